@@ -12,7 +12,7 @@ from recipes.moves import introductions as training_files
 from wenmai.academic import MoveTagger, Suggester, find_expressions, train_moves
 from wenmai.academic.expressions.documents import Material, expressions_of
 from wenmai.academic.expressions.reference import general_english
-from wenmai.academic.moves.labelled import Labelled
+from wenmai.academic.moves.labelled import LabelledText
 from wenmai.academic.moves.training import fit_tagger
 from wenmai.academic.papers import Paper
 from wenmai.academic.suggestions.counting import build_book
@@ -49,7 +49,7 @@ def abstracts(data):
         parts = {"train": [], "test": []}
         for record in records_of(data / "academic" / "moves" / f"{name}.jsonl.gz"):
             columns = ([s[key] for s in record["sentences"]] for key in ("text", "label"))
-            parts.get(record["split"], []).append(Labelled(*columns))
+            parts.get(record["split"], []).append(LabelledText(*columns))
         right = np.concatenate([text.labels for text in parts["test"]])
         tests = [text.sentences for text in parts["test"]]
         ours, maxent = (

@@ -17,7 +17,7 @@ from wenmai.learn import assign_folds, cross_validate
 from wenmai.speech.contours import Voice, measure_contours
 from wenmai.speech.layers import LAYER_FEATURES
 from wenmai.speech.pitch import track_pitch
-from wenmai.speech.scorer import Scorer
+from wenmai.speech.scorer import ProsodyScorer
 from wenmai.speech.sound import Sound, read_sound
 
 GROUPS = ("l1_english", "l2_english", "mandarin")
@@ -174,7 +174,7 @@ def score(data):
     textless = [{k: v for k, v in row.items() if not k.startswith("reading_")} for row in features]
 
     def predict(train, test):
-        scorer = Scorer.train([features[number] for number in train], right[train])
+        scorer = ProsodyScorer.train([features[number] for number in train], right[train])
         return [[scorer.score(rows[number]) for rows in (textless, features)] for number in test]
 
     folds = [assign_folds(manifest.group, 5, seed, manifest.speaker) for seed in SEEDS]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.common import lines_of, records_of
 from wenmai.files.models import SHIPPED
-from wenmai.places.addresses.finder import Finder
+from wenmai.places.addresses.finder import AddressFinder
 from wenmai.places.addresses.gazetteer import OLD_COUNTIES, Area, Gazetteer
 from wenmai.text.characters import fold
 
@@ -84,7 +84,7 @@ def mainland_divisions(data):
 def learn_streets(content, addresses):
     """Parse the records with what is known so far, and list the names in them."""
     gazetteer = Gazetteer(content)
-    finder = Finder(gazetteer)
+    finder = AddressFinder(gazetteer)
     index = {area: number for number, area in enumerate(gazetteer.districts)}
     roads, villages, localities = defaultdict(Counter), Counter(), Counter()
     positions = defaultdict(list)

@@ -7,8 +7,8 @@ import numpy as np
 
 from benchmarks.common import records_of
 from recipes.fields import SOURCES, records
-from wenmai.academic.expressions.reference import PATH, Reference, lemma_rates
-from wenmai.academic.expressions.units import NO_ROLE, Units
+from wenmai.academic.expressions.reference import PATH, ReferenceCorpus, lemma_rates
+from wenmai.academic.expressions.units import NO_ROLE, LemmaUnits
 from wenmai.language.english import analyze
 
 UNITS, SENTENCES = 25_000, 15_000
@@ -27,14 +27,14 @@ def general_texts(data):
 
 def without_rare(units):
     _, numbers, counts = np.unique(units.keys, return_inverse=True, return_counts=True)
-    return Units(np.where(counts[numbers] >= FEWEST_USES, units.keys, 0), units.bounds)
+    return LemmaUnits(np.where(counts[numbers] >= FEWEST_USES, units.keys, 0), units.bounds)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
     data = parser.parse_args().data
-    general = Reference.of(analyze(general_texts(data)))
+    general = ReferenceCorpus.of(analyze(general_texts(data)))
     units = {
         role: without_rare(each.sample(SENTENCES if role == NO_ROLE else UNITS))
         for role, each in general.units.items()
@@ -50,7 +50,7 @@ def main():
     for key in first.keys() & second.keys():
         rates[int(key)] = max(rates.get(int(key), 0), min(first[key], second[key]))
     keys = sorted(rates)
-    Reference(units, np.array(keys), np.array([rates[key] for key in keys])).save(PATH)
+    ReferenceCorpus(units, np.array(keys), np.array([rates[key] for key in keys])).save(PATH)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@ import pandas as pd
 
 import wenmai
 from benchmarks.common import lines_of, records_of
-from wenmai.corpus.layer import WordKind
-from wenmai.files.models import Stored, save_model
+from wenmai.corpus.words import WordKind
+from wenmai.files.models import Stored, save_stored
 from wenmai.mining.frequency import counts_of
 from wenmai.mining.keyness import GENERAL_FILE, GENERAL_FORMAT, GENERAL_KIND
 
@@ -57,7 +57,7 @@ def main():
     table = table[table.max(axis=1) >= LEAST_COUNT].fillna(0).astype("int32")
     arrays = {"keys": table.index.to_numpy(), **{name: table[name].to_numpy() for name in table}}
     sizes = {"chinese": int(han.sum()), "english": int(forms.sum())}
-    save_model(GENERAL_FILE, GENERAL_KIND, GENERAL_FORMAT, Stored(arrays, sizes))
+    save_stored(GENERAL_FILE, GENERAL_KIND, GENERAL_FORMAT, Stored(arrays, sizes))
 
 
 if __name__ == "__main__":

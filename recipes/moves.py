@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from benchmarks.common import records_of
-from wenmai.academic.moves.labelled import Labelled, read_labelled
+from wenmai.academic.moves.labelled import LabelledText, read_labelled
 from wenmai.academic.moves.patterns import Patterns
 from wenmai.academic.moves.tagger import PATH
 from wenmai.academic.moves.training import fit_tagger
@@ -23,7 +23,7 @@ def introductions(data):
 def abstracts(data):
     for record in records_of(data / "academic" / "moves" / "samd.jsonl.gz"):
         moves = [SAMD_MOVES.get(sentence["label"], "") for sentence in record["sentences"]]
-        yield Labelled([sentence["text"] for sentence in record["sentences"]], moves)
+        yield LabelledText([sentence["text"] for sentence in record["sentences"]], moves)
 
 
 def main():

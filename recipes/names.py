@@ -11,7 +11,7 @@ from recipes.tagging.sources import OTHERS, WIKIPEDIA, asked, options, raw_sente
 from recipes.tagging.teachers import lac_scores, wapic_begins
 from wenmai.crf import TemplateCRF, Training
 from wenmai.crf.lattice import UNKNOWN
-from wenmai.files.models import save_model
+from wenmai.files.models import save_stored
 from wenmai.language.segmenter import Segmenter
 from wenmai.language.tagging import name_model as names
 from wenmai.language.tagging.classes import (
@@ -26,7 +26,7 @@ from wenmai.language.tagging.features import fit_crf
 from wenmai.language.tagging.name_model import AHEAD, AHEAD_STEPS, BEHIND, PHRASE, SECOND
 from wenmai.language.tagging.names import KIND, VERSION
 from wenmai.language.tagging.spelling import FIRST, FIRST_2, LAST, LAST_2, LENGTH, SHAPE, WORD
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.codes import bounds_of
 
 TEMPLATES = [
@@ -151,7 +151,7 @@ def with_inventions(real, inventor):
 
 def segmented(texts):
     cut = Segmenter().segment_many(texts)
-    return Tokens.checked(cut.codes, cut.starts, cut.ends, cut.bounds)
+    return TaggerTokens.checked(cut.codes, cut.starts, cut.ends, cut.bounds)
 
 
 def prepared(labelled, classes):
@@ -174,7 +174,7 @@ def main():
     real = examples(chosen.data, chosen.cache, entries, trusted)
     labelled = with_inventions(real, Inventor(entries, trusted, divisions(chosen.data)))
     model = train(labelled, word_classes(entries, trusted))
-    save_model(chosen.output, KIND, VERSION, model.stored())
+    save_stored(chosen.output, KIND, VERSION, model.stored())
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import pandas as pd
 
 from wenmai.files.models import SHIPPED
 from wenmai.speech.score import listen
-from wenmai.speech.scorer import KIND, Scorer
+from wenmai.speech.scorer import KIND, ProsodyScorer
 from wenmai.speech.sound import read_sound
 
 
@@ -40,7 +40,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
     _, features, experts = learners(parser.parse_args().data)
-    Scorer.train(features, experts.mean(axis=1)).save(SHIPPED / f"{KIND}.safetensors")
+    ProsodyScorer.train(features, experts.mean(axis=1)).save(SHIPPED / f"{KIND}.safetensors")
 
 
 if __name__ == "__main__":

@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.common import lines_of
-from wenmai.files.models import save_model
+from wenmai.files.models import save_stored
 from wenmai.language import atoms
 from wenmai.language.chinese import tags
 from wenmai.language.chinese.columns import plain_columns
-from wenmai.language.chinese.labelled import Labelled
+from wenmai.language.chinese.labelled import LabelledSymbols
 from wenmai.language.chinese.lexicon import LONGEST_ENTRY, Entries
 from wenmai.language.chinese.training import (
     TRAINING,
@@ -67,9 +67,9 @@ def labelled_by(cut, lines):
     solid = np.flatnonzero(tables().classes[codes] != SPACE)
     firsts = bounds_of(len("".join(word.split())) for words in cut for word in words)
     assert firsts[-1] == len(solid), "the teacher changed the text"
-    units, begins = Labelled.at(Units.of(codes, bounds), solid[firsts[firsts < len(solid)]])
+    units, begins = LabelledSymbols.at(Units.of(codes, bounds), solid[firsts[firsts < len(solid)]])
     dates = np.isin(units.symbols, UNITS_OF_TIME) & np.isin(np.roll(units.symbols, 1), DIGITS)
-    return Labelled(units, begins | dates)
+    return LabelledSymbols(units, begins | dates)
 
 
 def lexicon(data, teacher):
@@ -114,8 +114,10 @@ def taught(data, pkuseg_folder):
 
 
 def distil(data, teachers, entries, phrases):
-    gold = [Labelled.of(read_segmented(data / "zh/ud/gsd-train-rebuilt.conllu.gz"))] * GOLD_REPEATS
-    texts = [Labelled.joined([teacher, *gold]) for teacher in teachers]
+    gold = [
+        LabelledSymbols.of(read_segmented(data / "zh/ud/gsd-train-rebuilt.conllu.gz"))
+    ] * GOLD_REPEATS
+    texts = [LabelledSymbols.joined([teacher, *gold]) for teacher in teachers]
     units = texts[0].units
     acceptable = np.any([np.eye(len(tags.NAMES), dtype=bool)[text.tags] for text in texts], axis=0)
     columns = plain_columns(units, entries.lexicon())
@@ -125,9 +127,9 @@ def distil(data, teachers, entries, phrases):
     raw = teachers[0].units
     columns = columns[:, : len(raw.symbols)]
     settled = tags.STARTS_WORD[plain.predict(columns, raw.bounds, tags.allowed_tags(raw.rules))]
-    labeller = train_labeller(Labelled(raw, settled), columns, replace(TRAINING, epochs=4))
+    labeller = train_labeller(LabelledSymbols(raw, settled), columns, replace(TRAINING, epochs=4))
     # A listed phrase that general text never uses, such as 三胎, may still be some corpus's word.
-    common = np.intersect1d(hash_strings(phrases), phrases_in(Labelled(raw, settled)))
+    common = np.intersect1d(hash_strings(phrases), phrases_in(LabelledSymbols(raw, settled)))
     return bundle(plain, labeller, entries, common, FEATURES_KEPT)
 
 
@@ -142,7 +144,7 @@ def main():
     )
     options = parser.parse_args()
     model = distil(options.data, *taught(options.data, options.pkuseg))
-    save_model(DEFAULT_MODEL, KIND, FORMAT, model)
+    save_stored(DEFAULT_MODEL, KIND, FORMAT, model)
 
 
 if __name__ == "__main__":

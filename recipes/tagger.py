@@ -24,7 +24,7 @@ from wenmai.language.tagging.classes import MAJOR, WordClasses
 from wenmai.language.tagging.features import TEMPLATES, CrfTagging, fit_crf, word_columns
 from wenmai.language.tagging.spelling import WORD
 from wenmai.language.tagging.tagger import KIND, Tagger
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.characters import fold
 
 TRAINING = Training(epochs=4, rate=0.05, dropout=0.15, margin=2.0)
@@ -101,7 +101,9 @@ def word_classes(sentences, entries):
 
 
 def train(sentences, classes):
-    tokens = Tokens.of([[word for word, _ in sentence] for sentence in sentences]).in_sentences()
+    tokens = TaggerTokens.of(
+        [[word for word, _ in sentence] for sentence in sentences]
+    ).in_sentences()
     numbers = {label: number for number, label in enumerate(LABELS)} | {"": UNKNOWN}
     tags = np.array([numbers[tag] for sentence in sentences for _, tag in sentence], np.int32)
     blank = TemplateCRF(LABELS, [cells for cells in TEMPLATES if cells not in NEEDLESS])

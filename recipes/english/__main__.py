@@ -12,13 +12,13 @@ from recipes.english.plain import masc_tags, plain_words, word_clusters
 from recipes.english.treebanks import dependency_sentences, tree_sentences, with_hyphens_joined
 from wenmai.crf.model import TemplateCRF
 from wenmai.crf.online import Training
-from wenmai.files.models import nest, save_model
+from wenmai.files.models import nest, save_stored
 from wenmai.language.english import phrases, tagging
 from wenmai.language.english.tags import CHUNK_LABELS, TAGS
 from wenmai.language.tagging.classes import WordClasses, folds
 from wenmai.language.tagging.features import fit_crf
 from wenmai.language.tagging.spelling import WORD, spelling_columns
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.codes import owners
 
 TRAINING = Training(epochs=10, rate=0.05, dropout=0.2, margin=2.0, tolerance=0.01)
@@ -110,13 +110,13 @@ def save_words(tagger, sentences, forms):
     for form, count in zip(forms.texts, np.bincount(forms.ids).tolist(), strict=True):
         counts[form] += count * form.islower()
     words = np.array(forms.texts, object)[forms.ids]
-    tags = Tokens.of([words.tolist()]).labelled_by(tagger.predict)
+    tags = TaggerTokens.of([words.tolist()]).labelled_by(tagger.predict)
     pairs, seen = np.unique(forms.ids * np.int64(len(TAGS)) + tags, return_counts=True)
     tagged = [divmod(pair, len(TAGS)) for pair in pairs[np.argsort(-seen, kind="stable")].tolist()]
     small = [(forms.texts[form], tag) for form, tag in tagged if forms.texts[form].islower()]
     lemmas = train_lemmatizer(sentences, [pair for pair in small if pair[0].isalpha()], counts)
     stored = nest({"tagger": tagger.stored(), "lemmas": lemmas.stored()})
-    save_model(tagging.PATH, tagging.KIND, tagging.VERSION, stored)
+    save_stored(tagging.PATH, tagging.KIND, tagging.VERSION, stored)
 
 
 def main():
@@ -126,14 +126,14 @@ def main():
     sentences = training_sentences(data)
     forms = plain_words(data, sentences)
     clusters = word_clusters(forms, masc_tags(data))
-    tokens, tags = Tokens.of([s.words for s in sentences]), flat(sentences, "tags")
+    tokens, tags = TaggerTokens.of([s.words for s in sentences]), flat(sentences, "tags")
     columns, blank = tag_columns(tokens, tags, clusters), TemplateCRF(TAGS, tagging.TEMPLATES)
     crf = fit_crf(blank, columns, tokens.bounds, tags, TRAINING, fewest=4).pruned(most=TAG_FEATURES)
     classes = WordClasses.counted(columns[WORD], tags, len(TAGS))
     save_words(tagging.WordTagger(classes, clusters, crf), sentences, forms)
     columns = phrases.phrase_columns(tokens, columns, held_out(blank, columns, tokens.bounds, tags))
     finder = train_phrases(sentences, columns, tokens.bounds)
-    save_model(phrases.PATH, phrases.KIND, phrases.VERSION, finder.stored())
+    save_stored(phrases.PATH, phrases.KIND, phrases.VERSION, finder.stored())
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from wenmai.language.english.tags import UPOS
 from wenmai.language.english.words import split_clitics
 from wenmai.language.segmenter import default_segmenter
 from wenmai.language.tagging.classes import WordClasses
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.codes import span_texts
 
 FEWEST, CONTEXT_WORDS, DIMENSIONS, CLUSTERS = 3, 1500, 48, 250
@@ -31,7 +31,7 @@ def plain_words(data, sentences):
             texts += [record["abstract"] or "", record["introduction"]]
     texts += [" ".join(sentence.words) for sentence in sentences]
     cut = default_segmenter().segment_many(texts)
-    tokens, _ = split_clitics(Tokens(cut.codes, cut.starts, cut.ends, cut.bounds))
+    tokens, _ = split_clitics(TaggerTokens(cut.codes, cut.starts, cut.ends, cut.bounds))
     return Strings.of(span_texts(*tokens[:3]))
 
 

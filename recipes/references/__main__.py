@@ -13,7 +13,7 @@ from recipes.references.render import Style
 from wenmai.crf.online import Training
 from wenmai.files.models import SHIPPED
 from wenmai.references.context import columns_of
-from wenmai.references.finder import Finder
+from wenmai.references.finder import ReferenceFinder
 from wenmai.references.labels import FIELDS
 from wenmai.references.names import NameTagger
 from wenmai.references.notes import NoteClassifier
@@ -59,16 +59,16 @@ def name_tagger(lists, references, training=TRAINING):
 def note_models(lists, notes, training=TRAINING):
     tokens = tokenize(notes)
     columns = columns_of(tokens, lists)
-    finder = Finder().trained(tokens, with_nothing(columns), notes, training)
+    finder = ReferenceFinder().trained(tokens, with_nothing(columns), notes, training)
     classifier = NoteClassifier.trained(tokens, columns, [bool(note.works) for note in notes], 5)
-    return Finder(finder.crf.pruned(most=45_000)), classifier
+    return ReferenceFinder(finder.crf.pruned(most=45_000)), classifier
 
 
 def splitter(lists, bibliographies, training=TRAINING):
     tokens = tokenize(bibliographies)
     columns = with_lines(bibliographies, tokens, columns_of(tokens, lists))
-    return Finder(
-        Finder().trained(tokens, columns, bibliographies, training).crf.pruned(most=35_000)
+    return ReferenceFinder(
+        ReferenceFinder().trained(tokens, columns, bibliographies, training).crf.pruned(most=35_000)
     )
 
 

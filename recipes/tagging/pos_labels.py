@@ -18,7 +18,7 @@ from wenmai.files.conllu import read_conllu
 from wenmai.language.tagging.classes import CLASS_COLUMNS, MAJOR, WordClasses
 from wenmai.language.tagging.features import TEMPLATES, fit_crf
 from wenmai.language.tagging.spelling import LENGTH, SPELLING_COLUMNS, WORD, spelling_columns
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.characters import fold_codes, tables
 from wenmai.text.codes import batches, bounds_of, owners, pack
 
@@ -47,7 +47,7 @@ _FOLDS = 10
 class Opinions(NamedTuple):
     """Words, with LAC's scores for each character and spaCy's for each word."""
 
-    tokens: Tokens
+    tokens: TaggerTokens
     lac: np.ndarray
     ctb: np.ndarray
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.common import lines_of
 from wenmai.files.models import SHIPPED
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.characters import SPACE, tables
 from wenmai.text.codes import pack, to_text
 
@@ -79,7 +79,7 @@ def tokens_at(texts, begins):
     starts = np.flatnonzero(edges)
     ends = np.append(starts[1:], len(codes))
     starts, ends = starts[~is_space[starts]], ends[~is_space[starts]]
-    return Tokens(codes, starts, ends, np.searchsorted(starts, bounds))
+    return TaggerTokens(codes, starts, ends, np.searchsorted(starts, bounds))
 
 
 def words_of(tokens):

@@ -4,12 +4,12 @@ import pytest
 
 from wenmai.academic import find_expressions
 from wenmai.academic.expressions.boosting import Boosting, train_stumps
-from wenmai.academic.expressions.units import Units
+from wenmai.academic.expressions.units import LemmaUnits
 from wenmai.text.codes import bounds_of
 
 
 def units_of(rows):
-    return Units(np.concatenate(rows).astype(np.int64), bounds_of(map(len, rows)))
+    return LemmaUnits(np.concatenate(rows).astype(np.int64), bounds_of(map(len, rows)))
 
 
 def of_role(found, role):

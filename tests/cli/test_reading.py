@@ -2,7 +2,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from wenmai.cli.reading import reading_options
+from wenmai.cli.sources import reading_options
 from wenmai.files.read import read_documents
 
 

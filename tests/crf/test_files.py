@@ -3,7 +3,7 @@
 import numpy as np
 
 from wenmai.crf import CRF, ColumnTagger, parse_columns
-from wenmai.files.models import Stored, save_model
+from wenmai.files.models import Stored, save_stored
 
 
 def write(path, key, arrays, **settings):
@@ -13,7 +13,7 @@ def write(path, key, arrays, **settings):
         "transitions": np.zeros((3, 3), np.float32),
     }
     settings |= {"labels": ["A", "B"], "step": 1.0}
-    save_model(path, "crf", 1, Stored(weights | arrays, settings))
+    save_stored(path, "crf", 1, Stored(weights | arrays, settings))
     return path
 
 

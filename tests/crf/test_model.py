@@ -5,7 +5,7 @@ import pytest
 
 from wenmai.crf import TemplateCRF, Training
 from wenmai.errors import WenmaiError
-from wenmai.files.models import load_model, save_model
+from wenmai.files.models import load_stored, save_stored
 
 BOUNDS = np.arange(0, 2001, 10)
 
@@ -39,9 +39,9 @@ def test_it_learns_from_partial_labels(task):
 def test_it_survives_saving_and_pickling(task, integers, tmp_path):
     blank, columns, labels = task
     model = blank.trained(columns, BOUNDS, labels).pruned()
-    save_model(tmp_path / "model", "toy", 1, model.stored(integers))
+    save_stored(tmp_path / "model", "toy", 1, model.stored(integers))
     loaded = pickle.loads(
-        pickle.dumps(TemplateCRF.restored(load_model(tmp_path / "model", "toy", 1)))
+        pickle.dumps(TemplateCRF.restored(load_stored(tmp_path / "model", "toy", 1)))
     )
     expected = model.marginals(columns, BOUNDS)
     np.testing.assert_allclose(loaded.marginals(columns, BOUNDS), expected, atol=0.02)
@@ -49,11 +49,11 @@ def test_it_survives_saving_and_pickling(task, integers, tmp_path):
 
 def test_wrong_newer_and_damaged_files_are_named(task, tmp_path):
     path = tmp_path / "model"
-    save_model(path, "toy", 2, task[0].stored())
+    save_stored(path, "toy", 2, task[0].stored())
     with pytest.raises(WenmaiError, match="Upgrade"):
-        load_model(path, "toy", 1)
+        load_stored(path, "toy", 1)
     with pytest.raises(WenmaiError, match="a toy model"):
-        load_model(path, "segmenter", 2)
+        load_stored(path, "segmenter", 2)
     path.write_bytes(path.read_bytes()[:-3])
     with pytest.raises(WenmaiError, match="damaged"):
-        load_model(path, "toy", 2)
+        load_stored(path, "toy", 2)

@@ -3,7 +3,7 @@ import pytest
 from safetensors.numpy import load_file
 
 from wenmai import WenmaiError
-from wenmai.files.models import Stored, load_model, save_model
+from wenmai.files.models import Stored, load_stored, save_stored
 
 ARRAYS = {
     "weights": np.arange(6.0).reshape(2, 3),
@@ -19,21 +19,21 @@ def listed(arrays):
 
 @pytest.fixture
 def path(tmp_path):
-    save_model(tmp_path / "model", "toy", 2, MODEL)
+    save_stored(tmp_path / "model", "toy", 2, MODEL)
     return tmp_path / "model"
 
 
 def test_a_model_comes_back_and_is_plain_safetensors(path):
-    arrays, settings = load_model(path, "toy", 2)
+    arrays, settings = load_stored(path, "toy", 2)
     assert listed(arrays) == listed(load_file(path)) == listed(ARRAYS)
     assert settings == MODEL.settings
 
 
 def test_another_kind_and_a_newer_version_are_named(path):
     with pytest.raises(WenmaiError, match="is a toy model"):
-        load_model(path, "tagger", 2)
+        load_stored(path, "tagger", 2)
     with pytest.raises(WenmaiError, match="Upgrade"):
-        load_model(path, "toy", 1)
+        load_stored(path, "toy", 1)
 
 
 @pytest.mark.parametrize("bit", [1, 64])
@@ -42,4 +42,4 @@ def test_no_changed_byte_goes_unnoticed(path, bit):
     for place in range(len(whole)):
         path.write_bytes(whole[:place] + bytes([whole[place] ^ bit]) + whole[place + 1 :])
         with pytest.raises(WenmaiError, match="model"):
-            load_model(path, "toy", 2)
+            load_stored(path, "toy", 2)

@@ -1,7 +1,6 @@
 """What any release stored opens whole in this one. `keep.py` makes the archives."""
 
 import json
-import pkgutil
 import shutil
 from pathlib import Path
 from zipfile import ZipFile
@@ -10,7 +9,7 @@ import pytest
 from safetensors import safe_open
 
 import wenmai
-from wenmai.cli import trainers
+from wenmai.cli.app import app
 from wenmai.files.models import ModelFile
 
 ARCHIVES = sorted(Path(__file__).parent.glob("*.zip"), key=lambda path: int(path.stem))
@@ -51,7 +50,7 @@ def test_a_kept_file_gives_what_it_gave(rows, unpack, monkeypatch, archive, name
 
 
 def test_every_kind_of_model_is_kept():
-    kinds = {module.name for module in pkgutil.iter_modules(trainers.__path__)}
+    kinds = set(app.get_command(None, "train").list_commands(None))
     assert kinds | {"crf", "lm", "corpus"} <= expected(ARCHIVES[-1]).keys()
 
 

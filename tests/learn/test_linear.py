@@ -8,7 +8,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
 from wenmai import WenmaiError, learn
-from wenmai.files.models import load_model, save_model
+from wenmai.files.models import load_stored, save_stored
 from wenmai.learn.weighting import tf_idf
 
 
@@ -47,8 +47,8 @@ def test_probabilities_are_right_as_often_as_they_claim(method):
 def test_models_survive_storage(themed, tmp_path, method):
     matrix, labels = tf_idf(themed[0]), np.array(list("甲乙丙丁"))[themed[1]]
     model = learn.train_linear(matrix, labels, method)
-    save_model(tmp_path / "m", "linear", 1, model.stored())
-    loaded = learn.LinearModel.restored(load_model(tmp_path / "m", "linear", 1))
+    save_stored(tmp_path / "m", "linear", 1, model.stored())
+    loaded = learn.LinearModel.restored(load_stored(tmp_path / "m", "linear", 1))
     for copy in loaded, pickle.loads(pickle.dumps(model)):
         assert np.array_equal(copy.probabilities(matrix), model.probabilities(matrix))
         assert np.mean(copy.predict(matrix) == labels) > 0.98

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
-from wenmai.files.models import load_model, save_model
+from wenmai.files.models import load_stored, save_stored
 from wenmai.learn import NeighbourModel, RuleModel
 from wenmai.learn.weighting import tf_idf
 
@@ -10,8 +10,8 @@ from wenmai.learn.weighting import tf_idf
 @pytest.mark.parametrize("kind", [NeighbourModel, RuleModel])
 def test_stored_models_label_and_explain_new_rows(themed, tmp_path, kind):
     matrix, themes = tf_idf(themed[0]), themed[1]
-    save_model(tmp_path / "m", "m", 1, kind.fit(matrix[:200], themes[:200]).stored())
-    model = kind.restored(load_model(tmp_path / "m", "m", 1))
+    save_stored(tmp_path / "m", "m", 1, kind.fit(matrix[:200], themes[:200]).stored())
+    model = kind.restored(load_stored(tmp_path / "m", "m", 1))
     assert np.array_equal(model.predict(matrix[200:]), themes[200:])
     evidence = model.evidence(matrix[200:], themes[200:]).toarray()
     assert np.mean(evidence.argmax(axis=1) // 15 == themes[200:]) > 0.9

@@ -4,7 +4,7 @@ from scipy.special import digamma
 from sklearn.metrics import adjusted_rand_score
 
 from wenmai import learn
-from wenmai.files.models import load_model, save_model
+from wenmai.files.models import load_stored, save_stored
 from wenmai.learn.topics import _exp_digamma
 
 
@@ -23,8 +23,8 @@ def test_lsi_stops_at_the_rank():
 @pytest.mark.parametrize("method", ["lda", "plsa"])
 def test_topics_are_found_and_inferred_in_new_documents(themed, tmp_path, method):
     counts, themes = themed
-    save_model(tmp_path / "m", "topics", 1, learn.train_topics(counts[:200], 4, method).stored())
-    model = learn.TopicModel.restored(load_model(tmp_path / "m", "topics", 1))
+    save_stored(tmp_path / "m", "topics", 1, learn.train_topics(counts[:200], 4, method).stored())
+    model = learn.TopicModel.restored(load_stored(tmp_path / "m", "topics", 1))
     assert np.allclose(model.word_probabilities.sum(axis=0), 1, atol=1e-4)
     assert adjusted_rand_score(themes[200:], model.infer(counts[200:]).argmax(axis=1)) == 1
     mixed = np.sort(model.infer(counts[[200]] + counts[[201]])[0])

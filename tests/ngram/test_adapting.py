@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wenmai.ngram import NgramModel, Vocabulary
+from wenmai.ngram import NgramModel, NgramVocabulary
 from wenmai.ngram.exchange import word_classes
 from wenmai.ngram.rescaling import normalisers, own_shares
 
@@ -31,7 +31,7 @@ def likelihood(classes):
 
 @given(corpora)
 def test_no_single_move_improves_the_classes(sentences):
-    vocabulary = Vocabulary()
+    vocabulary = NgramVocabulary()
     tokens = vocabulary.learn(sentences)
     classes = word_classes(tokens, len(vocabulary), 2)
     assert classes[:3].tolist() == [0, 1, 2]

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wenmai.errors import WenmaiError
-from wenmai.ngram import NgramModel, Vocabulary
+from wenmai.ngram import NgramModel, NgramVocabulary
 
 corpora = st.lists(st.text("abcd", min_size=1, max_size=8).map(" ".join), min_size=1, max_size=12)
 
@@ -96,7 +96,7 @@ def test_every_context_sums_to_one(train, context, order, threshold, opens):
 
 @given(st.lists(st.text(" \t\u3000ab貓😀", max_size=9), max_size=5), st.booleans())
 def test_words_are_split_as_python_splits_them(sentences, by_character):
-    vocabulary = Vocabulary(unit="character" if by_character else "word")
+    vocabulary = NgramVocabulary(unit="character" if by_character else "word")
     tokens = vocabulary.learn(sentences)
     split = ["".join(s.split()) if by_character else s.split() for s in sentences]
     assert [vocabulary.words[t] for t in tokens] == [w for s in split for w in ("<s>", *s, "</s>")]

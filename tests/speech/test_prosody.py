@@ -7,7 +7,7 @@ from wenmai.speech import Interval, prosody_features, write_textgrid
 from wenmai.speech.contours import Contours, measure_contours
 from wenmai.speech.layers import LAYER_FEATURES, layer_features, usual_lengths
 from wenmai.speech.sound import Sound
-from wenmai.speech.units import Units, find_syllables
+from wenmai.speech.units import SpeechUnits, find_syllables
 
 SYLLABLES = [([150, 170], 0.2), (190, 0.3, 0.4), (140, 0.15, 0.1), ([160, 120], 0.35)]
 
@@ -16,7 +16,9 @@ def two_words(start=0.0):
     """Each has two phones of 0.1 s."""
     edges = start + np.arange(5) / 10
     phones = list(map(Interval, edges[:-1], edges[1:], "abab"))
-    return Units([Interval(edges[0], edges[2], "x"), Interval(edges[2], edges[4], "y")], phones)
+    return SpeechUnits(
+        [Interval(edges[0], edges[2], "x"), Interval(edges[2], edges[4], "y")], phones
+    )
 
 
 def test_features_have_their_defined_values():
@@ -47,7 +49,7 @@ def test_features_have_their_defined_values():
 def test_a_long_recording_is_normalised_sentence_by_sentence():
     def features(starts):
         pieces = [two_words(start + 0.4 * n) for start in starts for n in range(6)]
-        units = Units(*(list(chain(*tiers)) for tiers in zip(*pieces, strict=True)))
+        units = SpeechUnits(*(list(chain(*tiers)) for tiers in zip(*pieces, strict=True)))
         f0 = np.tile(np.repeat([100.0, 110, 135, 160], 10), 100)
         f0[1000:] *= 2
         return layer_features(Contours(f0, f0 / 10), units, usual_lengths([units]))

@@ -4,7 +4,7 @@ import pytest
 from wenmai.speech import Interval, TextGrid, Tier, read_textgrid, score_readings, write_textgrid
 from wenmai.speech.align import align
 from wenmai.speech.pronounce import guess_phones, spoken_words
-from wenmai.speech.scorer import Scorer
+from wenmai.speech.scorer import ProsodyScorer
 from wenmai.speech.sound import Sound
 
 TEXT = "Ah, ee, awe, ooh, ah!"
@@ -69,7 +69,7 @@ def test_a_trained_scorer_agrees_with_scikit_learn():
     from sklearn.svm import SVR
 
     x = np.random.default_rng(0).uniform(-1, 1, 80)
-    scorer = Scorer.train([{"a": value, "reading_b": 0.0} for value in x], 5 + 3 * x)
+    scorer = ProsodyScorer.train([{"a": value, "reading_b": 0.0} for value in x], 5 + 3 * x)
     theirs = SVR(gamma=0.3, C=2).fit((x[:, None] - x.mean()) / x.std(), 5 + 3 * x)
     due = theirs.predict([[(0.4 - x.mean()) / x.std()]])[0]
     assert scorer.score({"a": 0.4}) == pytest.approx(due, abs=0.01)

@@ -5,10 +5,9 @@ from typing import Any
 
 import click
 
-from wenmai import progress
-from wenmai.cli.groups import PackageGroup
+from wenmai import __version__, progress
+from wenmai.cli.groups import JobGroup
 from wenmai.cli.terminal import Terminal
-from wenmai.errors import WenmaiError
 
 _INTERRUPTED = 130
 
@@ -21,9 +20,7 @@ def _was_interrupted(error: BaseException | None) -> bool:
 
 
 def _explanation(error: BaseException) -> str | None:
-    """None for a fault of ours, and for what Click ends quietly, such as a closed pipe."""
-    if isinstance(error, WenmaiError):
-        return str(error)
+    """Return a short message, or None for a fault of ours, and for a closed pipe."""
     if isinstance(error, MemoryError):
         return "There is not enough memory. Split the largest input, or close other programs."
     if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
@@ -32,7 +29,7 @@ def _explanation(error: BaseException) -> str | None:
     return None
 
 
-class _App(PackageGroup):
+class _App(JobGroup):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with Terminal() as terminal, progress.listening(terminal):
@@ -50,10 +47,9 @@ class _App(PackageGroup):
 
 @click.group(
     cls=_App,
-    package="wenmai.cli.commands",
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
-@click.version_option(package_name="wenmai")
+@click.version_option(__version__)
 def app() -> None:
     """Mine Chinese and English text and speech, on your own machine.
 

@@ -1,29 +1,66 @@
-"""Command groups that load only the command that is run."""
+"""Commands by job. Only the module of the command that is run is loaded."""
 
-import pkgutil
-from importlib import import_module
-from typing import Any
+from pkgutil import resolve_name
 
 import click
 
-from wenmai.cli.guard import guard
+# By heading of the help, the commands that each module of `cli.commands` holds.
+JOBS = {
+    "Build a corpus": {"corpora": "mine info edit assign drop remove"},
+    "Look and publish": {"corpora": "serve report methods"},
+    "Search": {"searching": "search concordance similar duplicates judge"},
+    "Count": {"counting": "words keywords ngrams collocations network export"},
+    "Find themes": {"themes": "topics clusters codes summarize"},
+    "Sort into categories": {"categories": "classify features rules propagate senses"},
+    "Track opinion": {"stance": "stance trend seeds coding"},
+    "Extract": {
+        "language": "segment names",
+        "places": "places addresses",
+        "references": "references",
+    },
+    "Write academic English": {"writing": "review suggest moves expressions"},
+    "Measure speech": {"speech": "speech"},
+    "Train models": {"models": "train evaluate", "crf": "crf", "lm": "lm"},
+}
+# The module that holds each `train KIND`, as `train_KIND`.
+TRAINERS = {
+    "Kinds": {
+        "language": "segmenter tagger",
+        "categories": "classifier senses",
+        "stance": "stance",
+        "places": "places",
+        "references": "references",
+        "writing": "moves suggestions",
+    }
+}
 
 
-class PackageGroup(click.Group):
-    """Each module of `package` is a command of the same name, held in its `command`."""
+class JobGroup(click.Group):
+    """Its help lists the commands under the headings of `jobs`."""
 
-    def __init__(self, *arguments: Any, package: str, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self.package = package
+    jobs, prefix = JOBS, ""
+
+    def _modules(self, *headings: str) -> dict[str, str]:
+        parts = (part for heading in headings or self.jobs for part in self.jobs[heading].items())
+        return {name: module for module, names in parts for name in names.split()}
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [
-            module.name for module in pkgutil.iter_modules(import_module(self.package).__path__)
-        ]
+        return list(self._modules())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        if cmd_name not in self.commands:
-            self.commands[cmd_name] = guard(import_module(f"{self.package}.{cmd_name}").command)
-        return self.commands[cmd_name]
+        if cmd_name not in self.commands and (module := self._modules().get(cmd_name)):
+            name = f"wenmai.cli.commands.{module}:{self.prefix}{cmd_name}"
+            self.commands[cmd_name] = resolve_name(name)
+        return self.commands.get(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self._modules()))
+        for heading in self.jobs:
+            commands = {name: self.get_command(ctx, name) for name in self._modules(heading)}
+            rows = [(n.ljust(width), c.get_short_help_str(200)) for n, c in commands.items() if c]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+
+
+class TrainGroup(JobGroup):
+    jobs, prefix = TRAINERS, "train_"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from wenmai.cli.reading import reading_options
+from wenmai.cli.sources import reading_options
 
 _UNUSED = ("--date", "--date-order", "--label", "--metadata")
 

@@ -8,11 +8,39 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wenmai import progress
+from wenmai.cli.command import SharedOption
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 FORMATS = ("table", "jsonl", "csv", "xlsx")
+with_option = click.option(
+    "--with",
+    "with_columns",
+    cls=SharedOption,
+    section="Output",
+    multiple=True,
+    metavar="COLUMN",
+    help="Add this column, or date or text, to rows about documents. May be repeated.",
+)
+store_option = click.option(
+    "--store",
+    cls=SharedOption,
+    section="Output",
+    metavar="NAME",
+    help="Keep the result in the corpus under this name, to filter, group and export by.",
+)
+by_option = click.option(
+    "--by", metavar="COLUMN|PERIOD", help="Group by a column, or by year, month, week, day or hour."
+)
+analysis_option = click.option(
+    "--analysis",
+    metavar="NAME",
+    help="Use what was stored under this name. By default, the latest.",
+)
+seed_option = click.option(
+    "--seed", type=click.IntRange(0), default=0, help="Decides every random choice."
+)
 
 
 def show(rows: "DataFrame", form: str | None, output: Path | None) -> None:
@@ -23,16 +51,20 @@ def show(rows: "DataFrame", form: str | None, output: Path | None) -> None:
 
 
 def output_options(*more_formats: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Adds `--format` and `-o`, which arrive as `form` and `output`."""
+    """Add `--format` and `-o`, which arrive as `form` and `output`."""
     form = click.option(
         "--format",
         "form",
+        cls=SharedOption,
+        section="Output",
         type=click.Choice([*FORMATS, *more_formats], case_sensitive=False),
         help="How to write the rows. By default, as the name of the output file suggests.",
     )
     output = click.option(
         "-o",
         "--output",
+        cls=SharedOption,
+        section="Output",
         type=click.Path(dir_okay=False, path_type=Path),
         help="Write to this file.",
     )
@@ -40,7 +72,7 @@ def output_options(*more_formats: str) -> Callable[[Callable[..., Any]], Callabl
 
 
 def gives_rows(function: Callable[..., "DataFrame"]) -> Callable[..., None]:
-    """For a command that returns a table. Put it next to the `def`."""
+    """Show the table that a command returns. Put it next to the `def`."""
 
     @output_options()
     @wraps(function)

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import click
 
+from wenmai.cli.wording import worded
 from wenmai.progress import Listener
 
 
@@ -42,4 +43,4 @@ class Terminal(Listener):
 
     def note(self, message: str) -> None:
         self.finish()
-        click.echo(message, err=True)
+        click.echo(worded(message), err=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
-from wenmai.compiled.vectors import prefetch
+from wenmai.compiled.simd import prefetch
 
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 _SMALLEST = 1 << 6

@@ -12,7 +12,9 @@ from wenmai.errors import WenmaiError
 from wenmai.files.corpus_folder import CATALOGUE, DATA
 from wenmai.files.models import json_checksum
 
-FORMAT = 1
+FORMAT = 2
+# The version of the array files that the catalogue names.
+ARRAYS_FORMAT = 1
 MEND = "Restore the corpus from a copy, or mine its files into a new folder."
 _APPLICATION_ID = int.from_bytes(b"WMAI")
 _OUTSIDE_CAUSES = tuple(
@@ -31,7 +33,9 @@ class ShardFiles(NamedTuple):
 class Catalogue:
     """`learnt_from` is the number of Han characters that the corpus had when it last adapted.
 
-    `inputs` holds, by absolute path, the reading options that each input was given.
+    `inputs` holds, by absolute path, the reading options that each input was given. `columns` and
+    `analyses` give the file of each by its name, oldest first. `revision` counts the commits that
+    changed documents or words.
     """
 
     shards: list[ShardFiles] = field(default_factory=list)
@@ -43,9 +47,18 @@ class Catalogue:
     aliases: dict[str, str] = field(default_factory=dict)
     inputs: dict[str, dict[str, str]] = field(default_factory=dict)
     last_reading: dict[str, Any] = field(default_factory=dict)
+    columns: dict[str, str] = field(default_factory=dict)
+    analyses: dict[str, str] = field(default_factory=dict)
+    revision: int = 0
+    format: int = FORMAT
 
     def files(self) -> set[str]:
-        return {self.segmenter, *(name for shard in self.shards for name in shard)}
+        shards = (name for shard in self.shards for name in shard)
+        return {self.segmenter, *shards, *self.columns.values(), *self.analyses.values()}
+
+    def words_checksum(self) -> str:
+        """Return a checksum of all that decides how text becomes counted words."""
+        return json_checksum([self.segmenter, self.lemmas, self.stop_words, self.aliases])
 
 
 def _damaged(folder: Path) -> WenmaiError:
@@ -68,7 +81,7 @@ def _connected(folder: Path, mode: str) -> Iterator[sqlite3.Connection]:
 
 def read_catalogue(folder: Path) -> Catalogue:
     if not (folder / CATALOGUE).is_file():
-        raise WenmaiError(f"{folder} is not a corpus. Make one with: wenmai mine FILES -o CORPUS")
+        raise WenmaiError(f"{folder} is not a corpus. Make one with `mine()`.")
     with _connected(folder, "rw") as database:
         database.execute("BEGIN")
         application, version, changes = (
@@ -96,7 +109,7 @@ def read_catalogue(folder: Path) -> Catalogue:
         raise _damaged(folder)
     values = {name: json.loads(value) for name, value in rows.items()}
     values["shards"] = list(map(ShardFiles._make, values["shards"]))
-    return Catalogue(**values)
+    return Catalogue(**values | {"format": version})
 
 
 def write_catalogue(folder: Path, catalogue: Catalogue) -> None:
@@ -108,7 +121,11 @@ def write_catalogue(folder: Path, catalogue: Catalogue) -> None:
         database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
         database.execute(f"PRAGMA user_version = {FORMAT}")
         database.execute("CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value TEXT)")
-        rows = [(name, json.dumps(value)) for name, value in asdict(catalogue).items()]
+        rows = [
+            (name, json.dumps(value))
+            for name, value in asdict(catalogue).items()
+            if name != "format"
+        ]
         rows.append(("checksum", json_checksum(sorted(rows))))
         database.executemany("REPLACE INTO state VALUES (?, ?)", rows)
         database.execute("COMMIT")

@@ -1,6 +1,6 @@
 """A corpus as it stood when it was opened, or a selection of its documents."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wenmai.corpus.filters import Where, matching, period
+from wenmai.corpus.filters import Where, conditions, matching, period
 from wenmai.corpus.index import count_by_row
 from wenmai.corpus.snapshot import Snapshot
 from wenmai.files.document import Document
@@ -19,15 +19,16 @@ if TYPE_CHECKING:
     from pandas import DataFrame
     from scipy.sparse import csr_array
 
+    from wenmai.corpus.annotations import SavedAnalysis
     from wenmai.corpus.columns import Column
     from wenmai.corpus.vocabulary import Vocabulary
 
 
-class Tokens(NamedTuple):
+class ShardTokens(NamedTuple):
     """The chosen documents of one shard, as tokens, punctuation among them.
 
     Document `documents[i]` has tokens `bounds[i]` up to `bounds[i + 1]`. `words` numbers them in
-    the vocabulary, or is -1 where they are skipped. `places` finds them in `layers[shard]`.
+    the vocabulary, or is -1 where they are skipped. `places` finds them in the shard's word layer.
     """
 
     shard: int
@@ -38,10 +39,16 @@ class Tokens(NamedTuple):
 
 
 class Corpus:
-    """Documents are numbered from 0 across the shards, and `chosen` masks those in view.
+    """The corpus in the folder `path`, or a view of some of its documents.
 
-    A later write does not change an open corpus: open it again to see that. Unless `borrowed` is
-    set, counts skip quotations, signatures and other text that is not the author's own.
+    Documents are numbered from 0, `chosen` masks those in view, and `filters` says in words how
+    they were chosen. Unless `borrowed` is set, counts skip quotations, signatures and other text
+    that is not the author's own. An open corpus keeps its documents and words whatever is written
+    later: open it again to see that.
+
+    Example:
+        >>> len(wenmai.Corpus("example.wenmai").select("board=parenting")) < 220
+        True
     """
 
     def __init__(self, path: str | Path) -> None:
@@ -49,6 +56,7 @@ class Corpus:
         self.snapshot = Snapshot(self.path)
         self.chosen = np.ones(self.snapshot.firsts[-1], bool)
         self.borrowed = False
+        self.filters: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -63,6 +71,21 @@ class Corpus:
     def numbers(self) -> np.ndarray:
         """The documents in view."""
         return np.flatnonzero(self.chosen)
+
+    @property
+    def name(self) -> str:
+        """What messages call the corpus."""
+        return self.snapshot.name
+
+    @property
+    def aliases(self) -> dict[str, str]:
+        """The word that each alias is counted as."""
+        return self.snapshot.catalogue.aliases
+
+    @property
+    def analyses(self) -> "dict[str, SavedAnalysis]":
+        """The analyses that the corpus keeps, by name, oldest first."""
+        return self.snapshot.analyses
 
     @property
     def vocabulary(self) -> "Vocabulary":
@@ -87,23 +110,11 @@ class Corpus:
         vars(view).pop("numbers", None)
         view.chosen = np.zeros(len(self.chosen), bool)
         view.chosen[chosen] = True
+        view.filters = () if view.chosen.all() else ("a chosen set of documents",)
         return view
 
     def whole(self) -> "Corpus":
         return self.only(np.ones(len(self.chosen), bool))
-
-    def groups(self, column: str) -> dict[str, "Corpus"]:
-        """A view for each value of a column, the largest first. A blank is no value."""
-        values, codes = self.column(column)
-        order = self.numbers[np.argsort(codes[self.numbers], kind="stable")]
-        parts = np.split(order, np.cumsum(np.bincount(codes[order], minlength=len(values)))[:-1])
-        named = [
-            (value, part) for value, part in zip(values, parts, strict=False) if value and len(part)
-        ]
-        return {
-            value: self.only(part)
-            for value, part in sorted(named, key=lambda g: (-len(g[1]), g[0]))
-        }
 
     def select(
         self,
@@ -113,18 +124,26 @@ class Corpus:
         borrowed: bool | None = None,
     ) -> "Corpus":
         """A narrower view. `until` takes in the whole of its day, month or year."""
+        where = where if isinstance(where, Mapping | str | None) else list(where)
         masks = [self.chosen, *matching(where, self.column)]
         if since is not None:
             masks.append(self.snapshot.require_dates() >= period(since)[0])
         if until is not None:
             masks.append(self.snapshot.require_dates() < period(until)[1])
         view = self.only(np.logical_and.reduce(masks))
+        limits = [f"{n} {d}" for n, d in (("since", since), ("until", until)) if d is not None]
+        view.filters = (*self.filters, *map("".join, conditions(where)), *limits)
         view.borrowed = self.borrowed if borrowed is None else borrowed
         return view
 
     def document(self, number: int) -> Document:
+        """Return the document with this `number`. Its metadata includes the stored columns."""
         shard, row = self.snapshot.locate(number)
-        return shard.entry(row).document
+        document = shard.entry(row).document
+        for name, stored in self.snapshot.stored_columns.items():
+            if value := stored.column.values[stored.column.codes[number]]:
+                document.metadata[name] = value
+        return document
 
     def text(self, number: int) -> str:
         shard, row = self.snapshot.locate(number)
@@ -157,9 +176,9 @@ class Corpus:
             if mask.any():
                 yield shard, np.flatnonzero(mask)
 
-    def tokens(self) -> Iterator[Tokens]:
+    def tokens(self) -> Iterator[ShardTokens]:
         for shard, rows in self._rows():
-            layer = self.snapshot.layers[shard]
+            layer = self.snapshot.word_layers[shard]
             places: np.ndarray | slice = slice(None)
             bounds = layer.bounds
             if len(rows) < len(bounds) - 1:
@@ -167,7 +186,7 @@ class Corpus:
             words = self.vocabulary.of_shard[shard].take(layer.forms[places])
             if not self.borrowed:
                 words[layer.borrowed[places] != 0] = -1
-            yield Tokens(shard, rows + self.snapshot.firsts[shard], bounds, words, places)
+            yield ShardTokens(shard, rows + self.snapshot.firsts[shard], bounds, words, places)
 
     def word_counts(
         self, content: bool = False
@@ -192,7 +211,3 @@ class Corpus:
         rows = bounds_of(np.concatenate(list(map(np.diff, bounds))))
         arrays = np.concatenate(counts), np.concatenate(words, dtype=rows.dtype), rows
         return csr_array(arrays, shape=(len(self), len(self.vocabulary)))
-
-
-def as_corpus(corpus: Corpus | str | Path) -> Corpus:
-    return corpus if isinstance(corpus, Corpus) else Corpus(corpus)

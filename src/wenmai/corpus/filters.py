@@ -67,7 +67,7 @@ def _compared(column: Column, name: str, sign: str, limit: str) -> np.ndarray:
     numbers = to_numeric(cells, errors="coerce").to_numpy(float)
     if np.isnan(numbers[-1]):
         raise WenmaiError(
-            f"{name}{sign}{limit} needs a number. For dates, use --since and --until."
+            f"{name}{sign}{limit} needs a number. For dates, use `since=` and `until=`."
         )
     return _COMPARISONS[sign](numbers[:-1], numbers[-1])
 

@@ -11,7 +11,7 @@ from wenmai import progress
 from wenmai.corpus.catalogue import Catalogue, read_catalogue, write_catalogue
 from wenmai.errors import WenmaiError
 from wenmai.files.atomic import DRAFTS, sync_folder
-from wenmai.files.corpus_folder import CATALOGUE, DATA
+from wenmai.files.corpus_folder import CATALOGUE, DATA, LAYER_MARK
 
 _LOCK = "writing.lock"
 _HARMLESS = {_LOCK, ".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -46,10 +46,10 @@ def _acquire(folder: Path) -> FileLock:
 
 
 def _sweep(folder: Path, catalogue: Catalogue) -> None:
-    """Delete the files that the commit does not name."""
+    """Delete the files that the commit does not name, and the layers of those."""
     kept = catalogue.files()
     for path in (folder / DATA).glob("*"):
-        if path.name not in kept:
+        if path.name.partition(LAYER_MARK)[0] not in kept:
             with suppress(OSError):  # Windows keeps a file that a reader has open.
                 path.unlink()
     for path in folder.glob(DRAFTS):

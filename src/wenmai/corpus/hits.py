@@ -8,10 +8,10 @@ import numpy as np
 from wenmai.compiled.kernel import inlined, kernel
 from wenmai.compiled.threads import map_threads
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.layer import Layer, WordKind
 from wenmai.corpus.shard import Shard
 from wenmai.corpus.snapshot import shard_rows
 from wenmai.corpus.spelling import wanted_spellings
+from wenmai.corpus.words import WordKind, WordLayer
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.strings.lexicon import Matches
 from wenmai.text import characters
@@ -94,7 +94,7 @@ def spelling_keys(codes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np
     return hash_spans(spelt[is_solid], bounds[:-1], bounds[1:])
 
 
-def _whole_tokens(layer: Layer, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+def _whole_tokens(layer: WordLayer, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     if not len(layer.starts):
         return np.zeros(len(starts), bool)
     first = np.searchsorted(layer.starts, starts.astype(np.uint32)).clip(max=len(layer.starts) - 1)
@@ -113,7 +113,9 @@ def _string_spans(corpus: Corpus, query: str, match: str | None) -> list[Spans]:
         starts, ends = _scan(table, codes, bounds, folded, match is None).T
         found = *shard.debris.to_source(starts, ends), spelling_keys(codes, starts, ends)
         kept = (
-            _whole_tokens(snapshot.layers[number], *found[:2]) if match == "word" else slice(None)
+            _whole_tokens(snapshot.word_layers[number], *found[:2])
+            if match == "word"
+            else slice(None)
         )
         return tuple(array[kept] for array in found)
 
@@ -128,7 +130,7 @@ def _string_spans(corpus: Corpus, query: str, match: str | None) -> list[Spans]:
 
 def _word_spans(corpus: Corpus, words: np.ndarray) -> list[Spans]:
     spans = []
-    for layer, of_form in zip(corpus.snapshot.layers, corpus.vocabulary.of_shard, strict=True):
+    for layer, of_form in zip(corpus.snapshot.word_layers, corpus.vocabulary.of_shard, strict=True):
         tokens = np.flatnonzero(np.isin(of_form, words).take(layer.forms))
         spans.append((layer.starts[tokens].astype(np.int64), layer.ends[tokens].astype(np.int64)))
     return spans

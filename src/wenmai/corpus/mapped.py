@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wenmai.corpus.catalogue import FORMAT, MEND
+from wenmai.corpus.catalogue import ARRAYS_FORMAT, MEND
 from wenmai.files.models import ModelFile
 
 RESIDENT_BYTES = 768 << 20
@@ -22,7 +22,7 @@ class CorpusFile(ModelFile):
     _queued_bytes = 0
 
     def __init__(self, path: Path, kind: str) -> None:
-        super().__init__(path, kind, FORMAT, MEND)
+        super().__init__(path, kind, ARRAYS_FORMAT, MEND)
         self._resident: set[str] = set()
 
     def __getitem__(self, name: str) -> np.ndarray:

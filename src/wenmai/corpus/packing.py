@@ -40,6 +40,7 @@ class Packer:
     def __init__(self, data: Path, executor: Executor, size: int) -> None:
         self._data, self._executor, self._size = data, executor, size
         self._files: list[ShardFiles] = []
+        self._previous: dict[str, np.ndarray] = {}
         self._waiting: list[Entry] = []
         self._waiting_size = 0
         self._is_segmented = False
@@ -59,6 +60,7 @@ class Packer:
         if not self._waiting:
             return
         self._files.append(ShardFiles(new_name("text")))
+        self._previous[self._files[-1].text] = np.array([entry.previous for entry in self._waiting])
         if len(self._writes) >= width_of(self._executor):
             self._writes.popleft().result()
         job = self._data / self._files[-1].text, self._waiting, self._is_segmented
@@ -77,8 +79,11 @@ class Packer:
             first, size = first - 1, size + more
         return first
 
-    def finish(self, before: Snapshot, gone: list[int]) -> list[ShardFiles]:
-        """All the shards: those of `before` less the documents that are `gone`, then the new."""
+    def finish(self, before: Snapshot, gone: list[int]) -> tuple[list[ShardFiles], np.ndarray]:
+        """Return all the shards, and for each of their documents its number in `before`, or -1.
+
+        They hold the documents of `before` less those that are `gone`, and then the new ones.
+        """
         kept = np.ones(before.firsts[-1], bool)
         kept[gone] = False
         first_merged = self._first_merged(before)
@@ -86,11 +91,13 @@ class Packer:
         self._files, self._waiting, self._waiting_size = [], [], 0
         for number, shard in enumerate(before.shards):
             rows = np.flatnonzero(kept[before.firsts[number] : before.firsts[number + 1]])
+            numbers = rows + before.firsts[number]
             if len(rows) == len(shard) and number < first_merged:
                 self._flush()
                 self._files.append(before.catalogue.shards[number])
+                self._previous[self._files[-1].text] = numbers
             else:
-                self.add(map(shard.entry, rows.tolist()), shard.is_segmented)
+                self.add(map(shard.entry, rows.tolist(), numbers.tolist()), shard.is_segmented)
         if full:
             self._flush()
             self._files += full
@@ -98,4 +105,5 @@ class Packer:
         self._flush()
         for write in self._writes:
             write.result()
-        return self._files
+        previous = [self._previous[files.text] for files in self._files]
+        return self._files, np.concatenate([np.empty(0, np.int64), *previous])

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import compress
+from operator import attrgetter
 from pathlib import Path, PurePath
 
 import numpy as np
@@ -15,6 +16,7 @@ from wenmai.corpus.known import NONE, Known
 from wenmai.corpus.pairing import pair_rows
 from wenmai.corpus.shard import Entry
 from wenmai.corpus.snapshot import Snapshot
+from wenmai.files.document import Document
 
 # Metadata that says where or how a file was read, and so is not handed on.
 _OF_THE_READING = re.compile(r"folder\d*|sheet|date_as_written")
@@ -41,6 +43,8 @@ class Register:
     def __init__(self, snapshot: Snapshot, tally: Tally) -> None:
         self._known, self._tally = Known(snapshot), tally
         self._is_gone = cache(identity.is_gone)
+        # Stored documents whose new version has another text.
+        self.rewritten: list[int] = []
         self._files_met: set[tuple[str, str, int]] = set()
         self._copies: dict[int, dict[str | None, list[int]]] = {}
 
@@ -52,8 +56,8 @@ class Register:
         """Of all that one file gave, the entries to store."""
         known, first = self._known, entries[0].document
         origin = known.origin_number(first.origin)
-        if identity.is_read_anew(entries[0].reading, known.readings.pop(first.origin, ())):
-            self._retire(known.stored_from([origin]))
+        is_anew = identity.is_read_anew(entries[0].reading, known.readings.pop(first.origin, ()))
+        earlier = self._retire(known.stored_from([origin] if is_anew else []))
         gone = list(map(known.origin_number, filter(self._is_gone, known.namesakes(first.source))))
         if first.is_row:
             fresh = self._admit_rows(entries, origin, gone)
@@ -61,14 +65,34 @@ class Register:
             fresh = [new for entry in entries for new in self._admit_file(entry, origin, gone)]
         self._tally.stored += len(fresh)
         self._tally.unchanged += len(entries) - len(fresh)
-        return fresh
+        return self._linked(fresh, earlier.tolist()) if len(earlier) else fresh
 
-    def _retire(self, numbers: np.ndarray) -> None:
-        """What this run has met is not replaced by a later file of it."""
+    def _linked(self, entries: list[Entry], earlier: list[int]) -> list[Entry]:
+        """Return a file's entries, each linked to what the file's earlier reading made of it."""
+        documents = {number: self._known.document(number) for number in earlier}
+        for key in (attrgetter("id", "text"), attrgetter("text"), attrgetter("id")):
+            waiting = defaultdict(list)
+            for number in reversed(documents):
+                waiting[key(documents[number])].append(number)
+            for place, entry in enumerate(entries):
+                if entry.previous == NONE and (numbers := waiting.get(key(entry.document))):
+                    entries[place] = self._succeeding(
+                        entry, numbers[-1], documents.pop(numbers.pop())
+                    )
+        return entries
+
+    def _succeeding(self, entry: Entry, number: int, old: Document) -> Entry:
+        if old.text != entry.document.text:
+            self.rewritten.append(number)
+        return entry._replace(previous=number)
+
+    def _retire(self, numbers: np.ndarray) -> np.ndarray:
+        """Mark documents as replaced, and return them, but for those that this run has met."""
         known = self._known
         numbers = numbers[known.is_open[numbers]]
         known.is_open[numbers], known.is_retired[numbers] = False, True
         self._tally.replaced += len(numbers)
+        return numbers
 
     def _succeed(self, number: int, entry: Entry, columns: set[str]) -> Entry | None:
         """The entry to store in place of a document, or None if it says nothing new.
@@ -93,7 +117,7 @@ class Register:
             self._known.is_open[number] = False
             return None
         self._retire(np.array([number]))
-        return entry
+        return self._succeeding(entry, number, old)
 
     def _admit_rows(self, entries: list[Entry], origin: int, gone: list[int]) -> list[Entry]:
         known = self._known

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wenmai.corpus.catalogue import FORMAT
+from wenmai.corpus.catalogue import ARRAYS_FORMAT
 from wenmai.corpus.columns import Column
 from wenmai.corpus.index import Index
 from wenmai.corpus.mapped import CorpusFile
 from wenmai.files.document import Document
-from wenmai.files.models import Stored, nest, save_model
+from wenmai.files.models import Stored, nest, save_stored
 from wenmai.text import characters
 from wenmai.text.codes import bounds_of, pack, ranges, to_codes, to_text
 from wenmai.text.debris import Debris
@@ -31,6 +31,7 @@ class Entry(NamedTuple):
 
     `key` and `state` are hashes of what identifies it and of what else it holds. `reading` tells
     how its file was read. A title that many rows repeat is searchable in the first alone.
+    `previous` is its number, or its earlier version's, before the commit in hand.
     """
 
     document: Document
@@ -38,6 +39,7 @@ class Entry(NamedTuple):
     state: int
     reading: str
     title_is_searchable: bool
+    previous: int = -1
 
 
 def _searchable(clean: np.ndarray, bounds: np.ndarray, titles: list[str]) -> tuple[np.ndarray, ...]:
@@ -84,7 +86,7 @@ def write_shard(path: Path, entries: Sequence[Entry], is_segmented: bool) -> Non
         is_segmented=is_segmented,
         han=han,
     )
-    save_model(path, _KIND, FORMAT, Stored(stored.arrays | arrays, stored.settings))
+    save_stored(path, _KIND, ARRAYS_FORMAT, Stored(stored.arrays | arrays, stored.settings))
 
 
 class Shard:
@@ -176,7 +178,7 @@ class Shard:
             codes[ranges(np.maximum(starts, np.append(0, ends[:-1])), ends)[0]] = ord(" ")
         return self.debris.cleaned(codes)
 
-    def entry(self, row: int) -> Entry:
+    def entry(self, row: int, previous: int = -1) -> Entry:
         def cell(column: Column, at: int = row) -> Any:
             return column.values[column.codes[at]]
 
@@ -195,4 +197,4 @@ class Shard:
         )
         searchable = bool(self.title_is_searchable[row])
         key, state = int(self.keys[row]), int(self.states[row])
-        return Entry(document, key, state, cell(self.field("reading")), searchable)
+        return Entry(document, key, state, cell(self.field("reading")), searchable, previous)

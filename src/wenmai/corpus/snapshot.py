@@ -1,7 +1,7 @@
 """One committed state of a corpus: its open files, and what all views of it share."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -9,11 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from wenmai.corpus.catalogue import MEND, read_catalogue
+from wenmai.corpus.annotations import open_annotations
+from wenmai.corpus.catalogue import MEND, Catalogue, read_catalogue
 from wenmai.corpus.columns import Column
-from wenmai.corpus.layer import Layer
+from wenmai.corpus.migration import workbench_annotations
 from wenmai.corpus.shard import Shard
 from wenmai.corpus.vocabulary import Vocabulary
+from wenmai.corpus.words import WordLayer
 from wenmai.errors import WenmaiError
 from wenmai.files.corpus_folder import DATA
 from wenmai.files.models import ModelFile, Stored
@@ -21,7 +23,7 @@ from wenmai.language.chinese.model import WordModel
 from wenmai.language.segmenter import FORMAT, KIND, Segmenter
 from wenmai.text.codes import bounds_of
 
-_OWN_COLUMNS = ("id", "source", "title", "date", "label")
+OWN_COLUMNS = ("id", "source", "title", "date", "label")
 _OPEN_FILES = 1 << 16
 
 
@@ -52,6 +54,9 @@ class Snapshot:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        # What messages call the corpus. A temporary one has no path that its user knows.
+        self.name, self.is_temporary = str(folder), False
+        self.layers: dict[str, Mapping[str, np.ndarray]] = {}
         self._columns: dict[str, Column] = {}
         self.catalogue = read_catalogue(folder)
         _allow_open_files()
@@ -70,17 +75,37 @@ class Snapshot:
                             f"{folder} is damaged: {DATA}/{name} is missing. {MEND}"
                         ) from error
                 raise
-        self.firsts = bounds_of(map(len, self.shards))
 
     def _open(self) -> None:
         data, catalogue = self.folder / DATA, self.catalogue
         self.shards = [Shard(data / files.text) for files in catalogue.shards]
-        self.layers = [Layer(data / files.words) for files in catalogue.shards]
+        self.word_layers = [WordLayer(data / files.words) for files in catalogue.shards]
         model = None
         if catalogue.segmenter:
             file = ModelFile(data / catalogue.segmenter, KIND, FORMAT, MEND)
             model = WordModel(Stored(dict(file), file.settings))
         self.segmenter = Segmenter(model)
+        self.firsts = bounds_of(map(len, self.shards))
+        self._open_annotations(catalogue)
+
+    def _open_annotations(self, catalogue: Catalogue) -> None:
+        if catalogue.format == 1:
+            columns, analyses = workbench_annotations(self.folder, self.shards)
+        else:
+            columns, analyses = open_annotations(self.folder / DATA, catalogue)
+        self.catalogue, self.stored_columns, self.analyses = catalogue, columns, analyses
+        self._columns = {}
+
+    def refresh(self) -> bool:
+        """Take up the latest columns and analyses. Return False if documents or words changed."""
+        latest = read_catalogue(self.folder)
+        is_same = (latest.shards, latest.revision) == (
+            self.catalogue.shards,
+            self.catalogue.revision,
+        )
+        if is_same and latest != self.catalogue:
+            self._open_annotations(latest)
+        return is_same
 
     def locate(self, number: int) -> tuple[Shard, int]:
         number = range(self.firsts[-1])[number]
@@ -105,27 +130,40 @@ class Snapshot:
     def vocabulary(self) -> Vocabulary:
         catalogue = self.catalogue
         return Vocabulary(
-            self.layers, self.may_be_simplified, catalogue.aliases, catalogue.stop_words
+            self.word_layers, self.may_be_simplified, catalogue.aliases, catalogue.stop_words
         )
 
     @cached_property
-    def column_names(self) -> list[str]:
-        own = [n for n in _OWN_COLUMNS if any(any(shard.field(n).values) for shard in self.shards)]
+    def file_columns(self) -> list[str]:
+        """The columns that came with the documents."""
+        own = [n for n in OWN_COLUMNS if any(any(shard.field(n).values) for shard in self.shards)]
         return list(dict.fromkeys([*own, *(name for s in self.shards for name in s.metadata)]))
 
+    @property
+    def column_names(self) -> list[str]:
+        return list(dict.fromkeys([*self.file_columns, *self.stored_columns]))
+
+    def column_name(self, name: str) -> str:
+        """Return a column's name as the corpus spells it."""
+        names = [known for known in self.column_names if known.lower() == name.lower()]
+        if not names:
+            known = ", ".join(self.column_names)
+            raise WenmaiError(f"{self.name} has no column {name!r}. It has: {known}.")
+        return name if name in names else names[0]
+
     def column(self, name: str) -> Column:
+        """A file that is mined later may bring a stored column's name. It fills the blanks."""
         if name not in self._columns:
-            names = [known for known in self.column_names if known.lower() == name.lower()]
-            if not names:
-                known = ", ".join(self.column_names)
-                raise WenmaiError(f"{self.folder} has no column {name!r}. It has: {known}.")
-            found = name if name in names else names[0]
-            self._columns[name] = Column.joined([self._part(shard, found) for shard in self.shards])
+            found = self.column_name(name)
+            column = Column.joined([self._part(shard, found) for shard in self.shards])
+            if stored := self.stored_columns.get(found):
+                column = stored.column.over(column)
+            self._columns[name] = column
         return self._columns[name]
 
     @staticmethod
     def _part(shard: Shard, name: str) -> Column:
-        is_own = name in _OWN_COLUMNS and (
+        is_own = name in OWN_COLUMNS and (
             name not in shard.metadata or any(shard.field(name).values)
         )
         return shard.field(name) if is_own else shard.metadata_column(name)
@@ -146,5 +184,7 @@ class Snapshot:
 
     def require_dates(self) -> np.ndarray:
         if np.isnat(self.dates).all():
-            raise WenmaiError(f"{self.folder} has no dates. Mine it with --date COLUMN.")
+            raise WenmaiError(
+                f"{self.name} has no dates. Mine it with `date=`, to name their column."
+            )
         return self.dates

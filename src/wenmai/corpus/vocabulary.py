@@ -7,8 +7,8 @@ import numpy as np
 
 from wenmai.compiled.distinct import distinct
 from wenmai.compiled.keytable import KeyTable
-from wenmai.corpus.layer import Layer, WordKind
 from wenmai.corpus.spelling import leaders, wanted_spellings
+from wenmai.corpus.words import WordKind, WordLayer
 from wenmai.language.stop_words import STOP_WORDS
 from wenmai.text.characters import fold, fold_codes, spell
 from wenmai.text.codes import bounds_of, hash_strings, span_texts
@@ -26,7 +26,7 @@ class Vocabulary:
 
     def __init__(
         self,
-        layers: Sequence[Layer],
+        layers: Sequence[WordLayer],
         merge_scripts: bool,
         aliases: Mapping[str, str],
         stop_words: Iterable[str],

@@ -1,24 +1,28 @@
 """Changing a corpus. New files are written beside the old ones, and one commit switches over."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
 from copy import copy, deepcopy
 from functools import partial
 from itertools import compress, groupby
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
+
+import numpy as np
 
 from wenmai import progress
 from wenmai.compiled.threads import core_count, map_on, map_threads
-from wenmai.corpus.catalogue import ShardFiles, write_catalogue
+from wenmai.corpus.annotations import ASSIGNED, Annotations
+from wenmai.corpus.catalogue import Catalogue, ShardFiles, write_catalogue
+from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.folder import held
 from wenmai.corpus.identity import entries_of, reading_of
-from wenmai.corpus.layer import write_layer
 from wenmai.corpus.packing import Packer, new_name, write_there
 from wenmai.corpus.register import Register, Tally
 from wenmai.corpus.shard import Shard
 from wenmai.corpus.snapshot import Snapshot
+from wenmai.corpus.words import write_layer
 from wenmai.files.corpus_folder import DATA
 from wenmai.files.document import Document
 from wenmai.language.chinese.sample import ClauseSample
@@ -33,6 +37,21 @@ _OUTGROWN = 4
 
 def _cut(data: Path, segmenter: Segmenter | Path, lemmas: bool, files: ShardFiles) -> None:
     write_there(write_layer, data / files.words, data / files.text, segmenter, lemmas)
+
+
+def write_annotations(before: Snapshot, catalogue: Catalogue, annotations: Annotations) -> None:
+    """Write the columns and analyses that `before` has no file of, and name all in `catalogue`."""
+
+    def files(new: Mapping[str, Any], old: Mapping[str, Any], known: dict, suffix: str) -> dict:
+        names = {n: known[n] if n in known and old[n] is new[n] else new_name(suffix) for n in new}
+        for name in new:
+            if names[name] != known.get(name):
+                new[name].save(before.folder / DATA / names[name])
+        return names
+
+    (columns, analyses), earlier = annotations, before.catalogue
+    catalogue.columns = files(columns, before.stored_columns, earlier.columns, "column")
+    catalogue.analyses = files(analyses, before.analyses, earlier.analyses, "analysis")
 
 
 class Writer:
@@ -85,6 +104,17 @@ class Writer:
             progress.advance(len(entries) - len(fresh))
             self._packer.add(fresh, segmented)
 
+    def copy_from(self, corpus: Corpus) -> None:
+        """Add the documents in view of another corpus, with its stored columns as metadata."""
+        self._register = self._register or Register(self.before, self.tally)
+        places = ((corpus.snapshot.locate(n), n) for n in corpus.numbers.tolist())
+        readings = ((s.is_segmented, s.entry(row), n) for (s, row), n in places)
+        for (segmented, reading, *_), group in groupby(
+            readings, lambda r: (r[0], r[1].reading, r[1].document.origin, r[1].document.is_row)
+        ):
+            entries = entries_of((corpus.document(number) for *_, number in group), reading)
+            self._packer.add(self._register.admit(entries), segmented)
+
     def remove(self, numbers: Iterable[int]) -> None:
         """Erase documents, by their numbers in `before`."""
         self._gone += numbers
@@ -136,10 +166,28 @@ class Writer:
 
         return list(compress(range(len(shards)), map_threads(is_stale, shards)))
 
+    def _followed(self, previous: np.ndarray, rewritten: list[int]) -> Annotations:
+        """Return the columns and analyses for the new order. A prediction ends with its text."""
+        columns, analyses = self.before.stored_columns, self.before.analyses
+        if self.catalogue.shards == self.before.catalogue.shards:
+            return columns, analyses
+        unchanged = np.where(np.isin(previous, rewritten), -1, previous)
+        return (
+            {
+                n: c.follow(previous if c.made_by == ASSIGNED else unchanged)
+                for n, c in columns.items()
+            },
+            {name: analysis.follow(unchanged) for name, analysis in analyses.items()},
+        )
+
     def _commit(self) -> None:
-        gone = self._gone + (self._register.outdated if self._register else [])
-        self._register = None
-        shards = self.catalogue.shards = self._packer.finish(self.before, gone)
+        register, self._register = self._register, None
+        gone = self._gone + (register.outdated if register else [])
+        shards, previous = self._packer.finish(self.before, gone)
+        self.catalogue.shards = shards
+        annotations = self._followed(previous, register.rewritten if register else [])
+        del register  # Its tables are large, and the cutting below needs the room.
+        write_annotations(self.before, self.catalogue, annotations)
         self._adapt(shards)
         old, new = self.before.segmenter, self.segmenter
         edited = {*old.words} ^ {*new.words} | {*old.split_words} ^ {*new.split_words}
@@ -158,4 +206,7 @@ class Writer:
             cut = partial(_cut, self._data, segmenter, self.catalogue.lemmas)
             for _ in map_on(self._workers, cut, [shards[number] for number in stale]):
                 progress.advance()
+        earlier = self.before.catalogue
+        if (shards, self.catalogue.words_checksum()) != (earlier.shards, earlier.words_checksum()):
+            self.catalogue.revision += 1
         write_catalogue(self.folder, self.catalogue)

@@ -1,17 +1,5 @@
 """Linear-chain conditional random fields."""
 
-from wenmai.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__ = exports(
-    __name__,
-    {
-        "CRF": "estimator",
-        "ColumnTagger": "tagger",
-        "TemplateCRF": "model",
-        "Training": "online",
-        "parse_columns": "columns",
-        "read_columns": "columns",
-        "tagged_rows": "tagging",
-        "tagged_text": "tagging",
-    },
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

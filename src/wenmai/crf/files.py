@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wenmai.errors import WenmaiError
-from wenmai.files.models import Stored, load_model, save_model
+from wenmai.files.models import Stored, load_stored, save_stored
 
 KIND, VERSION = "crf", 1
 DICTS, COLUMNS = "dicts", "columns"
@@ -14,11 +14,11 @@ _OPENERS = {
 
 
 def save(path: str | Path, reads: str, stored: Stored) -> None:
-    save_model(path, KIND, VERSION, Stored(stored.arrays, stored.settings | {"input": reads}))
+    save_stored(path, KIND, VERSION, Stored(stored.arrays, stored.settings | {"input": reads}))
 
 
 def load(path: str | Path, reads: str) -> Stored:
-    stored = load_model(path, KIND, VERSION)
+    stored = load_stored(path, KIND, VERSION)
     if (found := stored.settings["input"]) != reads:
         raise WenmaiError(f"{path} was trained on {found}, not {reads}. Use {_OPENERS[found]}.")
     return stored

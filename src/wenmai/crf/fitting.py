@@ -23,13 +23,13 @@ _TRELLIS_TABLES = 9
 _ENTRIES_AT_ONCE = 1 << 16
 
 
-class Examples(NamedTuple):
+class TrainingSet(NamedTuple):
     lattice: Lattice
     targets: Targets
 
-    def select(self, chosen: np.ndarray) -> "Examples":
+    def select(self, chosen: np.ndarray) -> "TrainingSet":
         lattice, positions = self.lattice.select(chosen)
-        return Examples(lattice, self.targets.select(positions))
+        return TrainingSet(lattice, self.targets.select(positions))
 
     def accuracy(self, weights: Weights) -> float:
         """Among the positions where some label is wrong."""
@@ -87,7 +87,7 @@ def _train_online(
             return
 
 
-def _held_out(examples: Examples, options: Options) -> tuple[Examples, Examples]:
+def _held_out(examples: TrainingSet, options: Options) -> tuple[TrainingSet, TrainingSet]:
     filled = np.flatnonzero(np.diff(examples.lattice.bounds))
     if len(filled) < 2:
         raise WenmaiError("Early stopping needs two sequences or more, or development data.")
@@ -110,12 +110,12 @@ def _require_room(lattice: Lattice, features: int, labels: int, options: Options
 
 
 def fit_weights(
-    examples: Examples,
+    examples: TrainingSet,
     start: Weights,
     features: int,
     labels: int,
     options: Options,
-    dev: Examples | None = None,
+    dev: TrainingSet | None = None,
     report: Callable[[Iteration], object] = lambda _: None,
 ) -> Weights:
     """New weights for `features` features and `labels` labels, of which `start` has the first."""

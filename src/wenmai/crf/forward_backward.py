@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
-from wenmai.compiled.vectors import (
+from wenmai.compiled.simd import (
     LANES,
     aligned_zeros,
     exp,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wenmai.compiled.kernel import inlined
-from wenmai.compiled.vectors import LANES, aligned_zeros, lane_max, load, maximum, splat, store
+from wenmai.compiled.simd import LANES, aligned_zeros, lane_max, load, maximum, splat, store
 from wenmai.crf.forward_backward import Chain, Trellis, exponentiate, forward_backward, real_lanes
 from wenmai.crf.lattice import UNKNOWN, Targets, padded
 

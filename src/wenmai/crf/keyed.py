@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from wenmai.compiled.keytable import KeyTable
-from wenmai.compiled.vectors import aligned_zeros
+from wenmai.compiled.simd import aligned_zeros
 from wenmai.crf.lattice import Weights
 from wenmai.files.models import Stored
 

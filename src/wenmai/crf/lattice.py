@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenmai.compiled.vectors import LANES, aligned_zeros
+from wenmai.compiled.simd import LANES, aligned_zeros
 from wenmai.errors import WenmaiError
 from wenmai.text.codes import ranges
 

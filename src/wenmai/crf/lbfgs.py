@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wenmai.compiled.kernel import kernel
-from wenmai.compiled.vectors import LANES, lane_sum, load, splat, store
+from wenmai.compiled.simd import LANES, lane_sum, load, splat, store
 
 _SUFFICIENT_DECREASE = 1e-4
 
@@ -22,7 +22,7 @@ class Iterate(NamedTuple):
     slope: np.ndarray
 
 
-class _Memory(NamedTuple):
+class _History(NamedTuple):
     move: np.ndarray
     slope_change: np.ndarray
     curvature: float
@@ -47,7 +47,7 @@ def _add_multiple(target: np.ndarray, factor: float, source: np.ndarray) -> None
         target[at] += factor * source[at]
 
 
-def _direction(slope: np.ndarray, memories: deque[_Memory], scales: np.ndarray) -> np.ndarray:
+def _direction(slope: np.ndarray, memories: deque[_History], scales: np.ndarray) -> np.ndarray:
     """The two-loop recursion, from an inverse Hessian that is a multiple of diag(scales)."""
     direction = -slope
     shares = []
@@ -87,7 +87,7 @@ def minimise(
         value, slope = function(place)
         return value + (c1 * dot(place, np.sign(place)) if c1 else 0), slope
 
-    memories: deque[_Memory] = deque(maxlen=memory_count)
+    memories: deque[_History] = deque(maxlen=memory_count)
     value, slope = penalised(point)
     steepest = _steepest(point, slope, c1) if c1 else slope
     while True:
@@ -113,7 +113,7 @@ def minimise(
         if c1:
             change *= move != 0  # Weights held at zero say nothing about the others' curvature.
         if (curvature := dot(move, change)) > 0:
-            memories.append(_Memory(move, change, curvature))
+            memories.append(_History(move, change, curvature))
         point, value, slope = trial, trial_value, trial_slope
         steepest = _steepest(point, slope, c1) if c1 else slope
         yield Iterate(point, value, steepest)

@@ -9,7 +9,7 @@ import numpy as np
 from wenmai.compiled.keytable import KeyTable
 from wenmai.compiled.threads import map_threads
 from wenmai.crf.attributes import Attributes, read_attributes
-from wenmai.crf.fitting import Examples, Iteration, drop_rare, fit_weights
+from wenmai.crf.fitting import Iteration, TrainingSet, drop_rare, fit_weights
 from wenmai.crf.keyed import KeyedWeights
 from wenmai.crf.labels import read_labels
 from wenmai.crf.lattice import NO_VALUES, Lattice
@@ -105,14 +105,14 @@ class NamedCRF(KeyedWeights):
         if dev is not None:
             checks = model.examples(*dev)
         shape = len(model.keys), len(model.labels)
-        examples = Examples(lattice, targets)
+        examples = TrainingSet(lattice, targets)
         model.weights = fit_weights(examples, self.weights, *shape, options, checks, report)
         return model.pruned()
 
-    def examples(self, sequences: Iterable[Any], answers: Iterable[Any]) -> Examples:
+    def examples(self, sequences: Iterable[Any], answers: Iterable[Any]) -> TrainingSet:
         """For scoring only: a label that the model lacks gets a number beyond its own."""
         lattice = _joined(list(self.each_batch(lambda part: part, sequences)))
-        return Examples(lattice, read_labels(answers, lattice.bounds, self.labels)[1])
+        return TrainingSet(lattice, read_labels(answers, lattice.bounds, self.labels)[1])
 
     def stored(self, integers: type[np.signedinteger] | None = None) -> Stored:
         arrays, settings = super().stored(integers)

@@ -7,8 +7,8 @@ add to one number, so the result is the same on any number of cores.
 import numpy as np
 
 from wenmai.compiled.kernel import kernel
+from wenmai.compiled.simd import LANES, aligned_zeros, load, store
 from wenmai.compiled.threads import map_threads
-from wenmai.compiled.vectors import LANES, aligned_zeros, load, store
 from wenmai.crf.forward_backward import Chain
 from wenmai.crf.gradient import Workspace, sequence_gradient, take_transition
 from wenmai.crf.lattice import NO_VALUES, Lattice, Targets, Weights, padded

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
-from wenmai.compiled.vectors import LANES, load, splat, sqrt, store
+from wenmai.compiled.simd import LANES, load, splat, sqrt, store
 from wenmai.crf.forward_backward import Chain
 from wenmai.crf.gradient import Workspace, sequence_gradient, take_transition
 from wenmai.crf.lattice import FORBIDDEN, NO_VALUES, UNKNOWN, Lattice, Targets, Weights

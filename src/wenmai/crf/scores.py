@@ -4,7 +4,7 @@ import numpy as np
 
 from wenmai.compiled.kernel import inlined
 from wenmai.compiled.keytable import scatter
-from wenmai.compiled.vectors import LANES, LINE, load, prefetch, splat, store
+from wenmai.compiled.simd import LANES, LINE, load, prefetch, splat, store
 from wenmai.crf.lattice import FORBIDDEN, Lattice
 
 _DRAWS = 1 << 16

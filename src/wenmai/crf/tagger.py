@@ -13,7 +13,7 @@ from wenmai.compiled.threads import map_threads
 from wenmai.crf import files
 from wenmai.crf.columns import Columns, read_columns
 from wenmai.crf.crfpp import TemplateFile
-from wenmai.crf.fitting import Examples, Iteration, drop_rare, fit_weights
+from wenmai.crf.fitting import Iteration, TrainingSet, drop_rare, fit_weights
 from wenmai.crf.keyed import KeyedWeights
 from wenmai.crf.labels import number_labels
 from wenmai.crf.lattice import Lattice, Targets
@@ -102,9 +102,9 @@ class ColumnTagger(KeyedWeights):
         checks = None
         if dev:
             held = read_columns(dev, encoding)
-            checks = Examples(model.lattice(held), model._targets(held, partial)[1])
+            checks = TrainingSet(model.lattice(held), model._targets(held, partial)[1])
         shape = len(model.keys), len(model.labels)
-        examples = Examples(lattice, targets)
+        examples = TrainingSet(lattice, targets)
         model.weights = fit_weights(examples, old.weights, *shape, settings, checks, report)
         del examples, lattice, features
         progress.finish()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
-from wenmai.compiled.vectors import LANES, load, maximum, splat, store
+from wenmai.compiled.simd import LANES, load, maximum, splat, store
 from wenmai.crf.lattice import Lattice, Weights, checked_mask, padded
 from wenmai.crf.scores import apply_mask, fill_scores
 

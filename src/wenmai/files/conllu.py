@@ -25,7 +25,7 @@ class Token(NamedTuple):
 
 
 @dataclass(slots=True)
-class Sentence:
+class ConlluSentence:
     """`rows` are all the lines, with multiword tokens (`1-2`) and empty nodes (`1.1`).
 
     `comments` maps `sent_id`, `text`, `newdoc id` and the like to their values.
@@ -59,17 +59,17 @@ class Sentence:
         return "".join(pieces).rstrip()
 
 
-def read_conllu(path: str | Path, encoding: str | None = None) -> list[Sentence]:
+def read_conllu(path: str | Path, encoding: str | None = None) -> list[ConlluSentence]:
     return list(parse_conllu(read_text(path, encoding), str(path)))
 
 
-def parse_conllu(text: str, name: str) -> Iterator[Sentence]:
-    sentence = Sentence(1)
+def parse_conllu(text: str, name: str) -> Iterator[ConlluSentence]:
+    sentence = ConlluSentence(1)
     for number, line in enumerate([*split_lines(text), ""], 1):
         line = line.strip(" \t\ufeff")
         if sentence.rows and (not line or line.startswith(("# sent_id", "# newdoc"))):
             yield sentence
-            sentence = Sentence(number)
+            sentence = ConlluSentence(number)
         if line.startswith("#"):
             key, _, value = line[1:].partition("=")
             sentence.comments[key.strip()] = value.strip()

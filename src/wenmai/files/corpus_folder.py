@@ -2,3 +2,5 @@
 
 CATALOGUE = "catalogue.sqlite"
 DATA = "data"
+# A layer's file is named after the file that it derives from, up to this mark.
+LAYER_MARK = "+"

@@ -52,7 +52,7 @@ def _array_checksum(array: np.ndarray) -> str:
     return xxh3_64_hexdigest(array.reshape(-1).view(np.uint8).data, seed)
 
 
-def save_model(path: str | Path, kind: str, version: int, model: Stored) -> None:
+def save_stored(path: str | Path, kind: str, version: int, model: Stored) -> None:
     arrays = {name: np.ascontiguousarray(array) for name, array in model.arrays.items()}
     checksums = {name: _array_checksum(arrays[name]) for name in sorted(arrays)}
     header = {"kind": kind, "version": version, "settings": model.settings, "arrays": checksums}
@@ -140,7 +140,7 @@ class ModelFile(Mapping[str, np.ndarray]):
         return Stored(wanted, self.settings).part(name)
 
 
-def load_model(path: str | Path, kind: str, version: int) -> Stored:
+def load_stored(path: str | Path, kind: str, version: int) -> Stored:
     """Open and check a model of `kind`, written in format `version` or before."""
     file = ModelFile(path, kind, version)
     return Stored(dict(file), file.settings)

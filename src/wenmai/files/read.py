@@ -10,11 +10,13 @@ from wenmai.errors import WenmaiError
 from wenmai.files.document import Document
 from wenmai.files.formats.choose import SUFFIXES
 from wenmai.files.formats.parallel import read_sources
-from wenmai.files.log import ReadLog
+from wenmai.files.formats.rows import documents_of
+from wenmai.files.log import ReadLog, some_of
 from wenmai.files.options import NO_COLUMN, ReadOptions
 from wenmai.files.sheet import MetadataSheet
+from wenmai.files.tables import Table
 from wenmai.files.twins import Twins
-from wenmai.files.walk import ARCHIVES, Inputs, Source, list_files, open_files
+from wenmai.files.walk import ARCHIVES, InputFile, Inputs, list_files, open_files
 
 __all__ = ["Document", "ReadLog", "ReadOptions", "read_documents"]
 
@@ -22,7 +24,7 @@ _FOLDER_LEVEL = re.compile(r"folder\d*")
 
 
 def read_documents(
-    inputs: Inputs, options: ReadOptions | None = None, log: ReadLog | None = None
+    inputs: Inputs | Table, options: ReadOptions | None = None, log: ReadLog | None = None
 ) -> Iterator[Document]:
     """Every document, in the order of the inputs, of the file names, and of the rows.
 
@@ -33,15 +35,31 @@ def read_documents(
     account = ReadLog() if log is None else log
     options = options or ReadOptions()
     before = account.files_read
-    yield from _documents(list_files(inputs, account), options, account)
+    if isinstance(inputs, Table):
+        yield from _rows(inputs, options, account)
+    else:
+        yield from _documents(list_files(inputs, account), options, account)
     if account.files_read == before:
-        raise WenmaiError(" ".join(["No documents were found.", *account.warnings()]))
+        named = [inputs] if isinstance(inputs, str | Path | Table) else inputs
+        places = some_of([each.name if isinstance(each, Table) else str(each) for each in named])
+        raise WenmaiError(" ".join([f"No documents were found in {places}.", *account.warnings()]))
     if log is None:
         for warning in account.warnings():
             progress.note(warning)
 
 
-def _documents(files: list[Source], options: ReadOptions, log: ReadLog) -> Iterator[Document]:
+def _rows(table: Table, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
+    sheet = MetadataSheet(options.metadata, options, log) if options.metadata else None
+    file = InputFile(table.name, table.name, named=True)
+    for document in documents_of(table, file, sheet.options if sheet else options, log):
+        if sheet:
+            sheet.apply(document)
+        yield document
+    if sheet:
+        sheet.report(log)
+
+
+def _documents(files: list[InputFile], options: ReadOptions, log: ReadLog) -> Iterator[Document]:
     sheet = None
     if options.metadata:
         sheet = MetadataSheet(options.metadata, options, log)
@@ -59,7 +77,7 @@ def _documents(files: list[Source], options: ReadOptions, log: ReadLog) -> Itera
     twins = Twins(log) if len(suffixes) > 1 or suffixes & set(ARCHIVES) else None
     folders: dict[str, dict[str, str]] = {}
 
-    def sources() -> Iterator[Source]:
+    def sources() -> Iterator[InputFile]:
         for source in open_files(files, log, SUFFIXES):
             if source.folders:
                 folders[source.origin] = _folder_metadata(source.folders)

@@ -23,7 +23,7 @@ ARCHIVES = (".zip", ".tar", ".tgz")
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class InputFile:
     """One file. `name` is its path below the input that named it, and `origin` its absolute path.
 
     Both go on into archives. `folders` are those around it that may serve as metadata. `named`
@@ -48,7 +48,7 @@ def suffix_of(name: str) -> str:
 
 def walk(
     inputs: Inputs, log: ReadLog | None = None, suffixes: Collection[str] | None = None
-) -> Iterator[Source]:
+) -> Iterator[InputFile]:
     """Every file, unpacked, in the order of the inputs and then of the names.
 
     In folders and archives, a file that cannot be opened or has none of the `suffixes` goes to
@@ -58,12 +58,12 @@ def walk(
     return open_files(list_files(inputs, log), log, suffixes)
 
 
-def list_files(inputs: Inputs, log: ReadLog) -> list[Source]:
+def list_files(inputs: Inputs, log: ReadLog) -> list[InputFile]:
     """The files on disk, each once and under a name of its own, with no data yet."""
     paths = [Path(inputs)] if isinstance(inputs, str | Path) else [Path(path) for path in inputs]
     listed = [_listed(path, log) for path in paths]
     homes = [_home(path) for path in paths]
-    files: dict[str, Source] = {}
+    files: dict[str, InputFile] = {}
     for home, sources in zip(homes, listed, strict=True):
         outer = (home,) if home and len(set(homes)) > 1 else ()
         for source in sources:
@@ -72,8 +72,8 @@ def list_files(inputs: Inputs, log: ReadLog) -> list[Source]:
 
 
 def open_files(
-    files: Iterable[Source], log: ReadLog, suffixes: Collection[str] | None = None
-) -> Iterator[Source]:
+    files: Iterable[InputFile], log: ReadLog, suffixes: Collection[str] | None = None
+) -> Iterator[InputFile]:
     for source in files:
         yield from _Opener(log, suffixes).open(source, partial(read_bytes, source.origin))
 
@@ -100,14 +100,14 @@ def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
-def _listed(path: Path, log: ReadLog) -> list[Source]:
+def _listed(path: Path, log: ReadLog) -> list[InputFile]:
     if str(path) == "-":
-        return [Source("-", "-", named=True)]
+        return [InputFile("-", "-", named=True)]
     if not path.exists():
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
     root = _absolute(path)
     if not path.is_dir():
-        return [Source(_printable(root.name), str(root), named=True)]
+        return [InputFile(_printable(root.name), str(root), named=True)]
     if (root / CATALOGUE).exists():
         raise UnreadableError(str(path), "it is a corpus. Name the files that it was made from")
 
@@ -127,13 +127,13 @@ def _listed(path: Path, log: ReadLog) -> list[Source]:
         for name in sorted((name for name in names if not _is_hidden(name)), key=natural_order):
             file, shown = Path(folder, name), "/".join((*folders, _printable(name)))
             if file.is_file():
-                sources.append(Source(shown, str(file), folders=folders))
+                sources.append(InputFile(shown, str(file), folders=folders))
             else:
                 log.skip_file(shown, "it is a broken link, or not a regular file")
     return sources
 
 
-def _named_apart(files: list[Source]) -> list[Source]:
+def _named_apart(files: list[InputFile]) -> list[InputFile]:
     """Where two inputs hold the same name, add as many outer folders as tell them apart."""
     while len(counts := Counter(file.name for file in files)) < len(files):
         longer = [
@@ -146,7 +146,7 @@ def _named_apart(files: list[Source]) -> list[Source]:
     return files
 
 
-def _longer_name(file: Source) -> str:
+def _longer_name(file: InputFile) -> str:
     return _printable("/".join(Path(file.origin).parts[1:][-file.name.count("/") - 2 :]))
 
 
@@ -159,7 +159,9 @@ class _Opener:
         self.unpacked = 0
         self.members = 0
 
-    def open(self, source: Source, load: Callable[[], bytes], depth: int = 0) -> Iterator[Source]:
+    def open(
+        self, source: InputFile, load: Callable[[], bytes], depth: int = 0
+    ) -> Iterator[InputFile]:
         try:
             with unpacking(source.name, "the archive"):
                 yield from self._contents(source, load, depth)
@@ -174,7 +176,9 @@ class _Opener:
             or self.members > refusals.MAX_ARCHIVE_MEMBERS
         )
 
-    def _contents(self, source: Source, load: Callable[[], bytes], depth: int) -> Iterator[Source]:
+    def _contents(
+        self, source: InputFile, load: Callable[[], bytes], depth: int
+    ) -> Iterator[InputFile]:
         suffix = source.suffix
         wanted = self.suffixes is None or suffix in self.suffixes or suffix in ARCHIVES
         if not (wanted or source.named):
@@ -189,7 +193,7 @@ class _Opener:
         else:
             yield replace(source, data=data, origin=_printable(source.origin))
 
-    def _load(self, source: Source, load: Callable[[], bytes]) -> bytes:
+    def _load(self, source: InputFile, load: Callable[[], bytes]) -> bytes:
         try:
             data = load()
         except UnreadableError as error:
@@ -199,7 +203,9 @@ class _Opener:
         self.unpacked += len(data)
         return data
 
-    def _unpack(self, archive: Source, stream: io.BufferedIOBase, depth: int) -> Iterator[Source]:
+    def _unpack(
+        self, archive: InputFile, stream: io.BufferedIOBase, depth: int
+    ) -> Iterator[InputFile]:
         if depth >= refusals.MAX_ARCHIVE_DEPTH:
             raise UnreadableError(
                 archive.name, f"archives are nested past the limit of {depth}. Unpack it first"
@@ -215,7 +221,7 @@ class _Opener:
             parts = [part for part in re.split(r"[/\\]", path) if part not in ("", ".", "..")]
             if parts and not any(map(_is_hidden, parts)):
                 inner = "/".join(parts)
-                member = Source(
+                member = InputFile(
                     f"{archive.name}/{inner}",
                     f"{archive.origin}/{inner}",
                     folders=(*archive.folders, *parts[:-1]),

@@ -1,8 +1,5 @@
 """Text to tokens, tags and lemmas."""
 
-from wenmai.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__ = exports(
-    __name__,
-    {"Segmenter": "segmenter", "read_segmented": "gold", "train_segmenter": "training"},
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

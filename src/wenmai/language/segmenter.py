@@ -11,7 +11,7 @@ import numpy as np
 
 from wenmai.compiled.threads import map_threads
 from wenmai.errors import WenmaiError
-from wenmai.files.models import SHIPPED, Stored, load_model, save_model
+from wenmai.files.models import SHIPPED, Stored, load_stored, save_stored
 from wenmai.language.chinese.decoder import ONE_TEXT, decode
 from wenmai.language.chinese.lexicon import NewWord
 from wenmai.language.chinese.model import Cut, WordModel
@@ -33,7 +33,7 @@ _LINE_END, _SPACE = ord("\n"), ord(" ")
 
 @cache
 def _default_model() -> WordModel:
-    return WordModel(load_model(DEFAULT_MODEL, KIND, FORMAT))
+    return WordModel(load_stored(DEFAULT_MODEL, KIND, FORMAT))
 
 
 class Segmenter:
@@ -50,7 +50,7 @@ class Segmenter:
         method: str = "crf",
     ) -> None:
         if isinstance(model, str | Path):
-            model = WordModel(load_model(model, KIND, FORMAT))
+            model = WordModel(load_stored(model, KIND, FORMAT))
         self.model = (model or _default_model()).with_method(method)
         settings = self.model.stored.settings
         self._set_words(settings.get("words", ()), settings.get("split", ()))
@@ -185,7 +185,7 @@ class Segmenter:
         """The model, with its new words and the user's."""
         arrays, settings = self.model.stored
         corrections = {"words": self.words, "split": self.split_words}
-        save_model(path, KIND, FORMAT, Stored(arrays, settings | corrections))
+        save_stored(path, KIND, FORMAT, Stored(arrays, settings | corrections))
 
 
 @cache

@@ -6,7 +6,7 @@ from dataclasses import replace
 from wenmai import progress
 from wenmai.errors import WenmaiError
 from wenmai.files.models import nest
-from wenmai.language.chinese.labelled import Labelled
+from wenmai.language.chinese.labelled import LabelledSymbols
 from wenmai.language.chinese.lexicon import Entries
 from wenmai.language.chinese.model import WordModel
 from wenmai.language.chinese.published import PublishedModel
@@ -43,7 +43,7 @@ def train_segmenter(
         raise WenmaiError("Training needs sentences, each of them a list of words.")
     if not overlap and not features:
         raise WenmaiError("Only named features can do without overlaps: add --features.")
-    gold = Labelled.of(sentences)
+    gold = LabelledSymbols.of(sentences)
     enough = min(_MOST_EPOCHS, max(TRAINING.epochs, _LEAST_WORK // max(1, len(gold.begins))))
     training = replace(TRAINING, epochs=epochs or enough, seed=seed)
     entries = Entries.used_in(gold.units, gold.begins)

@@ -4,29 +4,6 @@ Matrices may be NumPy arrays or SciPy sparse ones. Models have `stored()` and `r
 for `files.models`.
 """
 
-from wenmai.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__ = exports(
-    __name__,
-    {
-        "CountClassifier": "counted",
-        "LSI": "lsi",
-        "LinearModel": "linear",
-        "NeighbourModel": "neighbours",
-        "RuleModel": "rules",
-        "TfIdf": "weighting",
-        "TopicModel": "topics",
-        "assign_folds": "validation",
-        "class_scores": "validation",
-        "confusion": "validation",
-        "cross_validate": "validation",
-        "find_clusters": "clustering",
-        "label_linked": "linked",
-        "overall_scores": "validation",
-        "score_features": "feature_scores",
-        "spherical_kmeans": "kmeans",
-        "train_linear": "linear",
-        "train_topics": "topics",
-        "unit_rows": "matrices",
-    },
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import coo_array, csc_array, csr_array, issparse
 
-from wenmai.compiled.vectors import LANES
+from wenmai.compiled.simd import LANES
 
 # A NumPy array or a SciPy sparse array.
 Matrix = Any

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wenmai.compiled.kernel import kernel
-from wenmai.compiled.vectors import LANES, lane_max, load, maximum, splat, store
+from wenmai.compiled.simd import LANES, lane_max, load, maximum, splat, store
 from wenmai.learn.matrices import kernel_form, padded, row_sums
 
 _MOST_PASSES = 1000

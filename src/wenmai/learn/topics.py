@@ -13,8 +13,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wenmai.compiled.kernel import kernel
+from wenmai.compiled.simd import LANES, lane_sum, load, splat, store
 from wenmai.compiled.threads import map_threads
-from wenmai.compiled.vectors import LANES, lane_sum, load, splat, store
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.files.models import Stored
 from wenmai.learn.kmeans import spherical_kmeans

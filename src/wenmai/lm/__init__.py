@@ -1,15 +1,5 @@
 """Language models that follow the topic, and rescoring of a recogniser's hypotheses."""
 
-from wenmai.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__ = exports(
-    __name__,
-    {
-        "Documents": "text",
-        "LanguageModel": "model",
-        "Utterance": "nbest",
-        "read_nbest": "nbest",
-        "read_text": "text",
-        "rescore": "rescoring",
-    },
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

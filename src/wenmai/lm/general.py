@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wenmai.files.models import SHIPPED, Stored, load_model, save_model
+from wenmai.files.models import SHIPPED, Stored, load_stored, save_stored
 from wenmai.ngram.model import NgramModel
 from wenmai.text.codes import bounds_of
 
@@ -22,13 +22,13 @@ def save_compact(model: NgramModel, path: Path) -> None:
         arrays[name] = np.round(arrays[name] / _STEP).clip(0, 255).astype(np.uint8)
     arrays["words"] = arrays["words"].astype(np.uint16)
     arrays["children"] = np.diff(arrays["children"]).astype(np.uint16)
-    save_model(path, KIND, VERSION, Stored(arrays, settings))
+    save_stored(path, KIND, VERSION, Stored(arrays, settings))
 
 
 @cache
 def general_chinese() -> NgramModel:
     """Character trigrams of folded text."""
-    arrays, settings = load_model(PATH, KIND, VERSION)
+    arrays, settings = load_stored(PATH, KIND, VERSION)
     arrays |= {name: arrays[name] * _STEP for name in _ROUNDED}
     arrays["words"] = arrays["words"].astype(np.int32)
     arrays["children"] = (arrays["orders"][1] + bounds_of(arrays["children"])).astype(np.int32)

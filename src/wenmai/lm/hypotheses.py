@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from wenmai.lm.nbest import Utterance
-from wenmai.ngram.vocabulary import Vocabulary, sentence_bounds
+from wenmai.ngram.vocabulary import NgramVocabulary, sentence_bounds
 from wenmai.text.codes import bounds_of, owners, to_text
 
 
@@ -27,7 +27,7 @@ class Hypotheses:
         self.bounds = bounds_of(len(utterance.hyps) for utterance in utterances)
         self.firsts, self.owners = self.bounds[:-1], owners(self.bounds)
         # The lists' own words, since those that a model does not know must stay distinct.
-        self.vocabulary = Vocabulary(unit=unit)
+        self.vocabulary = NgramVocabulary(unit=unit)
         self.tokens = self.vocabulary.learn(self.texts)
         self.token_bounds = sentence_bounds(self.tokens)
         numbers: dict[str | int, int] = {}

@@ -9,7 +9,7 @@ import numpy as np
 from wenmai import progress
 from wenmai.compiled.threads import map_threads
 from wenmai.errors import WenmaiError, require_choice
-from wenmai.files.models import load_model, model_kind, nest, save_model
+from wenmai.files.models import load_stored, model_kind, nest, save_stored
 from wenmai.lm.names import MIXINGS, model_names
 from wenmai.lm.text import Documents, Text, documents_of
 from wenmai.ngram.arpa import read_arpa, write_arpa
@@ -166,7 +166,7 @@ class LanguageModel:
         parts = {"ngrams": self.ngrams.stored()}
         if self.mixture is not None:
             parts["mixture"] = self.mixture.stored()
-        save_model(path, KIND, VERSION, nest(parts))
+        save_stored(path, KIND, VERSION, nest(parts))
 
     @classmethod
     def load(cls, path: str | Path, unit: str | None = None) -> "LanguageModel":
@@ -178,7 +178,7 @@ class LanguageModel:
             return cls(read_arpa(path, unit))
         if model_kind(path) == NGRAM_KIND:
             return cls(NgramModel.load(path))
-        stored = load_model(path, KIND, VERSION)
+        stored = load_stored(path, KIND, VERSION)
         ngrams = NgramModel.restore(stored.part("ngrams"))
         if "mixture" not in stored.settings:
             return cls(ngrams)

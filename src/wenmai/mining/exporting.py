@@ -10,7 +10,8 @@ from xml.sax.saxutils import escape
 import numpy as np
 import pandas as pd
 
-from wenmai.corpus.corpus import Corpus, Tokens, as_corpus
+from wenmai.corpus.corpus import Corpus, ShardTokens
+from wenmai.corpus.source import as_corpus
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.files.atomic import replacing
 from wenmai.files.destination import text_output
@@ -37,8 +38,8 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _shard_documents(corpus: Corpus, tokens: Tokens, tagged: bool) -> Iterator[_Document]:
-    shard, layer = corpus.snapshot.shards[tokens.shard], corpus.snapshot.layers[tokens.shard]
+def _shard_documents(corpus: Corpus, tokens: ShardTokens, tagged: bool) -> Iterator[_Document]:
+    shard, layer = corpus.snapshot.shards[tokens.shard], corpus.snapshot.word_layers[tokens.shard]
     places, written = written_forms(corpus, tokens)
     forms = np.array(list(map(_one_line, written)), object)[places]
     lemmas = tags = np.full(len(forms), "_", object)

@@ -56,7 +56,10 @@ def _examples(corpus: Corpus, words: np.ndarray) -> Hits:
     is_wanted = np.zeros(places.shape[1], bool)
     is_wanted[words] = True
     for tokens in corpus.tokens():
-        shard, layer = corpus.snapshot.shards[tokens.shard], corpus.snapshot.layers[tokens.shard]
+        shard, layer = (
+            corpus.snapshot.shards[tokens.shard],
+            corpus.snapshot.word_layers[tokens.shard],
+        )
         found = np.flatnonzero(is_wanted.take(tokens.words))
         documents = tokens.documents[np.searchsorted(tokens.bounds, found, "right") - 1]
         origins = shard.bounds[documents - corpus.snapshot.firsts[tokens.shard]]

@@ -9,9 +9,10 @@ import pandas as pd
 
 from wenmai.compiled.keytable import KeyTable
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.layer import WordKind
+from wenmai.corpus.groups import group_views
+from wenmai.corpus.words import WordKind
 from wenmai.errors import WenmaiError
-from wenmai.files.models import SHIPPED, load_model
+from wenmai.files.models import SHIPPED, load_stored
 from wenmai.mining.frequency import counts_of, frequencies, ranked
 from wenmai.text.characters import fold
 from wenmai.text.codes import hash_strings
@@ -25,14 +26,14 @@ _SIGNIFICANT = 3.84
 _NEVER = 0.5
 
 
-class Reference(NamedTuple):
+class ReferenceCounts(NamedTuple):
     """By word of the target's vocabulary: its count, and the size of its text."""
 
     counts: np.ndarray
     size: np.ndarray | float
 
 
-class Listing(NamedTuple):
+class KeywordFilter(NamedTuple):
     content: bool
     top: int | None
     least_documents: int
@@ -59,19 +60,19 @@ def _aligned(corpus: Corpus, keys: np.ndarray, counts: np.ndarray) -> np.ndarray
 
 @cache
 def _general_words() -> tuple[dict[str, np.ndarray], dict[str, int]]:
-    return load_model(GENERAL_FILE, GENERAL_KIND, GENERAL_FORMAT)
+    return load_stored(GENERAL_FILE, GENERAL_KIND, GENERAL_FORMAT)
 
 
-def _general(corpus: Corpus) -> Reference:
+def _general(corpus: Corpus) -> ReferenceCounts:
     """Chinese words are held against general Chinese, and others against general English."""
     arrays, sizes = _general_words()
     counts = arrays["lemma_counts" if corpus.snapshot.catalogue.lemmas else "form_counts"]
     is_chinese = corpus.vocabulary.kinds == WordKind.CHINESE
     size = np.where(is_chinese, sizes["chinese"], sizes["english"])
-    return Reference(_aligned(corpus, arrays["keys"], counts), size)
+    return ReferenceCounts(_aligned(corpus, arrays["keys"], counts), size)
 
 
-def _listed(corpus: Corpus, path: str | Path) -> Reference:
+def _listed(corpus: Corpus, path: str | Path) -> ReferenceCounts:
     from wenmai.files.tables import read_table
 
     table = read_table(path, ("word", "count", "frequency"))
@@ -83,10 +84,10 @@ def _listed(corpus: Corpus, path: str | Path) -> Reference:
     keys = hash_strings(list(map(fold, words)))
     lemmas = corpus.vocabulary.lemmas_of(keys)
     keys[lemmas >= 0] = corpus.vocabulary.keys[lemmas[lemmas >= 0]]
-    return Reference(_aligned(corpus, keys, counts), counts.sum())
+    return ReferenceCounts(_aligned(corpus, keys, counts), counts.sum())
 
 
-def _reference(corpus: Corpus, against: Corpus | str | Path) -> Reference:
+def _reference(corpus: Corpus, against: Corpus | str | Path) -> ReferenceCounts:
     if against == GENERAL:
         return _general(corpus)
     if against == REST:
@@ -99,16 +100,16 @@ def _reference(corpus: Corpus, against: Corpus | str | Path) -> Reference:
         raise WenmaiError("One corpus counts lemmas and one does not. Mine both with --lemmas.")
     theirs = counts_of(against)
     if against.snapshot is corpus.snapshot:
-        return Reference(theirs, theirs.sum())
-    return Reference(_aligned(corpus, against.vocabulary.keys, theirs), theirs.sum())
+        return ReferenceCounts(theirs, theirs.sum())
+    return ReferenceCounts(_aligned(corpus, against.vocabulary.keys, theirs), theirs.sum())
 
 
 def _key_words(
     corpus: Corpus,
     counts: np.ndarray,
     documents: np.ndarray,
-    reference: Reference,
-    listing: Listing,
+    reference: ReferenceCounts,
+    listing: KeywordFilter,
 ) -> pd.DataFrame:
     vocabulary = corpus.vocabulary
     is_candidate = vocabulary.is_content if listing.content else vocabulary.is_lexical
@@ -149,7 +150,7 @@ def keywords(
     `rest` of this corpus. By default a selection is held against the rest, and a whole corpus
     against general language. With `by`, each value of that column is held against the others.
     """
-    listing = Listing(content, top, least_documents)
+    listing = KeywordFilter(content, top, least_documents)
     if by is not None:
         return _by_group(corpus, by, against, listing)
     if against is None:
@@ -162,20 +163,18 @@ def keywords(
 
 
 def _by_group(
-    corpus: Corpus, by: str, against: Corpus | str | Path | None, listing: Listing
+    corpus: Corpus, by: str, against: Corpus | str | Path | None, listing: KeywordFilter
 ) -> pd.DataFrame:
-    column, least = corpus.column(by), 2 if against in (None, REST) else 1
-    count = sum(bool(column.values[code]) for code in np.unique(column.codes[corpus.numbers]))
-    if not least <= count <= MOST_GROUPS:
-        raise WenmaiError(f"{by!r} has {count:,} values here. Compare {least} to {MOST_GROUPS}.")
-    groups = corpus.groups(by)
+    groups = group_views(corpus, by, MOST_GROUPS)
+    if len(groups) < 2 and against in (None, REST):
+        raise WenmaiError(f"{by!r} has 1 value here. Compare 2 to {MOST_GROUPS}.")
     everything = counts_of(
         corpus.only(np.concatenate([group.numbers for group in groups.values()]))
     )
     tables = []
     for name, group in groups.items():
         counts, documents, _ = frequencies(group)
-        reference = Reference(everything - counts, everything.sum() - counts.sum())
+        reference = ReferenceCounts(everything - counts, everything.sum() - counts.sum())
         if against is not None and against != REST:
             reference = _reference(group, against)
         tables.append(_key_words(group, counts, documents, reference, listing))

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from wenmai import progress
-from wenmai.corpus.corpus import Corpus, as_corpus
+from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.hits import MATCHES, Hits, by_shard, find
 from wenmai.corpus.shard import Shard
+from wenmai.corpus.source import as_corpus
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.mining.sorting import sorted_hits
 from wenmai.text.codes import ranges, unpack

@@ -1,8 +1,5 @@
 """Back-off n-gram models, estimated by interpolated modified Kneser-Ney."""
 
-from wenmai.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__ = exports(
-    __name__,
-    {"NgramModel": "model", "Vocabulary": "vocabulary", "read_arpa": "arpa", "write_arpa": "arpa"},
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -19,7 +19,7 @@ from wenmai.ngram.decimals import WIDTH, parse_decimals, put_decimal
 from wenmai.ngram.kneser_ney import MAX_ORDER
 from wenmai.ngram.model import NgramModel
 from wenmai.ngram.trie import ABSENT, NEVER, Trie, find_children
-from wenmai.ngram.vocabulary import MARKERS, START, UNKNOWN, Vocabulary, split
+from wenmai.ngram.vocabulary import MARKERS, START, UNKNOWN, NgramVocabulary, split
 from wenmai.text.codes import bounds_of, hash_spans
 
 _UNK = "<unk>"
@@ -113,7 +113,7 @@ class _Entries(NamedTuple):
     backoffs: np.ndarray
 
 
-class _Reader:
+class _ArpaReader:
     """Builds the trie an order at a time."""
 
     def __init__(self, content: bytes | mmap.mmap, name: str) -> None:
@@ -251,7 +251,7 @@ def _content(path: str | Path) -> bytes | mmap.mmap:
 
 def read_arpa(path: str | Path, unit: str | None = None) -> NgramModel:
     """Without `unit`, a model whose many words are all single characters is of characters."""
-    reader = _Reader(_content(path), str(path))
+    reader = _ArpaReader(_content(path), str(path))
     sections = reader.sections()
     words, trie = reader.unigrams(*sections[0])
     for start, end, count in sections[1:]:
@@ -264,5 +264,5 @@ def read_arpa(path: str | Path, unit: str | None = None) -> NgramModel:
         noted = reader.content[: len(_CHARACTER_NOTE)] == _CHARACTER_NOTE
         unit = "character" if single or noted else "word"
     return NgramModel(
-        Vocabulary(words, unit), trie._replace(backoffs=trie.backoffs[: trie.orders[-2]])
+        NgramVocabulary(words, unit), trie._replace(backoffs=trie.backoffs[: trie.orders[-2]])
     )

@@ -7,22 +7,22 @@ import numpy as np
 
 from wenmai.compiled.threads import map_threads
 from wenmai.errors import WenmaiError
-from wenmai.files.models import Stored, load_model, save_model
+from wenmai.files.models import Stored, load_stored, save_stored
 from wenmai.ngram.counting import tally
 from wenmai.ngram.kneser_ney import estimate, thresholds_for
 from wenmai.ngram.trie import Trie
-from wenmai.ngram.vocabulary import END, MARKERS, UNKNOWN, Vocabulary, in_batches
+from wenmai.ngram.vocabulary import END, MARKERS, UNKNOWN, NgramVocabulary, in_batches
 
 KIND, VERSION = "n-gram", 1
 
 
 def learn_vocabulary(
     sentences: Sequence[str], unit: str, rare: int = 0
-) -> tuple[Vocabulary, np.ndarray]:
+) -> tuple[NgramVocabulary, np.ndarray]:
     """The vocabulary and the tokens. Words seen at most `rare` times become UNKNOWN."""
     if isinstance(sentences, str):
         raise WenmaiError("Give a list of sentences, or use lm.LanguageModel.train for a file.")
-    vocabulary = Vocabulary(unit=unit)
+    vocabulary = NgramVocabulary(unit=unit)
     tokens = vocabulary.learn(sentences)
     if len(vocabulary) == len(MARKERS):
         raise WenmaiError("There are no words to learn from. Give text with one sentence a line.")
@@ -31,13 +31,15 @@ def learn_vocabulary(
     kept = tally(tokens, len(vocabulary)) > rare
     kept[: len(MARKERS)] = True
     ids = np.where(kept, np.cumsum(kept) - 1, UNKNOWN).astype(np.int32)
-    return Vocabulary([vocabulary.words[word] for word in np.flatnonzero(kept)], unit), ids[tokens]
+    return NgramVocabulary([vocabulary.words[word] for word in np.flatnonzero(kept)], unit), ids[
+        tokens
+    ]
 
 
 class NgramModel:
     """Sentences are strings, with white space between words. Scores are log10 probabilities."""
 
-    def __init__(self, vocabulary: Vocabulary, trie: Trie) -> None:
+    def __init__(self, vocabulary: NgramVocabulary, trie: Trie) -> None:
         self.vocabulary = vocabulary
         self.trie = trie
 
@@ -96,13 +98,15 @@ class NgramModel:
 
     @classmethod
     def restore(cls, stored: Stored) -> "NgramModel":
-        vocabulary = Vocabulary.from_array(stored.arrays["vocabulary"], stored.settings["unit"])
+        vocabulary = NgramVocabulary.from_array(
+            stored.arrays["vocabulary"], stored.settings["unit"]
+        )
         return cls(vocabulary, Trie(*(stored.arrays[name] for name in Trie._fields)))
 
     def save(self, path: str | Path) -> None:
-        save_model(path, KIND, VERSION, self.stored())
+        save_stored(path, KIND, VERSION, self.stored())
 
     @classmethod
     def load(cls, path: str | Path) -> "NgramModel":
         """The n-grams are memory-mapped."""
-        return cls.restore(load_model(path, KIND, VERSION))
+        return cls.restore(load_stored(path, KIND, VERSION))

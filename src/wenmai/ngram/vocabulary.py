@@ -79,7 +79,7 @@ class _Words(NamedTuple):
     keys: np.ndarray
 
 
-class Vocabulary:
+class NgramVocabulary:
     """Words by id. It begins with the markers."""
 
     def __init__(self, words: Sequence[str] = MARKERS, unit: str = "word") -> None:
@@ -125,7 +125,7 @@ class Vocabulary:
         return to_codes("\n".join(self.words))
 
     @classmethod
-    def from_array(cls, codes: np.ndarray, unit: str) -> "Vocabulary":
+    def from_array(cls, codes: np.ndarray, unit: str) -> "NgramVocabulary":
         return cls(to_text(codes).split("\n"), unit)
 
 

@@ -1,18 +1,5 @@
 """Names and addresses of places, from saved web pages and any other text."""
 
-from wenmai.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__ = exports(
-    __name__,
-    {
-        "Address": "addresses.address",
-        "NameModel": "names.model",
-        "find_addresses": "addresses.finder",
-        "find_places": "extraction",
-        "merge_places": "merging",
-        "parse_address": "addresses.finder",
-        "parse_addresses": "addresses.table",
-        "train_places": "training",
-        "write_database": "database",
-    },
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -28,7 +28,7 @@ Result = tuple[list[PageMentions], ReadLog]
 
 
 @dataclass(frozen=True)
-class Settings:
+class PlaceSettings:
     """Each worker opens `model` for itself, so the path must be valid there."""
 
     model: str | Path | None = None
@@ -36,7 +36,7 @@ class Settings:
     encoding: str | None = None
 
 
-def read_batch(items: list[Item], settings: Settings) -> Result:
+def read_batch(items: list[Item], settings: PlaceSettings) -> Result:
     """Arguments and result can be pickled. The result does not depend on how items are batched."""
     log = ReadLog()
     pages = open_pages(items, settings.encoding, log)
@@ -57,7 +57,9 @@ def batched(items: Iterable[Item]) -> Iterator[list[Item]]:
         yield batch
 
 
-def _on(executor: Executor, batches: Iterable[list[Item]], settings: Settings) -> Iterator[Result]:
+def _on(
+    executor: Executor, batches: Iterable[list[Item]], settings: PlaceSettings
+) -> Iterator[Result]:
     try:
         yield from map_on(executor, partial(read_batch, settings=settings), batches)
     except BrokenExecutor as error:
@@ -71,7 +73,7 @@ def _prepare_worker() -> None:
 
 
 def read_all(
-    items: Iterable[Item], settings: Settings, executor: Executor | None = None
+    items: Iterable[Item], settings: PlaceSettings, executor: Executor | None = None
 ) -> Iterator[Result]:
     """Results in order. Without an executor, large jobs get a process for each core."""
     batches = batched(items)

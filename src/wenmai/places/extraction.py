@@ -15,7 +15,7 @@ from wenmai.files.options import ReadOptions
 from wenmai.files.walk import Inputs
 from wenmai.places.addresses.address import Address
 from wenmai.places.addresses.finder import shipped_finder
-from wenmai.places.batches import Settings, read_all
+from wenmai.places.batches import PlaceSettings, read_all
 from wenmai.places.mentions import PageMentions
 from wenmai.places.merging import MOST_COMPARED
 from wenmai.places.names.model import NameModel
@@ -24,7 +24,7 @@ from wenmai.places.pages.page import web_url
 from wenmai.places.pairing import choice, published
 from wenmai.places.pairing.candidates import Origin
 from wenmai.places.pairing.choice import Case, Choice
-from wenmai.places.pairing.templates import Kind, Template, doors_by_path
+from wenmai.places.pairing.templates import BlockKind, Template, doors_by_path
 
 METHODS = {"evidence": choice.choose, "published": published.choose}
 COLUMNS = [
@@ -57,7 +57,7 @@ def _repeats(case: Case, chosen: Choice, kept: tuple[Case, Choice]) -> bool:
     is_same_name = name in kept_name or kept_name in name
     if address.floor != other.floor:
         return is_same_name and not (address.floor and other.floor)
-    is_record = case.mention.path == kept[0].mention.path and case.kind != Kind.FREE_TEXT
+    is_record = case.mention.path == kept[0].mention.path and case.kind != BlockKind.FREE_TEXT
     is_listed = any(one.origin == Origin.LISTED for one in case.mention.candidates)
     return is_same_name or not ((is_record or is_listed) and chosen.confidence >= _SURE)
 
@@ -67,7 +67,7 @@ def _distinct(paired: list[tuple[Case, Choice]]) -> list[tuple[Case, Choice]]:
     by_door: dict[str, list[int]] = defaultdict(list)
     by_name: dict[tuple[str, str | None], list[int]] = defaultdict(list)
     # The body of a page says more exactly than its footer what is at an address.
-    ranks = [(case.kind == Kind.FOOTER) / 4 - chosen.confidence for case, chosen in paired]
+    ranks = [(case.kind == BlockKind.FOOTER) / 4 - chosen.confidence for case, chosen in paired]
     for number in sorted(range(len(paired)), key=lambda n: (not paired[n][1].name, ranks[n])):
         case, chosen = paired[number]
         mention = case.mention
@@ -88,7 +88,7 @@ def _own_url(case: Case, name: str | None) -> str:
     """The page's URL if it is about the place, and the site's if the place is its owner."""
     if not any(one.name == name for one in case.page.candidates):
         return ""
-    return web_url("/", case.page.url) if case.kind == Kind.FOOTER else case.page.url
+    return web_url("/", case.page.url) if case.kind == BlockKind.FOOTER else case.page.url
 
 
 def _rows(paired: Iterable[tuple[Case, Choice]]) -> Iterator[tuple[object, ...]]:
@@ -122,7 +122,7 @@ def find_places(
     reading, log = reading or ReadOptions(), ReadLog()
     NameModel.load(model)
     model = model and Path(model).resolve()  # A worker has another current folder.
-    settings = Settings(model, shipped_finder().county(county), reading.encoding)
+    settings = PlaceSettings(model, shipped_finder().county(county), reading.encoding)
     progress.stage("Reading pages")
     pages: list[PageMentions] = []
     for batch, skipped in read_all(saved_items(inputs, reading, log), settings, executor):

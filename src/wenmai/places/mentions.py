@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wenmai.places.addresses.address import Address, Found
-from wenmai.places.addresses.finder import Finder
+from wenmai.places.addresses.address import Address, AddressMatch
+from wenmai.places.addresses.finder import AddressFinder
 from wenmai.places.contacts import Contacts, find_contacts, normal_phone
 from wenmai.places.names.model import NameModel
 from wenmai.places.pages.page import Page, web_url
-from wenmai.places.pairing.candidates import Candidate, Candidates, Origin
+from wenmai.places.pairing.candidates import Candidate, NameCandidates, Origin
 from wenmai.places.pairing.excerpts import PageExcerpts, Surroundings, find_names
 from wenmai.text.characters import fold
 
@@ -77,7 +77,7 @@ def _contacts(page: Page, near: Surroundings, name: Candidate | None, stop: int)
     return contacts
 
 
-def _mentions(excerpts: PageExcerpts, candidates: Candidates) -> Iterator[Mention]:
+def _mentions(excerpts: PageExcerpts, candidates: NameCandidates) -> Iterator[Mention]:
     page = excerpts.page
     gathered = [candidates.near(near) for near in excerpts.surroundings]
     names = [*map(_likely_name, gathered), None]
@@ -98,7 +98,7 @@ def _mentions(excerpts: PageExcerpts, candidates: Candidates) -> Iterator[Mentio
         )
 
 
-def _add_listings(mentions: list[Mention], page: Page, finder: Finder, county: str) -> None:
+def _add_listings(mentions: list[Mention], page: Page, finder: AddressFinder, county: str) -> None:
     """Structured data names the addresses in the text, and adds those that are only in it."""
     by_door: dict[str, list[Mention]] = {}
     for mention in mentions:
@@ -134,7 +134,7 @@ def _listed_mention(mentions: list[Mention], address: Address, key: str) -> Ment
     )
 
 
-def _find_addresses(page: Page, finder: Finder, county: str) -> list[Found]:
+def _find_addresses(page: Page, finder: AddressFinder, county: str) -> list[AddressMatch]:
     found = finder.find(page.text, county, page.folded)
     counties = {one.address.county for one in found if not one.address.province}
     # A page whose other addresses are all in one county settles which 東區 is meant.
@@ -142,7 +142,7 @@ def _find_addresses(page: Page, finder: Finder, county: str) -> list[Found]:
         return found
     (usual,) = counties - {""}
 
-    def settled(one: Found) -> Found:
+    def settled(one: AddressMatch) -> AddressMatch:
         is_open = one.address.district and not one.address.county
         again = finder.find(page.text[one.start : one.end], usual) if is_open else []
         return one._replace(address=again[0].address) if again else one
@@ -151,7 +151,7 @@ def _find_addresses(page: Page, finder: Finder, county: str) -> list[Found]:
 
 
 def read_pages(
-    pages: Iterable[Page], finder: Finder, model: NameModel, county: str = ""
+    pages: Iterable[Page], finder: AddressFinder, model: NameModel, county: str = ""
 ) -> list[PageMentions]:
     """A result for each page, with or without addresses, since templates count them all."""
     read = []
@@ -164,7 +164,7 @@ def read_pages(
     for page, excerpts in read:
         mentions, of_page = [], []
         if excerpts:
-            candidates = Candidates(excerpts)
+            candidates = NameCandidates(excerpts)
             mentions, of_page = list(_mentions(excerpts, candidates)), candidates.of_page
         if page.listings:
             _add_listings(mentions, page, finder, county)

@@ -21,14 +21,14 @@ class Pair(NamedTuple):
     names: list[str]
 
 
-class Labelled(NamedTuple):
+class LabelledPage(NamedTuple):
     page: str
     site: str
     kind: str
     pairs: list[Pair]
 
 
-def _labelled(record: Any) -> Labelled:
+def _labelled(record: Any) -> LabelledPage:
     pairs = [
         Pair(
             pair["address"].strip(),
@@ -37,10 +37,10 @@ def _labelled(record: Any) -> Labelled:
         for pair in record["pairs"]
     ]
     site = record.get("site") or record["page"].rpartition("/")[0]
-    return Labelled(record["page"], site, record.get("kind", ""), pairs)
+    return LabelledPage(record["page"], site, record.get("kind", ""), pairs)
 
 
-def read_labels(path: str | Path) -> list[Labelled]:
+def read_labels(path: str | Path) -> list[LabelledPage]:
     labels = []
     for number, line in enumerate(read_lines(path), 1):
         try:
@@ -62,7 +62,7 @@ def is_right(name: str | None, right: Sequence[str]) -> bool:
     return any(one in found and len(found) <= 2 * len(one) for one in map(_squeezed, right))
 
 
-def judge(rows: pd.DataFrame, labels: Iterable[Labelled]) -> pd.DataFrame:
+def judge(rows: pd.DataFrame, labels: Iterable[LabelledPage]) -> pd.DataFrame:
     """A row for each address that is labelled or found. Spans must be equal, but for spaces."""
     found: dict[str, dict[str, str]] = defaultdict(dict)
     for source, name, address in zip(

@@ -1,16 +1,5 @@
 """Bibliographies, footnotes and prose into structured records."""
 
-from wenmai.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__ = exports(
-    __name__,
-    {
-        "Crossref": "crossref",
-        "ReferenceParser": "parser",
-        "annotate_tei": "tei",
-        "extract": "extraction",
-        "train": "training",
-        "write": "export",
-        "write_annotated": "tei",
-    },
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -68,7 +68,7 @@ def _only(works: Iterable["Citation | None"]) -> "Citation | None":
     return next(iter(distinct.values())) if len(distinct) == 1 else None
 
 
-class _Memory:
+class _CitedWorks:
     """The works that a file has cited so far."""
 
     def __init__(self) -> None:
@@ -106,7 +106,7 @@ def _narrowed(works: list["Citation"], text: str) -> list["Citation"]:
     return fitting
 
 
-def _cited_before(memory: _Memory, cue: re.Match[str]) -> "Citation | None":
+def _cited_before(memory: _CitedWorks, cue: re.Match[str]) -> "Citation | None":
     before = cue.string[: cue.start()]
     works = _narrowed(memory.named_in(before), before) if _words(before) else memory.works[:2]
     is_part = bool(cue["article"] or cue["paper"])
@@ -115,7 +115,7 @@ def _cited_before(memory: _Memory, cue: re.Match[str]) -> "Citation | None":
     return _only(works)
 
 
-def _in_note(memory: _Memory, cue: re.Match[str]) -> "Citation | None":
+def _in_note(memory: _CitedWorks, cue: re.Match[str]) -> "Citation | None":
     before = cue.string[: cue.start()]
     works = list(map(_work_of, memory.by_mark.get(cue[1] or cue[2], ())))
     if words := set(_words(before)):
@@ -124,7 +124,7 @@ def _in_note(memory: _Memory, cue: re.Match[str]) -> "Citation | None":
     return _only(works)
 
 
-def _short_form(memory: _Memory, citation: "Citation") -> "Citation | None":
+def _short_form(memory: _CitedWorks, citation: "Citation") -> "Citation | None":
     """An author with a year, or with the start of a title."""
     csl = citation.record.csl
     keys, year, title = _name_keys(csl), year_of(csl), _title(csl)
@@ -172,7 +172,7 @@ def _just_before(citation: "Citation", earlier: Sequence["Citation"]) -> "Citati
     return earlier[-1] if _only(map(_work_of, earlier)) else None
 
 
-def _link(citation: "Citation", memory: _Memory, earlier: Sequence["Citation"]) -> None:
+def _link(citation: "Citation", memory: _CitedWorks, earlier: Sequence["Citation"]) -> None:
     csl, text = citation.record.csl, fold(citation.text).replace("*", " ")
     in_list = citation.excerpt.level == Level.BIBLIOGRAPHY
     is_full = "title" in csl and "issued" in csl and bool(_IMPRINT & csl.keys())
@@ -195,7 +195,7 @@ def _link(citation: "Citation", memory: _Memory, earlier: Sequence["Citation"]) 
 
 def link_back(citations: Sequence["Citation"]) -> None:
     """Links one file's citations in place. Notes and prose may point into its bibliography."""
-    memory = _Memory()
+    memory = _CitedWorks()
     for level in Level:
         # The citations of the latest note, or the latest one alone.
         latest: list[Citation] = []

@@ -9,7 +9,7 @@ import numpy as np
 from wenmai.compiled.kernel import inlined, kernel
 from wenmai.compiled.keytable import slot_of
 from wenmai.references import tokens as kinds
-from wenmai.references.tokens import HAN, MARKS, ONE_DIGIT, YEAR, Tokens
+from wenmai.references.tokens import HAN, MARKS, ONE_DIGIT, YEAR, ReferenceTokens
 from wenmai.references.wordlists import CUE_BITS, PHRASE_FACTOR, WordLists, cue
 
 (
@@ -75,7 +75,7 @@ def _closes(opener: int, mark: int) -> bool:
 
 
 @inlined
-def _enclose(tokens: Tokens, first: int, end: int, out: np.ndarray) -> None:
+def _enclose(tokens: ReferenceTokens, first: int, end: int, out: np.ndarray) -> None:
     """Marks each token between a pair of quotation marks or brackets with the pair's kind."""
     at = first
     while at < end - 1:
@@ -108,7 +108,7 @@ def _is_number(kind: int) -> bool:
 
 
 @inlined
-def _segment_end(tokens: Tokens, at: int, end: int) -> int:
+def _segment_end(tokens: ReferenceTokens, at: int, end: int) -> int:
     number = _is_number(tokens.kinds[at])
     at += 1
     while at < end:
@@ -125,7 +125,7 @@ def _segment_end(tokens: Tokens, at: int, end: int) -> int:
 
 
 @inlined
-def _describe(tokens: Tokens, out: np.ndarray, segment: np.ndarray) -> None:
+def _describe(tokens: ReferenceTokens, out: np.ndarray, segment: np.ndarray) -> None:
     """Sums a segment up by its length, its capitals and its strongest cue."""
     start, end = segment[_START], segment[_END]
     length = han = lower = capitals = initials = holds = key = 0
@@ -166,7 +166,7 @@ def _describe(tokens: Tokens, out: np.ndarray, segment: np.ndarray) -> None:
 
 
 @inlined
-def _ends_sentence(tokens: Tokens, out: np.ndarray, at: int, end: int) -> bool:
+def _ends_sentence(tokens: ReferenceTokens, out: np.ndarray, at: int, end: int) -> bool:
     """Whether the marks from `at` on hold a full stop that ends no initial or cue word."""
     short = tokens.ends[at - 1] - tokens.starts[at - 1] <= 2 and tokens.kinds[at - 1] < HAN
     abbreviated = short or 0 < out[CUE, at - 1] < _JOINER
@@ -189,7 +189,7 @@ def _near(segments: np.ndarray, start: int, end: int) -> int:
 
 @inlined
 def _spread(
-    tokens: Tokens, first: int, end: int, segments: np.ndarray, count: int, out: np.ndarray
+    tokens: ReferenceTokens, first: int, end: int, segments: np.ndarray, count: int, out: np.ndarray
 ) -> None:
     """Gives each segment's description to its tokens and to the marks that follow it."""
     long_after = 0
@@ -246,7 +246,11 @@ def _spread(
 
 @kernel
 def _fill(
-    tokens: Tokens, slots: np.ndarray, entries: np.ndarray, segments: np.ndarray, out: np.ndarray
+    tokens: ReferenceTokens,
+    slots: np.ndarray,
+    entries: np.ndarray,
+    segments: np.ndarray,
+    out: np.ndarray,
 ) -> None:
     for passage in range(len(tokens.bounds) - 1):
         first, end = tokens.bounds[passage], tokens.bounds[passage + 1]
@@ -286,7 +290,7 @@ def _fill(
         _spread(tokens, first, end, segments, count, out)
 
 
-def columns_of(tokens: Tokens, lists: WordLists) -> np.ndarray:
+def columns_of(tokens: ReferenceTokens, lists: WordLists) -> np.ndarray:
     out = np.zeros((COLUMNS, len(tokens.kinds)), np.int64)
     segments = np.empty((np.diff(tokens.bounds).max(initial=0), _KEY + 1), np.int64)
     _fill(tokens, lists.table.slots, lists.entries, segments, out)

@@ -20,7 +20,7 @@ from wenmai.files.log import FileRecord, ReadLog
 from wenmai.files.markup import parse_xml
 from wenmai.files.options import NO_COLUMN, ReadOptions
 from wenmai.files.refusals import UnreadableError
-from wenmai.files.walk import Inputs, Source, walk
+from wenmai.files.walk import InputFile, Inputs, walk
 from wenmai.references.antecedents import WORK
 from wenmai.references.citations import Citation, File, cite_batch
 from wenmai.references.excerpts import Excerpt, Layout, Level, counted, markup_excerpts
@@ -87,7 +87,7 @@ def _document_file(documents: list[Document], levels: Collection[Level], lines: 
     return File(first.source, sorted(excerpts, key=lambda excerpt: excerpt.place(0)), as_list)
 
 
-def _markup_file(source: Source, levels: Collection[Level], options: ReadOptions) -> File:
+def _markup_file(source: InputFile, levels: Collection[Level], options: ReadOptions) -> File:
     excerpts = markup_excerpts(parse_xml(source.data, source.name, options.encoding))
     if Level.PROSE not in levels:
         excerpts = [e for e in excerpts if e.single or e.level != Level.PROSE]
@@ -95,7 +95,7 @@ def _markup_file(source: Source, levels: Collection[Level], options: ReadOptions
 
 
 def _files(inputs: Inputs, levels: Collection[Level], options: ReadOptions) -> Iterator[File]:
-    def is_markup(source: Source) -> bool:
+    def is_markup(source: InputFile) -> bool:
         if kind := _RECORD_FILES.get(source.suffix):
             raise WenmaiError(
                 f"{source.name} holds {kind} records, which need no parsing. "

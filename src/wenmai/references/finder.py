@@ -13,7 +13,7 @@ from wenmai.references.features import FINDER_TEMPLATES
 from wenmai.references.labels import NAME_PARTS, meaning
 from wenmai.references.passage import Field, Passage
 from wenmai.references.tagger import Runs, token_ranges
-from wenmai.references.tokens import Tokens
+from wenmai.references.tokens import ReferenceTokens
 from wenmai.text.codes import ranges
 
 # The states inside a work follow its usual order, so that two titles suggest two works.
@@ -40,14 +40,18 @@ def _title(fields: Sequence[Field], start: int, end: int) -> tuple[int, int]:
     return (min(max(names, default=start), end),) * 2
 
 
-class Finder:
+class ReferenceFinder:
     """Its columns are the shared ones and one more, such as the shape of a list's lines."""
 
     def __init__(self, crf: TemplateCRF | None = None) -> None:
         self.crf = crf or TemplateCRF(STATES, FINDER_TEMPLATES, _legal())
 
     def trained(
-        self, tokens: Tokens, columns: np.ndarray, passages: Sequence[Passage], training: Training
+        self,
+        tokens: ReferenceTokens,
+        columns: np.ndarray,
+        passages: Sequence[Passage],
+        training: Training,
     ) -> Self:
         firsts, ends = token_ranges(tokens, [passage.works for passage in passages])
         titles = [[_title(p.fields, *work) for work in p.works] for p in passages]
@@ -61,7 +65,7 @@ class Finder:
         return type(self)(self.crf.trained(columns, tokens.bounds, states, training))
 
     def find(
-        self, tokens: Tokens, columns: np.ndarray, allowed: np.ndarray | None = None
+        self, tokens: ReferenceTokens, columns: np.ndarray, allowed: np.ndarray | None = None
     ) -> tuple[Runs, np.ndarray]:
         """The works, and each token's probability of lying in one."""
         lattice = self.crf.lattice(columns, tokens.bounds)

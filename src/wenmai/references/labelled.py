@@ -18,7 +18,7 @@ _SUBTYPES = {"title": ("level",), "biblScope": ("unit", "type"), "orgName": ("ty
 
 
 @dataclass
-class Labelled:
+class LabelledReference:
     references: list[Passage] = field(default_factory=list)
     notes: list[Passage] = field(default_factory=list)
 
@@ -63,8 +63,8 @@ def _sequence(element: Element) -> Passage:
     return Passage(text, fields=fields)
 
 
-def read_labelled(paths: str | Path | Iterable[str | Path]) -> Labelled:
-    data, paths = Labelled(), [paths] if isinstance(paths, str | Path) else list(paths)
+def read_labelled(paths: str | Path | Iterable[str | Path]) -> LabelledReference:
+    data, paths = LabelledReference(), [paths] if isinstance(paths, str | Path) else list(paths)
     for source in walk(paths, suffixes=(".xml", ".tei")):
         root = parse_xml(source.data, source.name)
         names = ("bibl", "note") if name_of(root) != "dataset" else ("sequence", "ref")

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from wenmai.references.passage import Passage, Range
-from wenmai.references.tokens import Tokens
+from wenmai.references.tokens import ReferenceTokens
 
 _LINE = re.compile(r"^([^\S\n]*)(\S(?:[^\n]*\S)?)", re.M)
 _LABEL = re.compile(
@@ -29,7 +29,7 @@ _FARTHEST_LABEL = 2500
 _Chain = tuple[float, int, tuple | None]
 
 
-def line_column(passages: Sequence[Passage], tokens: Tokens) -> np.ndarray:
+def line_column(passages: Sequence[Passage], tokens: ReferenceTokens) -> np.ndarray:
     """How the passage is laid out and, where a token opens a line, how the line before ended."""
     column = np.zeros(len(tokens.kinds), np.int64)
     for passage, first, end in zip(passages, tokens.bounds, tokens.bounds[1:], strict=False):

@@ -13,7 +13,7 @@ from wenmai.references.features import NAME_TEMPLATES
 from wenmai.references.labels import NAME_PARTS, trimmed
 from wenmai.references.passage import Field
 from wenmai.references.tagger import decode, paint, runs_of
-from wenmai.references.tokens import Tokens
+from wenmai.references.tokens import ReferenceTokens
 from wenmai.text.codes import owners, ranges
 
 # A name opens with a part in capitals here, and goes on with one in lower case.
@@ -23,7 +23,7 @@ _JOINS_NAMES = re.compile(r"[\w;&/]")
 
 
 def _gather(
-    tokens: Tokens, columns: np.ndarray, firsts: np.ndarray, ends: np.ndarray
+    tokens: ReferenceTokens, columns: np.ndarray, firsts: np.ndarray, ends: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The lists' tokens, their bounds, and their columns with one more for the list's style."""
     places, bounds = ranges(firsts, ends)
@@ -42,7 +42,7 @@ class NameTagger:
 
     def trained(
         self,
-        tokens: Tokens,
+        tokens: ReferenceTokens,
         columns: np.ndarray,
         lists: tuple[np.ndarray, np.ndarray],
         parts: Sequence[Sequence[Field]],
@@ -53,7 +53,7 @@ class NameTagger:
         return type(self)(self.crf.trained(columns, bounds, states, training))
 
     def tag(
-        self, tokens: Tokens, columns: np.ndarray, firsts: np.ndarray, ends: np.ndarray
+        self, tokens: ReferenceTokens, columns: np.ndarray, firsts: np.ndarray, ends: np.ndarray
     ) -> list[list[Field]]:
         """The parts of each list of names, which runs from token `firsts[i]` up to `ends[i]`."""
         places, bounds, columns = _gather(tokens, columns, firsts, ends)

@@ -12,7 +12,7 @@ from wenmai.files.models import Stored, nest
 from wenmai.learn.linear import LinearModel, train_linear
 from wenmai.learn.matrices import unit_rows
 from wenmai.references import context as c
-from wenmai.references.tokens import INITIAL, MARKS, ONE_DIGIT, YEAR, Tokens
+from wenmai.references.tokens import INITIAL, MARKS, ONE_DIGIT, YEAR, ReferenceTokens
 from wenmai.text.codes import owners
 
 _LENGTH, _PUNCTUATION, _NUMBERS, _OPENING, _CAPITALS = range(c.COLUMNS, c.COLUMNS + 5)
@@ -32,7 +32,7 @@ NOTE_GROUPS: dict[str, list[Template]] = {
 _TEMPLATES = [template for group in NOTE_GROUPS.values() for template in group]
 
 
-def _patterns(tokens: Tokens) -> np.ndarray:
+def _patterns(tokens: ReferenceTokens) -> np.ndarray:
     """Columns that describe the whole note."""
     lengths, note = np.diff(tokens.bounds), owners(tokens.bounds)
 
@@ -52,7 +52,7 @@ def _patterns(tokens: Tokens) -> np.ndarray:
 
 
 def _matrix(
-    tokens: Tokens, columns: np.ndarray, number: Callable[[np.ndarray], np.ndarray]
+    tokens: ReferenceTokens, columns: np.ndarray, number: Callable[[np.ndarray], np.ndarray]
 ) -> csr_array:
     """Which features each note has. Column 0 stands for the unknown ones."""
     ids = feature_matrix(np.vstack([columns, _patterns(tokens)]), tokens.bounds, _TEMPLATES, number)
@@ -71,7 +71,7 @@ class NoteClassifier:
 
     @classmethod
     def trained(
-        cls, tokens: Tokens, columns: np.ndarray, cites: Sequence[bool], least: int = 2
+        cls, tokens: ReferenceTokens, columns: np.ndarray, cites: Sequence[bool], least: int = 2
     ) -> Self:
         """Features that fewer than `least` notes have are left out."""
         table = KeyTable()
@@ -82,7 +82,7 @@ class NoteClassifier:
         linear = train_linear(rows, np.array(cites), "svm", cost=1.5, calibrate=False)
         return cls(table.keys()[common[1:]], linear)
 
-    def margins(self, tokens: Tokens, columns: np.ndarray) -> np.ndarray:
+    def margins(self, tokens: ReferenceTokens, columns: np.ndarray) -> np.ndarray:
         """Above 0 for the notes that seem to cite."""
         matrix = _matrix(tokens, columns, self._table.find)
         matrix.resize((matrix.shape[0], len(self.keys) + 1))

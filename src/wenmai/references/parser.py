@@ -11,9 +11,9 @@ import numpy as np
 from wenmai.compiled.threads import map_threads
 from wenmai.crf.model import TemplateCRF
 from wenmai.errors import WenmaiError
-from wenmai.files.models import SHIPPED, load_model, nest, save_model
+from wenmai.files.models import SHIPPED, load_stored, nest, save_stored
 from wenmai.references.context import columns_of
-from wenmai.references.finder import Finder
+from wenmai.references.finder import ReferenceFinder
 from wenmai.references.labels import FIELDS, NAME_PARTS, canonical
 from wenmai.references.layout import line_column, settled
 from wenmai.references.links import with_links
@@ -21,7 +21,7 @@ from wenmai.references.names import NameTagger, paired
 from wenmai.references.passage import Field, Passage, Range, passages_of
 from wenmai.references.records import Record, record_of
 from wenmai.references.tagger import FieldTagger, token_ranges
-from wenmai.references.tokens import Tokens, tokenize
+from wenmai.references.tokens import ReferenceTokens, tokenize
 from wenmai.references.wordlists import WordLists
 from wenmai.text.codes import batches, bounds_of
 
@@ -32,7 +32,12 @@ KIND, VERSION = "references", 1
 NAME_FIELDS = FIELDS[:2]
 MAX_PASSAGE = 5_000_000
 _BATCH_CHARACTERS = 1 << 15
-_CRFS = {"tagger": FieldTagger, "names": NameTagger, "notes": Finder, "splitter": Finder}
+_CRFS = {
+    "tagger": FieldTagger,
+    "names": NameTagger,
+    "notes": ReferenceFinder,
+    "splitter": ReferenceFinder,
+}
 
 Result = TypeVar("Result")
 Texts = Sequence[str | Passage]
@@ -57,7 +62,9 @@ def _in_batches(work: Callable[[list[Passage]], list[Result]], texts: Texts) -> 
     return [result for part in results for result in part]
 
 
-def with_lines(passages: Sequence[Passage], tokens: Tokens, columns: np.ndarray) -> np.ndarray:
+def with_lines(
+    passages: Sequence[Passage], tokens: ReferenceTokens, columns: np.ndarray
+) -> np.ndarray:
     return np.vstack([columns, line_column(passages, tokens)])
 
 
@@ -76,8 +83,8 @@ class ReferenceParser:
     lists: WordLists
     tagger: FieldTagger
     names: NameTagger | None = None
-    notes: Finder | None = None
-    splitter: Finder | None = None
+    notes: ReferenceFinder | None = None
+    splitter: ReferenceFinder | None = None
     classifier: "NoteClassifier | None" = None
 
     @classmethod
@@ -87,7 +94,7 @@ class ReferenceParser:
 
         if path is None:
             return _shipped()
-        stored = load_model(path, KIND, VERSION)
+        stored = load_stored(path, KIND, VERSION)
         parts: dict[str, Any] = {
             name: kind(TemplateCRF.restored(stored.part(name)))
             for name, kind in _CRFS.items()
@@ -102,10 +109,10 @@ class ReferenceParser:
         parts = {name: part.crf.stored(integers) for name, part in crfs.items() if part}
         if self.classifier:
             parts["classifier"] = self.classifier.stored()
-        save_model(path, KIND, VERSION, nest(parts | {"lists": self.lists.stored()}))
+        save_stored(path, KIND, VERSION, nest(parts | {"lists": self.lists.stored()}))
         return self
 
-    def _part(self, name: str, tokens: Tokens, columns: np.ndarray | None = None) -> Any:
+    def _part(self, name: str, tokens: ReferenceTokens, columns: np.ndarray | None = None) -> Any:
         """A part, and the columns that it reads. `columns` are this parser's, if at hand."""
         owner = self if getattr(self, name) else _shipped()
         if columns is None or owner is not self:

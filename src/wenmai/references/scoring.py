@@ -11,7 +11,7 @@ import numpy as np
 from wenmai.crf.lattice import Weights
 from wenmai.crf.templates import TEMPLATE_BITS
 from wenmai.references.features import FIELD_GROUPS
-from wenmai.references.labelled import Labelled
+from wenmai.references.labelled import LabelledReference
 from wenmai.references.labels import FIELDS, canonical
 from wenmai.references.parser import ReferenceParser
 from wenmai.references.passage import Field, Passage
@@ -30,7 +30,7 @@ _CSL_NAMES = {
 VALUES = (*_CSL_NAMES, "year")
 
 
-class Tally:
+class FieldCounts:
     """For each field, how many were right, how many were found, and how many there are."""
 
     def __init__(self) -> None:
@@ -61,9 +61,9 @@ class Tally:
         }
 
 
-def span_tally(passages: Sequence[Passage], found: Sequence[Sequence[Field]]) -> Tally:
+def span_tally(passages: Sequence[Passage], found: Sequence[Sequence[Field]]) -> FieldCounts:
     """A field is right if its label and both ends are, punctuation at its edges aside."""
-    tokens, tally = tokenize(passages), Tally()
+    tokens, tally = tokenize(passages), FieldCounts()
     sides = found, [passage.fields for passage in passages]
     names = sorted({field.label for side in sides for fields in side for field in fields})
     runs = [gold_runs(tokens, side, names).fields(tokens, names) for side in sides]
@@ -87,7 +87,7 @@ def _note_fields(parser: ReferenceParser, notes: Sequence[Passage]) -> list[list
     ]
 
 
-def field_tally(parser: ReferenceParser, data: Labelled) -> Tally:
+def field_tally(parser: ReferenceParser, data: LabelledReference) -> FieldCounts:
     references, notes = data.references, [note for note in data.notes if note.works]
     found = parser.label(references) + _note_fields(parser, notes)
     passages = references + notes
@@ -112,9 +112,9 @@ def values_of(item: Item) -> dict[str, Any]:
     return values | {"year": year_of(item), "authors": family_names(item)}
 
 
-def value_tally(found: Iterable[Mapping], gold: Iterable[Mapping]) -> Tally:
+def value_tally(found: Iterable[Mapping], gold: Iterable[Mapping]) -> FieldCounts:
     """A value that the labels lack counts as wrong. Authors count only where they are labelled."""
-    tally = Tally()
+    tally = FieldCounts()
     for pair in zip(found, gold, strict=True):
         tally.add(*([(comparable(v[name]), name) for name in VALUES if v.get(name)] for v in pair))
         if pair[1].get("authors"):

@@ -16,7 +16,7 @@ from wenmai.crf.online import Training
 from wenmai.crf.viterbi import viterbi
 from wenmai.references.features import FIELD_TEMPLATES
 from wenmai.references.passage import Field
-from wenmai.references.tokens import MARKS, Tokens
+from wenmai.references.tokens import MARKS, ReferenceTokens
 from wenmai.text.codes import bounds_of, owners, ranges
 
 
@@ -29,7 +29,7 @@ class Runs(NamedTuple):
     labels: np.ndarray
     confidences: np.ndarray
 
-    def fields(self, tokens: Tokens, names: Sequence[str]) -> list[list[Field]]:
+    def fields(self, tokens: ReferenceTokens, names: Sequence[str]) -> list[list[Field]]:
         columns = (
             tokens.starts[self.firsts].tolist(),
             tokens.ends[self.ends - 1].tolist(),
@@ -75,7 +75,9 @@ def runs_of(labels: np.ndarray, chances: np.ndarray, bounds: np.ndarray) -> Runs
     return Runs(np.searchsorted(firsts, bounds), firsts, ends[kept], labels[firsts], sure[kept])
 
 
-def token_ranges(tokens: Tokens, spans: Iterable[Sequence[Sequence]]) -> tuple[np.ndarray, ...]:
+def token_ranges(
+    tokens: ReferenceTokens, spans: Iterable[Sequence[Sequence]]
+) -> tuple[np.ndarray, ...]:
     """For each passage's (start, end, ...) spans, the first token in it and the one after it."""
     rows = [(owner, span[0], span[1]) for owner, group in enumerate(spans) for span in group]
     table = np.array(rows, np.int64).reshape(-1, 3)
@@ -83,7 +85,9 @@ def token_ranges(tokens: Tokens, spans: Iterable[Sequence[Sequence]]) -> tuple[n
     return tuple(np.searchsorted(places, table[:, 0] << 32 | table[:, side]) for side in (1, 2))
 
 
-def paint(tokens: Tokens, spans: Sequence[Sequence[Field]], names: Sequence[str]) -> np.ndarray:
+def paint(
+    tokens: ReferenceTokens, spans: Sequence[Sequence[Field]], names: Sequence[str]
+) -> np.ndarray:
     """Each token's place in `names`, or -1 outside every span."""
     firsts, ends = token_ranges(tokens, spans)
     numbers = np.array([names.index(span.label) for group in spans for span in group], np.int32)
@@ -92,7 +96,7 @@ def paint(tokens: Tokens, spans: Sequence[Sequence[Field]], names: Sequence[str]
     return labels
 
 
-def without_edge_marks(runs: Runs, tokens: Tokens) -> Runs:
+def without_edge_marks(runs: Runs, tokens: ReferenceTokens) -> Runs:
     words = np.flatnonzero(tokens.kinds < MARKS)
     first, end = np.searchsorted(words, runs.firsts), np.searchsorted(words, runs.ends)
     kept = first < end
@@ -105,7 +109,9 @@ def without_edge_marks(runs: Runs, tokens: Tokens) -> Runs:
     )
 
 
-def gold_runs(tokens: Tokens, fields: Sequence[Sequence[Field]], names: Sequence[str]) -> Runs:
+def gold_runs(
+    tokens: ReferenceTokens, fields: Sequence[Sequence[Field]], names: Sequence[str]
+) -> Runs:
     labels = paint(tokens, fields, names)
     return without_edge_marks(runs_of(labels, np.ones(len(labels)), tokens.bounds), tokens)
 
@@ -139,7 +145,7 @@ class FieldTagger:
 
     def trained(
         self,
-        tokens: Tokens,
+        tokens: ReferenceTokens,
         columns: np.ndarray,
         fields: Sequence[Sequence[Field]],
         training: Training,
@@ -156,7 +162,7 @@ class FieldTagger:
             )
         return type(self)(self.crf.trained(columns, tokens.bounds, states, training))
 
-    def tag(self, tokens: Tokens, columns: np.ndarray) -> Runs:
+    def tag(self, tokens: ReferenceTokens, columns: np.ndarray) -> Runs:
         path, chances = decode(self.crf, columns, tokens.bounds)
         labels = np.where(path & 1, path >> 1, -1)
         return without_edge_marks(runs_of(labels, chances, tokens.bounds), tokens)

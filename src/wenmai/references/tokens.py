@@ -61,7 +61,7 @@ _ALIKE = {
 }
 
 
-class Tokens(NamedTuple):
+class ReferenceTokens(NamedTuple):
     """Passage `p` has tokens `bounds[p]` up to `bounds[p + 1]`. Offsets count within a passage."""
 
     bounds: np.ndarray
@@ -150,7 +150,11 @@ def _word_kind(length: int, capitals: int, first: int, roman: bool) -> int:
 
 @kernel
 def _tokenize(
-    text: np.ndarray, limits: np.ndarray, slanted: np.ndarray, mark_kinds: np.ndarray, out: Tokens
+    text: np.ndarray,
+    limits: np.ndarray,
+    slanted: np.ndarray,
+    mark_kinds: np.ndarray,
+    out: ReferenceTokens,
 ) -> None:
     count = 0
     for passage in range(len(limits) - 1):
@@ -203,7 +207,7 @@ def _tokenize(
         out.bounds[passage + 1] = count
 
 
-def tokenize(passages: Sequence[Passage]) -> Tokens:
+def tokenize(passages: Sequence[Passage]) -> ReferenceTokens:
     packed, mark_kinds = _tables()
     codes, limits = pack([passage.text for passage in passages])
     slanted = np.zeros(len(codes), np.bool_)
@@ -219,7 +223,7 @@ def tokenize(passages: Sequence[Passage]) -> Tokens:
                 slanted[origin + start : origin + end] = True
                 codes[origin + match.start() : origin + start] = ord(" ")
                 codes[origin + end : origin + match.end()] = ord(" ")
-    room = np.empty((len(Tokens._fields) - 1, len(codes)), np.int64)
-    tokens = Tokens(np.zeros(len(limits), np.int64), *room)
+    room = np.empty((len(ReferenceTokens._fields) - 1, len(codes)), np.int64)
+    tokens = ReferenceTokens(np.zeros(len(limits), np.int64), *room)
     _tokenize(packed.take(codes), limits, slanted, mark_kinds, tokens)
-    return Tokens(tokens.bounds, *room[:, : tokens.bounds[-1]])
+    return ReferenceTokens(tokens.bounds, *room[:, : tokens.bounds[-1]])

@@ -8,8 +8,8 @@ from wenmai import progress
 from wenmai.crf.online import Training
 from wenmai.errors import WenmaiError
 from wenmai.references.context import columns_of
-from wenmai.references.finder import Finder
-from wenmai.references.labelled import Labelled, read_labelled
+from wenmai.references.finder import ReferenceFinder
+from wenmai.references.labelled import LabelledReference, read_labelled
 from wenmai.references.labels import canonical
 from wenmai.references.notes import NoteClassifier
 from wenmai.references.parser import ReferenceParser, with_nothing
@@ -43,7 +43,7 @@ def _fresh_tagger(references: Sequence[Passage]) -> FieldTagger:
 
 
 def train_on(
-    data: Labelled, extend: bool = False, lists: bool = False, seed: int = 0
+    data: LabelledReference, extend: bool = False, lists: bool = False, seed: int = 0
 ) -> ReferenceParser:
     references = [work for work in data.references + works_of(data.notes) if work.fields]
     if extend:
@@ -68,7 +68,7 @@ def train_on(
         progress.stage("Learning notes", training.epochs)
         tokens = tokenize(notes)
         columns = columns_of(tokens, parser.lists)
-        finder = parser.notes or Finder()
+        finder = parser.notes or ReferenceFinder()
         parser.notes = finder.trained(
             tokens,
             with_nothing(columns),

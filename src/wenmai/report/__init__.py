@@ -1,5 +1,5 @@
 """Charts and HTML reports."""
 
-from wenmai.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__ = exports(__name__, {})
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.manage import summary
+from wenmai.corpus.statistics import summary
 from wenmai.errors import require_choice
 from wenmai.files.corpus_folder import DATA
 from wenmai.language.stop_words import STOP_WORDS

@@ -11,7 +11,7 @@ from wenmai.speech.extra import require
 from wenmai.speech.pronounce import guess_phones, is_latin, spoken_words
 from wenmai.speech.sound import Sound
 from wenmai.speech.textgrid import Interval
-from wenmai.speech.units import Units
+from wenmai.speech.units import SpeechUnits
 
 LONGEST_SECONDS = 60.0  # The aligner's memory grows with the square of the length.
 _RATE = 16_000
@@ -22,7 +22,7 @@ _decoding = Lock()
 
 
 class Alignment(NamedTuple):
-    units: Units
+    units: SpeechUnits
     fits: np.ndarray  # For each phone, its acoustic score a frame. 0 is the best.
 
 
@@ -63,7 +63,7 @@ def _read_alignment(decoder: Any, seconds: float) -> Alignment:
         name = entry.name.partition("(")[0]  # "the(2)" is a second pronunciation.
         return Interval(start / _FRAMES_A_SECOND, min(end / _FRAMES_A_SECOND, seconds), name)
 
-    units, fits = Units([], []), []
+    units, fits = SpeechUnits([], []), []
     for word in decoder.get_alignment():
         if word.name[0] not in "<[":
             units.words.append(interval(word))

@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 from wenmai import progress
 from wenmai.learn.matrices import group_sums
 from wenmai.learn.validation import cross_validate
-from wenmai.speech.prosody import Utterance
+from wenmai.speech.prosody import MeasuredUtterance
 from wenmai.speech.scaling import Scaler
 from wenmai.speech.shapes import syllable_shapes
 
@@ -59,7 +59,9 @@ def _knn(_: np.ndarray, groups: np.ndarray) -> KNeighborsClassifier:
     return KNeighborsClassifier(min(_NEIGHBOURS, smallest))
 
 
-def _on_syllables(utterances: Sequence[Utterance], groups: np.ndarray, seed: int) -> Predict:
+def _on_syllables(
+    utterances: Sequence[MeasuredUtterance], groups: np.ndarray, seed: int
+) -> Predict:
     """A small network judges each syllable, and a recording's syllables pool their evidence."""
     shapes = [syllable_shapes(each.contours, each.syllables) for each in utterances]
 
@@ -90,7 +92,7 @@ def _on_syllables(utterances: Sequence[Utterance], groups: np.ndarray, seed: int
 
 
 def predict_groups(
-    utterances: Sequence[Utterance],
+    utterances: Sequence[MeasuredUtterance],
     features: np.ndarray,
     groups: np.ndarray,
     folds: np.ndarray,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wenmai.compiled.kernel import kernel
-from wenmai.compiled.vectors import LANES, lane_sum, load, splat
+from wenmai.compiled.simd import LANES, lane_sum, load, splat
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.speech.pitch import track_pitch
 from wenmai.speech.sound import Sound, decibels

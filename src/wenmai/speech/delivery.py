@@ -22,7 +22,7 @@ from wenmai.speech.summaries import (
     slope,
 )
 from wenmai.speech.textgrid import Interval
-from wenmai.speech.units import Units
+from wenmai.speech.units import SpeechUnits
 
 PAUSE_SECONDS = 0.25
 _MODULATION_EDGES = (0, 1, 2, 4, 8, 16)
@@ -143,7 +143,7 @@ def _stress(
     }
 
 
-def delivery_features(contours: Contours, syllables: Units) -> dict[str, float]:
+def delivery_features(contours: Contours, syllables: SpeechUnits) -> dict[str, float]:
     """Needs at least one syllable."""
     nuclei = syllables.nuclei
     semitones = contours.semitones.clip(-WIDEST_SEMITONES, WIDEST_SEMITONES)

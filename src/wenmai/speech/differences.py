@@ -41,7 +41,7 @@ _ASPECTS = {
 }
 
 
-class Reading(NamedTuple):
+class AnalysedReading(NamedTuple):
     contours: Contours
     words: list[Interval]
 
@@ -54,7 +54,7 @@ class Differences(NamedTuple):
     length_ratio: float
 
 
-def _profile(reading: Reading) -> np.ndarray:
+def _profile(reading: AnalysedReading) -> np.ndarray:
     """Rows of each word's pitch, its change from the first half to the second, and its level."""
     contours, semitones, rows = reading.contours, reading.contours.semitones, []
     for word in reading.words:
@@ -70,7 +70,7 @@ def _profile(reading: Reading) -> np.ndarray:
     return np.array(rows).T
 
 
-def compare_readings(learner: Reading, model: Reading) -> Differences:
+def compare_readings(learner: AnalysedReading, model: AnalysedReading) -> Differences:
     """The learner's value less the model's. What holds for most words is taken out, since it
     comes of the voice, the tempo or the microphone."""
     pitch, glide, loudness = _profile(learner) - _profile(model)

@@ -20,7 +20,7 @@ _KEPT = {PHONATION, "p", "cry", "c", "voice", "sounding"}
 _REMOVED = {INSPIRATION, "i", "breath", "silence", "silent", "sil", "noise", "x"}
 
 
-class Settings(NamedTuple):
+class EpisodeSettings(NamedTuple):
     voice: Voice
     gap: float
     bin_width: float
@@ -73,7 +73,7 @@ def _parts(
     return found
 
 
-def measure_episodes(take: Take, settings: Settings) -> list[Part]:
+def measure_episodes(take: Take, settings: EpisodeSettings) -> list[Part]:
     sound, everything = take.sound, Interval(0, take.sound.seconds, "1")
     kind = settings.voice.kind_of(sound)
     voice = Voice(kind, settings.voice.floor, settings.voice.ceiling)

@@ -8,7 +8,7 @@ import numpy as np
 
 from wenmai.speech import summaries
 from wenmai.speech.contours import Contours
-from wenmai.speech.units import Units
+from wenmai.speech.units import SpeechUnits
 
 MEASURES = ("f0", "duration", "intensity", "duration_residual", "f0_residual")
 LAYERS = ("word", "sentence")
@@ -29,7 +29,7 @@ def _phone_name(label: str) -> str:
     return label.rstrip("0123456789")
 
 
-def usual_lengths(utterances: Iterable[Units]) -> dict[str, float]:
+def usual_lengths(utterances: Iterable[SpeechUnits]) -> dict[str, float]:
     """Each phone's mean length. The mean of all counts as one more token, for the rare ones."""
     found = defaultdict(list)
     for units in utterances:
@@ -39,7 +39,7 @@ def usual_lengths(utterances: Iterable[Units]) -> dict[str, float]:
     return {name: (sum(values) + overall) / (len(values) + 1) for name, values in found.items()}
 
 
-def _sentences(units: Units) -> Iterator[tuple[Units, np.ndarray]]:
+def _sentences(units: SpeechUnits) -> Iterator[tuple[SpeechUnits, np.ndarray]]:
     """Each sentence, with its phones' word numbers. A long recording is cut at its pauses."""
     words, middles = units.words, summaries.middles(units.phones)
     owners = np.searchsorted([word.start for word in words], middles, "right") - 1
@@ -52,7 +52,10 @@ def _sentences(units: Units) -> Iterator[tuple[Units, np.ndarray]]:
             span = np.arange(*np.searchsorted(owners, [first, last + 1]))
             kept = span[inside[span]]
             if len(kept):
-                yield Units(words[first : last + 1], [units.phones[i] for i in kept]), owners[kept]
+                yield (
+                    SpeechUnits(words[first : last + 1], [units.phones[i] for i in kept]),
+                    owners[kept],
+                )
             first = last + 1
 
 
@@ -86,7 +89,7 @@ def _sentence_layer(values: np.ndarray) -> list[float]:
 
 
 def _sentence_features(
-    units: Units,
+    units: SpeechUnits,
     owners: np.ndarray,
     contours: Contours,
     semitones: np.ndarray,
@@ -118,7 +121,9 @@ def _sentence_features(
     return word_layer + sentence_layer
 
 
-def layer_features(contours: Contours, units: Units, usual: Mapping[str, float]) -> np.ndarray:
+def layer_features(
+    contours: Contours, units: SpeechUnits, usual: Mapping[str, float]
+) -> np.ndarray:
     """In the order of `LAYER_FEATURES`. `usual` is from `usual_lengths`."""
     semitones = contours.semitones
     sentences = _sentences(units) if units.words else ()

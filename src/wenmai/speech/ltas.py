@@ -12,7 +12,7 @@ from wenmai.errors import WenmaiError
 from wenmai.files.log import some_of
 from wenmai.files.walk import Inputs
 from wenmai.speech import statistics
-from wenmai.speech.episodes import TIMING, WHOLE, Part, Settings, measure_episodes
+from wenmai.speech.episodes import TIMING, WHOLE, EpisodeSettings, Part, measure_episodes
 from wenmai.speech.recordings import Outcome, Recordings, as_recordings
 from wenmai.speech.spectrum import MEASURES, bin_edges
 
@@ -144,7 +144,7 @@ def long_time_spectra(
     if keep_silence and save_textgrids:
         raise WenmaiError("With --keep-silence no phonation is sought, so none can be saved.")
     study = as_recordings(recordings)
-    settings = Settings(study.voice, gap, bin_width, keep_silence, save_textgrids)
+    settings = EpisodeSettings(study.voice, gap, bin_width, keep_silence, save_textgrids)
     outcomes = study.measure(
         "Measuring spectra", lambda take: measure_episodes(take, settings), writes=save_textgrids
     )

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
-from wenmai.compiled.vectors import LANES, lane_sum, load, splat
+from wenmai.compiled.simd import LANES, lane_sum, load, splat
 
 CANDIDATES = 6
 _SAMPLES_PER_SHORTEST_PERIOD = 10
@@ -22,7 +22,7 @@ _WEAKEST_PEAK = 0.2
 _RANGE_SLACK = 1.005  # A tone at the very floor or ceiling is still found.
 
 
-class Candidates(NamedTuple):
+class PitchCandidates(NamedTuple):
     """A row a frame. Unused places have strength 0."""
 
     hertz: np.ndarray
@@ -132,7 +132,7 @@ def _excerpt(samples: np.ndarray, start: int, length: int) -> np.ndarray:
 
 def find_candidates(
     samples: np.ndarray, rate: int, times: np.ndarray, floor: float, ceiling: float
-) -> Candidates:
+) -> PitchCandidates:
     """Reads only the samples near `times`, so a long recording can be done in pieces."""
     factor = max(1, int(rate / (_SAMPLES_PER_SHORTEST_PERIOD * ceiling)))
     slow_rate = rate / factor
@@ -163,4 +163,4 @@ def find_candidates(
     strength[(hertz < floor / _RANGE_SLACK) | (hertz > ceiling * _RANGE_SLACK)] = 0
     half = math.ceil(shortest_window / 2)
     power = (energy[centres + half] - energy[centres - half]) / (2 * half)
-    return Candidates(hertz.clip(floor, ceiling), strength, steadiness, power)
+    return PitchCandidates(hertz.clip(floor, ceiling), strength, steadiness, power)

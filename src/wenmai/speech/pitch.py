@@ -6,7 +6,7 @@ import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
 from wenmai.compiled.threads import map_threads
-from wenmai.speech.periodicity import CANDIDATES, Candidates, find_candidates
+from wenmai.speech.periodicity import CANDIDATES, PitchCandidates, find_candidates
 from wenmai.speech.sound import Sound
 
 _UNVOICED = CANDIDATES
@@ -87,7 +87,7 @@ def runs(flags: np.ndarray) -> np.ndarray:
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
-def _level_db(found: Candidates, step: float) -> np.ndarray:
+def _level_db(found: PitchCandidates, step: float) -> np.ndarray:
     """Against the loudest periodic sound nearby, so a knock or a louder speaker mutes nothing."""
     level = 10 * np.log10(np.maximum(found.power, _FAINTEST_POWER))
     periodic = found.steadiness.max(axis=1) > _COSTS.least_steadiness
@@ -99,7 +99,7 @@ def _level_db(found: Candidates, step: float) -> np.ndarray:
     return np.minimum(0, level - nearby[np.arange(len(level)) // block])
 
 
-def _choose(found: Candidates, step: float) -> np.ndarray:
+def _choose(found: PitchCandidates, step: float) -> np.ndarray:
     above_knee = _level_db(found, step) - _COSTS.knee_db
     bias = above_knee * np.where(above_knee < 0, _COSTS.per_db_below, _COSTS.per_db_above)
     bias[found.power < _FAINTEST_POWER] = -np.inf
@@ -119,11 +119,11 @@ def track_pitch(sound: Sound, floor: float, ceiling: float, step: float) -> np.n
     times = np.arange(int(sound.seconds / step + 1e-9) + 1) * step
     size = max(1, int(_PIECE_SECONDS / step))
 
-    def search(start: int) -> Candidates:
+    def search(start: int) -> PitchCandidates:
         piece = times[start : start + size]
         return find_candidates(sound.samples, sound.rate, piece, floor, ceiling)
 
     if len(times) <= size:
         return _choose(search(0), step)
     pieces = map_threads(search, range(0, len(times), size))
-    return _choose(Candidates(*map(np.concatenate, zip(*pieces, strict=True))), step)
+    return _choose(PitchCandidates(*map(np.concatenate, zip(*pieces, strict=True))), step)

@@ -14,7 +14,7 @@ from wenmai.speech.layers import LAYER_FEATURES, layer_features, usual_lengths
 from wenmai.speech.recordings import Outcome, Recording, Recordings, Take, as_recordings, note_files
 from wenmai.speech.shapes import shape_features
 from wenmai.speech.sound import Sound, decibels
-from wenmai.speech.units import Units, find_syllables
+from wenmai.speech.units import SpeechUnits, find_syllables
 from wenmai.speech.words import is_english, words_and_phones
 
 FEATURE_SETS = ("published", "delivery", "shapes", "all")
@@ -23,10 +23,10 @@ _NOISE_EDGES = np.linspace(0, 8000, 17)
 _QUIET_SHARE = 0.1
 
 
-class Utterance(NamedTuple):
+class MeasuredUtterance(NamedTuple):
     contours: Contours
-    syllables: Units
-    words: Units | None
+    syllables: SpeechUnits
+    words: SpeechUnits | None
     noise: np.ndarray
 
 
@@ -34,7 +34,7 @@ class Utterance(NamedTuple):
 class Prosody:
     """`features` has a row for each outcome that was measured, under that outcome's number."""
 
-    outcomes: list[Outcome[Utterance]]
+    outcomes: list[Outcome[MeasuredUtterance]]
     units: str
     features: pd.DataFrame
 
@@ -69,7 +69,7 @@ def _note_syllables(wordless: list[str], total: int) -> None:
         )
 
 
-def _choose_units(outcomes: list[Outcome[Utterance]], asked: str) -> str:
+def _choose_units(outcomes: list[Outcome[MeasuredUtterance]], asked: str) -> str:
     heard = [each for each in outcomes if each.value]
     wordless = [each for each in heard if each.value and not each.value.words]
     names = [each.recording.name for each in wordless]
@@ -99,14 +99,14 @@ def measure_prosody(study: Recordings, units: str, features: str) -> Prosody:
         _note_syllables(bare, len(study.items))
         units = "syllables"
 
-    def listen(take: Take) -> Utterance | None:
+    def listen(take: Take) -> MeasuredUtterance | None:
         contours = measure_contours(take.sound, study.voice)
         syllables = find_syllables(take.sound, contours)
         if not syllables.words:
             take.problems.append(NO_SPEECH)
             return None
         words = None if units == "syllables" else words_and_phones(take)
-        return Utterance(contours, syllables, words, _background(take.sound, contours))
+        return MeasuredUtterance(contours, syllables, words, _background(take.sound, contours))
 
     outcomes = study.measure("Measuring prosody", listen)
     kind = _choose_units(outcomes, units)

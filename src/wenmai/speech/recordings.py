@@ -11,7 +11,7 @@ from wenmai.compiled.threads import map_threads
 from wenmai.errors import WenmaiError
 from wenmai.files.log import ReadLog, some_of
 from wenmai.files.plain import read_text
-from wenmai.files.walk import Inputs, Source, list_files
+from wenmai.files.walk import InputFile, Inputs, list_files
 from wenmai.speech.contours import Voice
 from wenmai.speech.extra import MissingExtraError, require
 from wenmai.speech.sheet import Row, match_rows, read_rows
@@ -92,7 +92,7 @@ def note_files(what: str, names: list[str]) -> None:
         progress.note(f"{what}: {some_of(names, 10)}")
 
 
-def _audio_files(inputs: Inputs) -> list[Source]:
+def _audio_files(inputs: Inputs) -> list[InputFile]:
     log = ReadLog()
     files = list_files(inputs, log)
     if any(file.origin == "-" for file in files):
@@ -107,7 +107,7 @@ def _audio_files(inputs: Inputs) -> list[Source]:
     return audio
 
 
-def _homes(files: list[Source], folder: Path) -> list[Path]:
+def _homes(files: list[InputFile], folder: Path) -> list[Path]:
     """A folder of TextGrids mirrors that of the recordings, or is flat where names are distinct."""
     counts = Counter(Path(file.name).stem for file in files)
     flat = {path.stem for path in folder.glob("*") if path.suffix.lower() == ".textgrid"}
@@ -216,7 +216,7 @@ def as_recordings(given: "Recordings | Inputs") -> Recordings:
     return given if isinstance(given, Recordings) else Recordings(given)
 
 
-def _report_mismatches(files: list[Source], rows: list[Row | None], listed: list[Row]) -> None:
+def _report_mismatches(files: list[InputFile], rows: list[Row | None], listed: list[Row]) -> None:
     unlisted = [file.name for file, row in zip(files, rows, strict=True) if row is None]
     if len(unlisted) == len(files):
         raise WenmaiError(

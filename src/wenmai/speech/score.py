@@ -13,7 +13,7 @@ from wenmai.files.walk import Inputs
 from wenmai.speech.align import align
 from wenmai.speech.contours import Contours, Voice, measure_contours
 from wenmai.speech.delivery import delivery_features
-from wenmai.speech.differences import COLUMNS, Differences, Reading, compare_readings
+from wenmai.speech.differences import COLUMNS, AnalysedReading, Differences, compare_readings
 from wenmai.speech.pronounce import spoken_words
 from wenmai.speech.recordings import Outcome, Recordings, Take, as_recordings
 from wenmai.speech.scorer import reading_features, shipped_scorer
@@ -36,7 +36,7 @@ class Heard(NamedTuple):
 class Judged(NamedTuple):
     score: float
     basis: str | None
-    reading: Reading
+    reading: AnalysedReading
     differences: Differences | None
 
 
@@ -55,7 +55,7 @@ def _said(words: list[Interval]) -> list[list[str]]:
     return [spoken_words(word.label) for word in words]
 
 
-def _judge(take: Take, text: str | None, model: Reading | None, voice: Voice) -> Judged:
+def _judge(take: Take, text: str | None, model: AnalysedReading | None, voice: Voice) -> Judged:
     marked = marked_units(take).words
     text = text or take.recording.transcript()
     text = text or " ".join(word.label for word in marked or (model.words if model else []))
@@ -70,7 +70,7 @@ def _judge(take: Take, text: str | None, model: Reading | None, voice: Voice) ->
         score, basis = shipped_scorer().score(heard.features), "text" if heard.words else "sound"
         if text.strip() and not heard.words:
             take.problems.append(UNALIGNED)
-    reading = Reading(heard.contours, marked or heard.words)
+    reading = AnalysedReading(heard.contours, marked or heard.words)
     if model and _said(reading.words) == _said(model.words):
         return Judged(score, basis, reading, compare_readings(reading, model))
     if model:
@@ -78,13 +78,13 @@ def _judge(take: Take, text: str | None, model: Reading | None, voice: Voice) ->
     return Judged(score, basis, reading, None)
 
 
-def _model_reading(path: str | Path, text: str | None, study: Recordings) -> Reading:
+def _model_reading(path: str | Path, text: str | None, study: Recordings) -> AnalysedReading:
     """It is another's voice on another device, so the learners' settings do not apply to it."""
 
-    def read(take: Take) -> Reading | None:
+    def read(take: Take) -> AnalysedReading | None:
         said = text or take.recording.transcript() or study.items[0].transcript()
         units = marked if (marked := marked_units(take)).words else aligned_units(take, said)
-        return Reading(measure_contours(take.sound), units.words) if units else None
+        return AnalysedReading(measure_contours(take.sound), units.words) if units else None
 
     if Path(path).is_dir():
         raise WenmaiError(f"{path} is a folder. The model reading is one recording.")
@@ -103,7 +103,7 @@ class Scores:
     TABLES: ClassVar = ("scores", "words")
 
     outcomes: list[Outcome[Judged]]
-    model: Reading | None
+    model: AnalysedReading | None
 
     @cached_property
     def scores(self) -> pd.DataFrame:

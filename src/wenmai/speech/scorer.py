@@ -8,12 +8,12 @@ from typing import Self
 
 import numpy as np
 
-from wenmai.files.models import SHIPPED, Stored, load_model, nest, save_model
+from wenmai.files.models import SHIPPED, Stored, load_stored, nest, save_stored
 from wenmai.speech.align import Alignment
 from wenmai.speech.delivery import PAUSE_SECONDS
 from wenmai.speech.scaling import Scaler
 from wenmai.speech.summaries import gaps, lengths, mean
-from wenmai.speech.units import Units
+from wenmai.speech.units import SpeechUnits
 
 KIND, VERSION = "prosody", 1
 Features = Mapping[str, float]
@@ -25,7 +25,7 @@ _SQUEEZED_SECONDS = 0.035
 _READING = "reading_"
 
 
-def reading_features(alignment: Alignment, syllables: Units) -> dict[str, float]:
+def reading_features(alignment: Alignment, syllables: SpeechUnits) -> dict[str, float]:
     """What only the text can tell: the true rate, stops between words, and how well sounds fit."""
     words, phones = alignment.units
     seconds, between, misfit = lengths(phones), gaps(words), 1 - np.minimum(alignment.fits, 0)
@@ -75,7 +75,7 @@ def _fit(rows: Sequence[Features], names: list[str], scores: np.ndarray) -> Stor
 
 
 @dataclass(frozen=True)
-class Scorer:
+class ProsodyScorer:
     """Its part `sound` reads the delivery features, and `text` the reading features too."""
 
     stored: Stored
@@ -89,7 +89,7 @@ class Scorer:
         return cls(nest({"sound": sound, "text": text}))
 
     def save(self, path: str | Path) -> None:
-        save_model(path, KIND, VERSION, self.stored)
+        save_stored(path, KIND, VERSION, self.stored)
 
     def score(self, row: Features) -> float:
         """From 0 to 10."""
@@ -101,5 +101,5 @@ class Scorer:
 
 
 @cache
-def shipped_scorer() -> Scorer:
-    return Scorer(load_model(SHIPPED / f"{KIND}.safetensors", KIND, VERSION))
+def shipped_scorer() -> ProsodyScorer:
+    return ProsodyScorer(load_stored(SHIPPED / f"{KIND}.safetensors", KIND, VERSION))

@@ -7,7 +7,7 @@ import numpy as np
 from wenmai.speech.contours import STEP, Contours
 from wenmai.speech.delivery import LOUDNESS_RANGE_DB, WIDEST_SEMITONES
 from wenmai.speech.summaries import lengths, middles
-from wenmai.speech.units import Units
+from wenmai.speech.units import SpeechUnits
 
 _OFFSETS_MS = (-200, -120, -80, -50, -20, 0, 20, 50, 80, 120, 200)  # From the nucleus's middle.
 _USUAL_BEAT_FRAMES = 25
@@ -28,7 +28,7 @@ def _with_neighbours(values: np.ndarray) -> list[np.ndarray]:
     return [values, np.diff(values, prepend=values[0]), np.diff(values, append=values[-1])]
 
 
-def syllable_shapes(contours: Contours, syllables: Units) -> np.ndarray:
+def syllable_shapes(contours: Contours, syllables: SpeechUnits) -> np.ndarray:
     """A row for each syllable."""
     nuclei, voiced = syllables.nuclei, contours.voiced
     centres = (middles(nuclei) / STEP).astype(int)
@@ -47,7 +47,7 @@ def syllable_shapes(contours: Contours, syllables: Units) -> np.ndarray:
     )
 
 
-def shape_features(contours: Contours, syllables: Units) -> dict[str, float]:
+def shape_features(contours: Contours, syllables: SpeechUnits) -> dict[str, float]:
     """The mean of each column of `syllable_shapes`, and its mean distance from the median."""
     shapes = syllable_shapes(contours, syllables)
     spreads = np.abs(shapes - np.median(shapes, axis=0))

@@ -21,7 +21,7 @@ _EDGE_DB = 20.0
 _PARTS = ("onset", "nucleus", "coda")
 
 
-class Units(NamedTuple):
+class SpeechUnits(NamedTuple):
     """Silences are left out. With syllables, `words` are these and `phones` are their parts."""
 
     words: list[Interval]
@@ -36,7 +36,7 @@ class Units(NamedTuple):
         return TextGrid(0.0, seconds, list(map(Tier, names, self)))
 
 
-def units_in(grid: TextGrid) -> Units:
+def units_in(grid: TextGrid) -> SpeechUnits:
     """Either list is empty where the grid has no such tier."""
     words = grid.labelled("words", "word", "ort", "ort-mau", "詞", "词") or []
     phones = (
@@ -46,7 +46,7 @@ def units_in(grid: TextGrid) -> Units:
         [item for item in tier if item.end > item.start and item.label.lower() not in _SILENCES]
         for tier in (words, phones)
     )
-    return Units(*spoken)
+    return SpeechUnits(*spoken)
 
 
 def _around(level: np.ndarray, peak: int, first: int, last: int, drop: float) -> tuple[int, int]:
@@ -55,7 +55,7 @@ def _around(level: np.ndarray, peak: int, first: int, last: int, drop: float) ->
     return low[low < peak].max(initial=first - 1) + 1, low[low > peak].min(initial=last)
 
 
-def find_syllables(sound: Sound, contours: Contours) -> Units:
+def find_syllables(sound: Sound, contours: Contours) -> SpeechUnits:
     """A nucleus is a voiced peak of power in the vowels' band. Syllables meet at the dips."""
     from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
@@ -72,7 +72,7 @@ def find_syllables(sound: Sound, contours: Contours) -> Units:
     peaks = peaks[voiced[peaks]]
     dips = [a + level[a:b].argmin() for a, b in pairwise(peaks)]
     limits = [0, *dips, len(level) - 1]
-    units = Units([], [])
+    units = SpeechUnits([], [])
     for number, peak in enumerate(peaks):
         start, end = _around(level, peak, limits[number], limits[number + 1], _EDGE_DB)
         frames = (start, *_around(level, peak, start, end, _NUCLEUS_DB), end)

@@ -8,7 +8,7 @@ from wenmai.speech.contours import measure_contours
 from wenmai.speech.pronounce import is_latin
 from wenmai.speech.recordings import Recording, Recordings, Take, as_recordings, note_files
 from wenmai.speech.textgrid import write_textgrid
-from wenmai.speech.units import Units, find_syllables, units_in
+from wenmai.speech.units import SpeechUnits, find_syllables, units_in
 
 UNALIGNED = "could not be aligned to its transcript"
 
@@ -22,12 +22,12 @@ def is_english(recording: Recording, text: str) -> bool:
     return can_align(text) and not in_other_language(recording, text)
 
 
-def marked_units(take: Take) -> Units:
+def marked_units(take: Take) -> SpeechUnits:
     grid = take.recording.textgrid(take.sound)
-    return units_in(grid) if grid else Units([], [])
+    return units_in(grid) if grid else SpeechUnits([], [])
 
 
-def aligned_units(take: Take, text: str) -> Units | None:
+def aligned_units(take: Take, text: str) -> SpeechUnits | None:
     if not is_english(take.recording, text):
         return None
     alignment = align(take.sound, text)
@@ -36,7 +36,7 @@ def aligned_units(take: Take, text: str) -> Units | None:
     return alignment.units if alignment else None
 
 
-def words_and_phones(take: Take) -> Units | None:
+def words_and_phones(take: Take) -> SpeechUnits | None:
     marked = marked_units(take)
     if marked.words and marked.phones:
         return marked

@@ -1,26 +1,5 @@
 """Who supports what: each post's stance, and support over time."""
 
-from wenmai.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__ = exports(
-    __name__,
-    {
-        "Debate": "debate",
-        "Event": "events",
-        "KeywordLists": "keywords",
-        "StanceModel": "model",
-        "Trend": "trends",
-        "agreement": "coding",
-        "coding_sample": "coding",
-        "evaluate_stance": "documents",
-        "grow_keywords": "growing",
-        "judge_documents": "documents",
-        "judge_posts": "documents",
-        "model_keywords": "documents",
-        "consensus": "coding",
-        "read_codings": "coding",
-        "read_events": "events",
-        "train_stance": "documents",
-        "trend": "debate",
-    },
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

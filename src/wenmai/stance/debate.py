@@ -10,6 +10,7 @@ import pandas as pd
 
 from wenmai.corpus.columns import Column
 from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.groups import group_views
 from wenmai.errors import WenmaiError
 from wenmai.files.options import NO_COLUMN
 from wenmai.stance.coding import Sheets, agreement, consensus, read_codings
@@ -18,7 +19,7 @@ from wenmai.stance.judgement import UNLABELLED, Judge, Judgement, Labels
 from wenmai.stance.keywords import KeywordLists, Words
 from wenmai.stance.posts import Posts
 from wenmai.stance.targets import TARGET_COLUMNS, places_among, target_column
-from wenmai.stance.timeline import Timeline
+from wenmai.stance.timeline import Periods
 from wenmai.stance.trends import Series, Trend
 from wenmai.stance.voices import AUTHOR_COLUMNS, THREAD_COLUMNS, find_column, numbered
 
@@ -178,12 +179,7 @@ class Debate:
     ) -> tuple[dict[str, "Debate"], list[str]]:
         """The posts of each target or group, and a sentence on how they were chosen."""
         if column is not None:
-            groups = self.corpus.groups(column)
-            if not 0 < len(groups) <= _MOST_COMPARED:
-                raise WenmaiError(
-                    f"{column} has {len(groups):,} values, and 1 to {_MOST_COMPARED} can be "
-                    "compared. Choose some with --where."
-                )
+            groups = group_views(self.corpus, column, _MOST_COMPARED)
             places = {n: np.searchsorted(self.corpus.numbers, g.numbers) for n, g in groups.items()}
             return {name: self._part(rows) for name, rows in places.items()}, []
         aliases = _aliases(names)
@@ -228,7 +224,7 @@ class Debate:
         if compare and (labels or coded) and self.targets is None:
             raise WenmaiError("Coded posts say nothing of several targets. Take one at a time.")
         whole, opened, lists = self._about(target), open_model(model), KeywordLists(pro, con)
-        timeline, sample = Timeline.of(whole.corpus, by, events), self._read(coded, opened)
+        timeline, sample = Periods.of(whole.corpus, by, events), self._read(coded, opened)
         parts, method = {target or "": whole}, list[str]()
         if compare or compare_by:
             parts, method = whole._compared(compare, compare_by, opened)

@@ -72,13 +72,15 @@ def train_stance(
     unlabelled: str | Path | None = None,
     **options: Any,
 ) -> pd.DataFrame:
-    """Writes the model, and gives its cross-validated scores. `options` are `Training`'s."""
-    from wenmai.stance.training import Training
+    """Writes the model, and gives its cross-validated scores. `options` are `StanceTraining`'s."""
+    from wenmai.stance.training import StanceTraining
 
     documents, labels = _labelled(inputs, reading)
     if unlabelled is not None:
         options |= _unlabelled(unlabelled, reading)
-    model = Training(**options).fit(_posts(documents), labels, _targets(documents, target_column))
+    model = StanceTraining(**options).fit(
+        _posts(documents), labels, _targets(documents, target_column)
+    )
     model.target_column = target_column
     model.save(output)
     return cross_validation(model)

@@ -26,27 +26,27 @@ _SPACE = ord(" ")
 _FACTOR = 0x5851F42D4C957F2D
 
 
-class Bags(NamedTuple):
+class KeyBags(NamedTuple):
     """Post `i` has `keys[bounds[i]:bounds[i + 1]]`."""
 
     keys: np.ndarray
     bounds: np.ndarray
 
     @classmethod
-    def joined(cls, parts: Sequence["Bags"]) -> "Bags":
+    def joined(cls, parts: Sequence["KeyBags"]) -> "KeyBags":
         lengths = np.concatenate([np.diff(part.bounds) for part in parts])
         return cls(np.concatenate([part.keys for part in parts]), bounds_of(lengths))
 
-    def take(self, rows: np.ndarray) -> "Bags":
+    def take(self, rows: np.ndarray) -> "KeyBags":
         if len(rows) == len(self.bounds) - 1 and (np.diff(rows) == 1).all():
             return self
         places, bounds = ranges(self.bounds[rows], self.bounds[rows + 1])
-        return Bags(self.keys[places], bounds)
+        return KeyBags(self.keys[places], bounds)
 
-    def plus(self, other: "Bags") -> "Bags":
+    def plus(self, other: "KeyBags") -> "KeyBags":
         """Each post's keys from both."""
         places = self.bounds[1:][owners(other.bounds)]
-        return Bags(np.insert(self.keys, places, other.keys), self.bounds + other.bounds)
+        return KeyBags(np.insert(self.keys, places, other.keys), self.bounds + other.bounds)
 
 
 def emphasis(keys: np.ndarray) -> np.ndarray:
@@ -66,10 +66,10 @@ def _extended(key: np.int64, more: np.int64) -> np.int64:
 def _ngram_keys(
     classes: np.ndarray,
     posts: Posts,
-    words: Bags,
+    words: KeyBags,
     stems: np.ndarray,
     is_denied: np.ndarray,
-    found: Bags,
+    found: KeyBags,
 ) -> None:
     keys, codes, count = found.keys, posts.codes, np.uint64(0)
     for post in range(len(posts.bounds) - 1):
@@ -105,48 +105,48 @@ def _ngram_keys(
         found.bounds[post + 1] = count
 
 
-def _words(posts: Posts) -> tuple[np.ndarray, Matches, Bags]:
+def _words(posts: Posts) -> tuple[np.ndarray, Matches, KeyBags]:
     cut, codes = default_segmenter().segment_codes(*posts), plain(posts.codes)
     spans = Matches(cut.starts, cut.ends, np.empty(0, np.int32))
-    return codes, spans, Bags(hash_spans(codes, cut.starts, cut.ends), cut.bounds)
+    return codes, spans, KeyBags(hash_spans(codes, cut.starts, cut.ends), cut.bounds)
 
 
-def word_bags(posts: Posts, kind: int = WORD) -> Bags:
+def word_bags(posts: Posts, kind: int = WORD) -> KeyBags:
     """Function words stay: opinion turns on 不 and 沒."""
     words = _words(posts)[2]
-    return Bags(_of_kind(words.keys, kind), words.bounds)
+    return KeyBags(_of_kind(words.keys, kind), words.bounds)
 
 
-def ngram_bags(posts: Posts) -> Bags:
+def ngram_bags(posts: Posts) -> KeyBags:
     """Words, stems, denied words, word pairs, 1 to 3 Han characters, and 2 to 5 of any others."""
     codes, spans, words = _words(posts)
     is_denied = polarities(codes, posts.bounds, spans) < 0
     tokens = Tokens(posts.codes, codes, posts.bounds, spans.starts, spans.ends, words.bounds)
     stems = tokens.stem_keys(words.keys) * (tokens.classes() == characters.LETTER)
     room = 4 * (len(words.keys) + len(codes)) + 1
-    found = Bags(np.empty(room, np.int64), np.zeros(len(posts.bounds), np.int64))
+    found = KeyBags(np.empty(room, np.int64), np.zeros(len(posts.bounds), np.int64))
     _ngram_keys(
         characters.tables().classes, Posts(codes, posts.bounds), words, stems, is_denied, found
     )
-    return Bags(found.keys[: found.bounds[-1]], found.bounds)
+    return KeyBags(found.keys[: found.bounds[-1]], found.bounds)
 
 
-def keyword_bags(posts: Posts, lists: KeywordLists, signed: bool) -> tuple[Bags, np.ndarray]:
+def keyword_bags(posts: Posts, lists: KeywordLists, signed: bool) -> tuple[KeyBags, np.ndarray]:
     """Also each post's leaning. If `signed`, a denied keyword is a feature of its own."""
     hits = lists.find(posts)
     keys = hash_strings(lists.words)[hits.words] + (signed & (hits.polarities < 0))
     bounds = np.searchsorted(hits.posts, np.arange(len(posts.bounds)))
-    return Bags(_of_kind(keys, KEYWORD), bounds), lists.leanings(hits, posts.size)
+    return KeyBags(_of_kind(keys, KEYWORD), bounds), lists.leanings(hits, posts.size)
 
 
-def target_bags(posts: Bags, targets: Posts) -> Bags:
+def target_bags(posts: KeyBags, targets: Posts) -> KeyBags:
     """For targets with too few posts for a model: their words, and how much of each is quoted."""
 
-    def marked(bags: Bags) -> np.ndarray:
+    def marked(bags: KeyBags) -> np.ndarray:
         return join_keys(bags.keys, owners(bags.bounds).astype(np.int64))
 
     own = ngram_bags(targets)
     shared = np.bincount(owners(own.bounds), np.isin(marked(own), marked(posts)), targets.size)
     steps = (_OVERLAP_STEPS * shared / np.maximum(np.diff(own.bounds), 1)).astype(np.int64)
-    overlaps = Bags(_of_kind(steps, OVERLAP), np.arange(targets.size + 1))
+    overlaps = KeyBags(_of_kind(steps, OVERLAP), np.arange(targets.size + 1))
     return word_bags(targets, TARGET).plus(overlaps)

@@ -12,7 +12,7 @@ from wenmai.corpus.columns import Column
 from wenmai.corpus.corpus import Corpus
 from wenmai.errors import WenmaiError
 from wenmai.stance.correction import FEWEST_PER_SIDE, Correction, Votes
-from wenmai.stance.keywords import Hits, KeywordLists, sides_by
+from wenmai.stance.keywords import KeywordHits, KeywordLists, sides_by
 from wenmai.stance.posts import Posts
 from wenmai.stance.sides import AGAINST, FAVOR, NONE, SIDES, sides_of
 from wenmai.stance.targets import places_among
@@ -42,7 +42,7 @@ class Judgement:
     guesses: np.ndarray
     known: np.ndarray
     lists: KeywordLists
-    hits: Hits
+    hits: KeywordHits
     names: tuple[str, ...] = SIDES
     gains: np.ndarray = field(default_factory=lambda: np.empty(0))
     correction: Correction | None = None
@@ -185,10 +185,10 @@ class Judge:
     def _by_labels(
         self, lists: KeywordLists, known: np.ndarray, is_coded: np.ndarray, targets: Column
     ) -> Judgement:
-        from wenmai.stance.training import Training
+        from wenmai.stance.training import StanceTraining
 
         rows = np.flatnonzero(known != UNLABELLED)
-        model = Training(pro=lists.pro, con=lists.con).fit(
+        model = StanceTraining(pro=lists.pro, con=lists.con).fit(
             self.posts.take(rows),
             [SIDES[side] for side in known[rows]],
             Column(targets.values, targets.codes[rows]),

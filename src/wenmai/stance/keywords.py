@@ -20,7 +20,7 @@ from wenmai.text.characters import fold
 Words = str | Path | Iterable[str] | None
 
 
-class Hits(NamedTuple):
+class KeywordHits(NamedTuple):
     """Each occurrence's post, keyword and polarity, in the order of the text."""
 
     posts: np.ndarray
@@ -68,26 +68,26 @@ class KeywordLists:
     def _phrases(self) -> Phrases:
         return Phrases(self.words)
 
-    def find(self, posts: Posts) -> Hits:
-        def in_batch(batch: Posts, rows: slice) -> Hits:
+    def find(self, posts: Posts) -> KeywordHits:
+        def in_batch(batch: Posts, rows: slice) -> KeywordHits:
             codes = plain(batch.codes)
             found = self._phrases.find(codes, batch.bounds)
             holders = np.searchsorted(batch.bounds, found.starts, "right") - 1 + rows.start
             signs = polarities(codes, batch.bounds, found)
             apply_verdicts(codes, batch.bounds, found, self.sides[found.entries] == FAVOR, signs)
-            return Hits(holders, found.entries, signs)
+            return KeywordHits(holders, found.entries, signs)
 
         if not self.words:
-            return Hits(*np.empty((3, 0), np.int64))
-        return Hits(*map(np.concatenate, zip(*posts.map(in_batch), strict=True)))
+            return KeywordHits(*np.empty((3, 0), np.int64))
+        return KeywordHits(*map(np.concatenate, zip(*posts.map(in_batch), strict=True)))
 
-    def leanings(self, hits: Hits, size: int) -> np.ndarray:
+    def leanings(self, hits: KeywordHits, size: int) -> np.ndarray:
         """From -1 to 1: (pro - con) / (pro + con), where a denied keyword changes sides."""
         votes = np.where(self.sides == FAVOR, 1, -1)[hits.words] * hits.polarities
         totals = np.bincount(hits.posts, np.abs(votes), size)
         return np.bincount(hits.posts, votes, size) / np.maximum(totals, 1)
 
-    def gains(self, hits: Hits, sides: np.ndarray) -> np.ndarray:
+    def gains(self, hits: KeywordHits, sides: np.ndarray) -> np.ndarray:
         """Each keyword's information gain, in bits, over the posts that take a side."""
         # `learn.score_features` gives the same, but loading SciPy would add a sixth to a trend.
         sizes = np.bincount(sides, minlength=3)[:NONE, None]

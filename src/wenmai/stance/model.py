@@ -11,10 +11,10 @@ import numpy as np
 from wenmai.compiled.keytable import KeyTable
 from wenmai.corpus.columns import Column
 from wenmai.errors import WenmaiError
-from wenmai.files.models import Stored, load_model, nest, save_model
+from wenmai.files.models import Stored, load_stored, nest, save_stored
 from wenmai.stance.calibration import Calibration
 from wenmai.stance.decision import Decision
-from wenmai.stance.features import Bags, keyword_bags, ngram_bags, target_bags, word_bags
+from wenmai.stance.features import KeyBags, keyword_bags, ngram_bags, target_bags, word_bags
 from wenmai.stance.keywords import KeywordLists
 from wenmai.stance.posts import Posts
 from wenmai.stance.scorer import BagScorer
@@ -43,20 +43,20 @@ class HeldOut(NamedTuple):
     keys: np.ndarray
 
 
-class Weighted(NamedTuple):
+class WeightedKeywords(NamedTuple):
     lists: KeywordLists
     gains: np.ndarray
 
 
 @dataclass(frozen=True)
-class Reading:
+class StanceFeatures:
     """How posts become features. `lists` are the user's own, and may be empty."""
 
     method: str
     lists: KeywordLists
     reads_targets: bool
 
-    def bags(self, posts: Posts, targets: Column) -> tuple[Bags, np.ndarray]:
+    def bags(self, posts: Posts, targets: Column) -> tuple[KeyBags, np.ndarray]:
         """Also the lists' vote, as a source of scores for the calibration."""
         votes = np.zeros((posts.size, 3))
         if self.method == "published" and self.lists:
@@ -91,11 +91,11 @@ class StanceModel:
     the user wrote, and `target_column` is the column that held the targets, if it was named.
     """
 
-    reading: Reading
+    reading: StanceFeatures
     labels: dict[str, int]
     targets: list[str]
     scorers: list[BagScorer]
-    keywords: list[Weighted]
+    keywords: list[WeightedKeywords]
     shared: Calibration
     targeted: Calibration
     held_out: HeldOut
@@ -110,9 +110,9 @@ class StanceModel:
         texts: Sequence[str], labels: Sequence[object], targets: Targets = None, **options: Any
     ) -> "StanceModel":
         """The options are those of `training.Training`."""
-        from wenmai.stance.training import Training
+        from wenmai.stance.training import StanceTraining
 
-        return Training(**options).fit(Posts.of(texts), labels, targets)
+        return StanceTraining(**options).fit(Posts.of(texts), labels, targets)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -205,14 +205,14 @@ class StanceModel:
             targets=self.targets,
             keywords=[[lists.pro, lists.con, gains.tolist()] for lists, gains in self.keywords],
         )
-        save_model(path, KIND, FORMAT, stored)
+        save_stored(path, KIND, FORMAT, stored)
 
     @classmethod
     def load(cls, path: str | Path) -> "StanceModel":
-        stored = load_model(path, KIND, FORMAT)
+        stored = load_stored(path, KIND, FORMAT)
         settings = stored.settings
         return cls(
-            Reading(
+            StanceFeatures(
                 settings["method"], KeywordLists(*settings["lists"]), settings["reads_targets"]
             ),
             settings["labels"],
@@ -221,7 +221,10 @@ class StanceModel:
                 BagScorer.restored(stored.part(f"scorer{n}"))
                 for n in range(len(settings["targets"]) + 1)
             ],
-            [Weighted(KeywordLists(p, c), np.array(gains)) for p, c, gains in settings["keywords"]],
+            [
+                WeightedKeywords(KeywordLists(p, c), np.array(gains))
+                for p, c, gains in settings["keywords"]
+            ],
             Calibration(**stored.part("shared").arrays),
             Calibration(**stored.part("targeted").arrays),
             HeldOut(**stored.part("held_out").arrays),

@@ -11,7 +11,7 @@ from wenmai.files.models import Stored, nest
 from wenmai.learn.columns import count_ids
 from wenmai.learn.counted import CountClassifier, Recipe
 from wenmai.learn.matrices import best
-from wenmai.stance.features import Bags, emphasis
+from wenmai.stance.features import KeyBags, emphasis
 
 # What an SVM aims to give the classes that a row is not of.
 _UNSEEN_SCORE = -1.0
@@ -42,7 +42,12 @@ class BagScorer(NamedTuple):
 
     @classmethod
     def fit(
-        cls, bags: Bags, sides: np.ndarray, folds: np.ndarray, recipe: Recipe, raw: Bags | None
+        cls,
+        bags: KeyBags,
+        sides: np.ndarray,
+        folds: np.ndarray,
+        recipe: Recipe,
+        raw: KeyBags | None,
     ) -> tuple["BagScorer", np.ndarray]:
         """Also each post's scores from a classifier blind to its fold. `raw` is unlabelled."""
         table = KeyTable()
@@ -78,7 +83,7 @@ class BagScorer(NamedTuple):
             stored.arrays[name] = stored.arrays[name][used]
         return BagScorer(KeyTable(self.table.keys()[used]), CountClassifier.restored(stored))
 
-    def scores(self, bags: Bags) -> np.ndarray:
+    def scores(self, bags: KeyBags) -> np.ndarray:
         """Posts × sides, with each row summing to 0."""
         counts = count_ids(self.table.find(bags.keys), bags.bounds, len(self.table))
         return _scores(self.classifier, counts)

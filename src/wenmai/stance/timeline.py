@@ -17,7 +17,7 @@ _SHOWN = {"minute": "m", "hour": "m", "day": "D", "week": "D", "month": "M", "ye
 
 
 @dataclass(frozen=True)
-class Timeline:
+class Periods:
     """Times are local, as written. `events` are those within the periods."""
 
     unit: str
@@ -26,7 +26,7 @@ class Timeline:
     warnings: list[str]
 
     @classmethod
-    def of(cls, corpus: Corpus, unit: str, events: "Events" = None) -> "Timeline":
+    def of(cls, corpus: Corpus, unit: str, events: "Events" = None) -> "Periods":
         dates = corpus.snapshot.require_dates()[corpus.numbers]
         dates, warnings = dates[~np.isnat(dates)], []
         if not len(dates):

@@ -12,10 +12,17 @@ from wenmai.learn.counted import Recipe
 from wenmai.learn.validation import assign_folds
 from wenmai.stance.calibration import Calibration
 from wenmai.stance.copies import fingerprints
-from wenmai.stance.features import Bags
+from wenmai.stance.features import KeyBags
 from wenmai.stance.growing import PUBLISHED_LENGTH, propose_keywords
 from wenmai.stance.keywords import KeywordLists, Words
-from wenmai.stance.model import METHODS, HeldOut, Reading, StanceModel, Weighted, calibrated
+from wenmai.stance.model import (
+    METHODS,
+    HeldOut,
+    StanceFeatures,
+    StanceModel,
+    WeightedKeywords,
+    calibrated,
+)
 from wenmai.stance.posts import Posts
 from wenmai.stance.scorer import BagScorer
 from wenmai.stance.sides import NONE, label_sides, sides_of
@@ -52,7 +59,7 @@ def _checked(sides: np.ndarray, size: int) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Training:
+class StanceTraining:
     """`favor` and `against` name unusual labels. `unlabelled` posts are for self-training."""
 
     method: str = "ngrams"
@@ -76,7 +83,7 @@ class Training:
             raise WenmaiError("The labelled posts are all blank. Name their column with --text.")
         own_targets, reads_targets = _own_targets(column)
         lists, is_published = KeywordLists(self.pro, self.con), self.method == "published"
-        reading = Reading(self.method, lists, reads_targets and not is_published)
+        reading = StanceFeatures(self.method, lists, reads_targets and not is_published)
         recipe = replace(_PUBLISHED if is_published else _NGRAMS, seed=self.seed)
         if is_published and not lists:
             recipe = replace(recipe, select=2 * PUBLISHED_LENGTH)
@@ -96,7 +103,7 @@ class Training:
             scorers.append(scorer)
             own = posts.take(rows)
             used = lists or propose_keywords(own, sides[rows])
-            keywords.append(Weighted(used, used.gains(used.find(own), sides[rows])))
+            keywords.append(WeightedKeywords(used, used.gains(used.find(own), sides[rows])))
             progress.advance()
         calibrate, has_own = Calibration.sharpen if is_published else Calibration.fit, places >= 0
         shared = targeted = calibrate(scores[:2], sides, np.zeros_like(sides))
@@ -109,7 +116,9 @@ class Training:
             reading, names, own_targets, scorers, keywords, shared, targeted, held_out
         )
 
-    def _unlabelled(self, reading: Reading, targets: list[str]) -> tuple[Bags | None, np.ndarray]:
+    def _unlabelled(
+        self, reading: StanceFeatures, targets: list[str]
+    ) -> tuple[KeyBags | None, np.ndarray]:
         """A bounded sample of distinct posts, chosen by content and not by order."""
         posts = self.unlabelled
         if posts is None:

@@ -13,7 +13,7 @@ from wenmai.stance.sides import AGAINST, FAVOR, NONE, SIDES
 from wenmai.stance.smoothing import smooth_support
 from wenmai.stance.spikes import find_spikes, words_behind
 from wenmai.stance.support import estimate_support
-from wenmai.stance.timeline import Timeline
+from wenmai.stance.timeline import Periods
 from wenmai.stance.voices import concentration
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Series:
         name: str,
         debate: "Debate",
         judgement: Judgement,
-        timeline: Timeline,
+        timeline: Periods,
         copies: bool,
         smooth: bool = False,
     ) -> None:
@@ -147,7 +147,7 @@ class Trend:
     """Where series are compared, each table opens with the column `compared`, which names them."""
 
     series: list[Series]
-    timeline: Timeline
+    timeline: Periods
     compared: str | None
 
     def _joined(self, table: Callable[[Series], pd.DataFrame]) -> pd.DataFrame:

@@ -13,7 +13,7 @@ import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
 from wenmai.compiled.keytable import scatter
-from wenmai.compiled.vectors import prefetch
+from wenmai.compiled.simd import prefetch
 from wenmai.errors import WenmaiError
 from wenmai.text.codes import pack
 

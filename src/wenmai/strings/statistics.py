@@ -13,7 +13,7 @@ SEPARATOR = 0
 _LONGEST = 254
 
 
-class Level(NamedTuple):
+class RepeatedStrings(NamedTuple):
     """The strings of one length that occur at least twice, numbered from 1.
 
     `ids` gives, for each place in the text, the string that starts there, or 0. The other arrays
@@ -54,7 +54,7 @@ def _level(
     before: np.ndarray,
     length: int,
     last_seen: np.ndarray,
-    level: Level,
+    level: RepeatedStrings,
 ) -> int:
     """Suffixes that share `length` symbols stand together. Returns how many such runs exist."""
     string = 0
@@ -99,21 +99,25 @@ class StringStatistics:
         self._before = np.zeros(len(text), np.int32)
         _neighbours(dense.astype(np.int32), self._order, longest + 1, self._common, self._before)
         self._is_symbol = text[:-1] != SEPARATOR
-        self._levels: dict[int, Level] = {}
+        self._levels: dict[int, RepeatedStrings] = {}
 
     @cached_property
     def size(self) -> int:
         return int(self._is_symbol.sum())
 
-    def level(self, length: int) -> Level:
+    def level(self, length: int) -> RepeatedStrings:
         if not 0 < length <= self.longest:
             raise WenmaiError(f"These statistics cover lengths 1 to {self.longest}, not {length}.")
         if length not in self._levels:
             places = len(self._order) - 1
-            room = Level(np.zeros(places, np.int32), *np.zeros((4, places // 2 + 1), np.int32))
+            room = RepeatedStrings(
+                np.zeros(places, np.int32), *np.zeros((4, places // 2 + 1), np.int32)
+            )
             seen = np.zeros(self._alphabet, np.int32)
             count = _level(self._order, self._common, self._before, length, seen, room)
-            self._levels[length] = Level(room.ids, *(part[: count + 1].copy() for part in room[1:]))
+            self._levels[length] = RepeatedStrings(
+                room.ids, *(part[: count + 1].copy() for part in room[1:])
+            )
         return self._levels[length]
 
     def net_frequency(self, length: int) -> np.ndarray:

@@ -1,5 +1,5 @@
 """The workbench in a browser. It shows what the library works out, and holds no analysis."""
 
-from wenmai.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__ = exports(__name__, {"Server": "server", "serve": "server"})
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -12,7 +12,7 @@ import pandas as pd
 
 
 @dataclass
-class Page:
+class TablePage:
     """Some rows of a longer table."""
 
     rows: pd.DataFrame
@@ -43,7 +43,7 @@ def _cells(column: pd.Series) -> list[Any]:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, Page):
+    if isinstance(value, TablePage):
         return vars(value) | _plain(value.rows)
     if isinstance(value, pd.DataFrame):
         names, columns = list(map(str, value.columns)), [_cells(c) for _, c in value.items()]

@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException
 
 from wenmai.errors import WenmaiError
 from wenmai.web import guard, pages
-from wenmai.web.answers import Download, Page, to_json
+from wenmai.web.answers import Download, TablePage, to_json
 from wenmai.web.asking import HANDLERS, Ask
 from wenmai.web.jobs import CancelledError, Job
 from wenmai.web.uploads import LARGEST_FILE
@@ -33,7 +33,7 @@ def _work(ask: Ask, name: str, method: str) -> str | Download:
         return answer
     if ask.text("download") and "table" in answer:
         table = answer["table"]
-        return ask.table_file(table.rows if isinstance(table, Page) else table)
+        return ask.table_file(table.rows if isinstance(table, TablePage) else table)
     notes = map(ask.bench.plain, dict.fromkeys(ask.job.notes))
     return to_json(answer | {"notes": list(notes)})
 

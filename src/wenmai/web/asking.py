@@ -12,7 +12,7 @@ from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.hits import find
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.files.output import write_table
-from wenmai.web.answers import Download, Page, download_of
+from wenmai.web.answers import Download, TablePage, download_of
 from wenmai.web.jobs import Job
 from wenmai.web.workbench import Workbench
 
@@ -106,7 +106,7 @@ class Ask:
             return slice(0, None)
         return slice(self.number("offset"), self.number("offset") + size)
 
-    def page(self, rows: pd.DataFrame, size: int = PAGE_ROWS) -> Page:
+    def page(self, rows: pd.DataFrame, size: int = PAGE_ROWS) -> TablePage:
         """Sorted by the column `sort`, and cut to the window."""
         if (column := self.text("sort")) in rows.columns:
             rows = rows.sort_values(column, ascending=not self.flag("descending"), kind="stable")
@@ -115,7 +115,7 @@ class Ask:
             # The list has shrunk, as when the words of its last page were accepted.
             last = max(0, len(rows) - 1) // size * size
             window = slice(last, last + size)
-        return Page(rows.iloc[window], len(rows), window.start, size)
+        return TablePage(rows.iloc[window], len(rows), window.start, size)
 
     def table_file(self, rows: pd.DataFrame) -> Download:
         form = self.text("download", "csv")

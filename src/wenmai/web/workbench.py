@@ -11,12 +11,12 @@ from threading import Lock
 from typing import Any
 
 from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.corrections import Corrections
 from wenmai.errors import WenmaiError
 from wenmai.files.corpus_folder import CATALOGUE
 from wenmai.web.jobs import Jobs
 from wenmai.web.uploads import Uploads
-from wenmai.workflows.corrections import Corrections
-from wenmai.workflows.upkeep import REPORT, write_report
+from wenmai.workflows.reporting import REPORT, write_report
 
 _RESULTS_KEPT = 32
 

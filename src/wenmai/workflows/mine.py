@@ -1,27 +1,26 @@
 """The main job: from files to a corpus and its report."""
 
-import shlex
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from wenmai import progress
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.manage import correct
+from wenmai.corpus.corrections import correct
 from wenmai.corpus.register import Tally
+from wenmai.corpus.source import Source, SourceLike, open_source
 from wenmai.corpus.writer import Writer
 from wenmai.errors import WenmaiError
 from wenmai.files.aliases import read_aliases
 from wenmai.files.lists import read_words
-from wenmai.files.log import some_of
-from wenmai.files.read import ReadLog, ReadOptions, read_documents
-from wenmai.files.walk import Inputs
+from wenmai.files.log import ReadLog, some_of
+from wenmai.files.options import ReadOptions
 from wenmai.language.segmenter import Segmenter
-from wenmai.workflows.recalling import recall
+from wenmai.workflows.remembered import recall
+from wenmai.workflows.reporting import write_report
 from wenmai.workflows.segmenters import open_segmenter
-from wenmai.workflows.upkeep import write_report
 
 # The options that decide which documents a file gives.
 _DECIDING_OPTIONS = ("text", "id", "date", "label", "title", "lines", "encoding", "date_order")
@@ -33,7 +32,7 @@ def _words(given: Words) -> Iterable[str]:
     return read_words(given) if isinstance(given, str | Path) else given
 
 
-def _account(tally: Tally, total: int, output: str | Path) -> Iterator[str]:
+def _account(tally: Tally, total: int) -> Iterator[str]:
     parts = [f"Stored {tally.stored:,} new or changed document{'s' * (tally.stored != 1)}"]
     if count := tally.replaced:
         parts.append(
@@ -44,10 +43,10 @@ def _account(tally: Tally, total: int, output: str | Path) -> Iterator[str]:
     yield f"{'; '.join(parts)}. The corpus holds {total:,}."
     if tally.absent:
         files = list(tally.absent)
-        removal = shlex.join(["wenmai", "remove", str(output), "--where", f"source={files[0]}"])
         yield (
             f"Rows that {some_of(files)} gave before and no longer has are kept: "
-            f"{tally.absent.total():,}. To drop them, run {removal} and mine the file again."
+            f"{tally.absent.total():,}. To drop them, run `remove()` with "
+            f'`where="source={files[0]}"`, and mine the file again.'
         )
     if tally.namesakes:
         yield (
@@ -56,27 +55,34 @@ def _account(tally: Tally, total: int, output: str | Path) -> Iterator[str]:
         )
 
 
-def _add(writer: Writer, inputs: list[str | Path], given: ReadOptions, segmented: bool) -> None:
+def _add(writer: Writer, source: Source, segmented: bool) -> None:
     progress.stage("Reading")
     log = ReadLog()
-    for reading, names in recall(inputs, given, writer.catalogue.inputs).items():
-        choices = [getattr(reading, name) for name in _DECIDING_OPTIONS]
-        writer.add(read_documents(names, reading, log), choices, segmented, reading.sheet)
+    for part in source.parts:
+        if isinstance(part, Corpus):
+            writer.copy_from(part)
+            continue
+        groups: Any = {source.reading: part}
+        if isinstance(part, list):
+            groups = recall(part, source.reading, writer.catalogue.inputs)
+        for reading, inputs in groups.items():
+            choices = [getattr(reading, name) for name in _DECIDING_OPTIONS]
+            writer.add(source.read(inputs, reading, log), choices, segmented, reading.sheet)
     writer.catalogue.last_reading = log.to_json()
-    for line in log.summary():
+    for line in log.summary() if log.files else ():
         progress.note(line)
 
 
-def preview(inputs: Inputs, reading: ReadOptions | None = None) -> ReadLog:
+def preview(inputs: SourceLike, reading: ReadOptions | None = None) -> ReadLog:
     """Read the inputs and store nothing. The log has each file's encoding, columns and dates."""
-    log = ReadLog()
-    for _ in read_documents(inputs, reading, log):
-        pass
+    log, source = ReadLog(), open_source(inputs, reading)
+    for part in source.parts:
+        deque(source.read(part, source.reading, log), 0)
     return log
 
 
 def mine(
-    inputs: Inputs,
+    inputs: SourceLike,
     output: str | Path,
     *,
     words: Words = (),
@@ -92,21 +98,33 @@ def mine(
     reading: ReadOptions | None = None,
     **reading_options: Any,
 ) -> Corpus:
-    """Build or extend the corpus `output`, and write its report.
+    """Build or extend a corpus, write its report, and return it.
 
-    `model` is the segmenter to start from. `segmented` takes the text's spaces as its word
-    boundaries. `lemmas=False` counts English words as they are written, from now on.
-    Other keywords, such as `text="comment"` or `lines=True`, are `ReadOptions`.
+    Args:
+        inputs: Files, folders, a DataFrame, a list of texts, or another corpus or part of one.
+        output: The corpus's folder.
+        words: Words to keep whole, or their file. `stop_words` are left out of counts.
+        aliases: The word that each alias is counted as, or a file that says so.
+        model: The segmenter to start from: one of your own, or another corpus's.
+        adapt: Whether to learn the corpus's words, now and later. `relearn` does so afresh.
+        segmented: Whether the text's spaces are its word boundaries.
+        lemmas: Whether to count English words by lemma, as a new corpus does.
+        report: Whether to write `report.html`.
+        executor: Where to index and cut the shards, such as a cluster.
+        reading: How to read files. `reading_options`, such as `text="comment"`, are its fields.
+
+    Example:
+        >>> len(wenmai.mine(pd.DataFrame({"text": ["我住台中", "你好"]}), "new.wenmai"))
+        2
     """
-    if hasattr(inputs, "columns"):
-        raise WenmaiError("mine reads files. Save the table first, as with to_csv, and name that.")
-    paths = [inputs] if isinstance(inputs, str | Path) else list(inputs)
-    reading = replace(reading or ReadOptions(), **reading_options)
+    source = open_source(inputs, reading, **reading_options)
     if relearn and not adapt:
-        raise WenmaiError("--relearn adapts again, which --no-adapt forbids. Leave one out.")
+        raise WenmaiError(
+            "`relearn=True` adapts again, which `adapt=False` forbids. Leave one out."
+        )
     pairs = read_aliases(aliases) if isinstance(aliases, str | Path) else aliases
     whole, stopped = _words(words), _words(stop_words)
-    with Writer(output, create=bool(paths), executor=executor) as writer:
+    with Writer(output, create=bool(source.parts), executor=executor) as writer:
         if model is not None:
             writer.use(model if isinstance(model, Segmenter) else open_segmenter(model))
         correct(writer, add=whole, aliases=pairs, stop_words=stopped)
@@ -115,10 +133,10 @@ def mine(
             writer.catalogue.lemmas = lemmas
         if relearn:
             writer.relearn()
-        if paths:
-            _add(writer, paths, reading, segmented)
+        if source.parts:
+            _add(writer, source, segmented)
     corpus = Corpus(output)
-    for line in _account(writer.tally, len(corpus), output):
+    for line in _account(writer.tally, len(corpus)):
         progress.note(line)
     if report:
         progress.note(f"Open {write_report(corpus)} in a browser.")

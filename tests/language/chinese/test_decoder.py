@@ -4,13 +4,13 @@ from wenmai import Segmenter
 from wenmai.crf import TemplateCRF
 from wenmai.language.chinese import tags
 from wenmai.language.chinese.columns import plain_columns
-from wenmai.language.chinese.labelled import Labelled
+from wenmai.language.chinese.labelled import LabelledSymbols
 from wenmai.language.units import NO_RULES, Units
 from wenmai.text.codes import pack
 
 
 def test_published_tags():
-    found = Labelled.of([["反而", "會", "欲速則不達"]]).tags[2:-1]
+    found = LabelledSymbols.of([["反而", "會", "欲速則不達"]]).tags[2:-1]
     assert [tags.NAMES[tag] for tag in found] == "B1 E S B1 B2 B3 M E".split()
 
 

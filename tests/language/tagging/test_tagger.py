@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from wenmai.errors import WenmaiError
 from wenmai.language.tagging import Tagger
 from wenmai.language.tagging.tagger import METHODS
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 
 FISHING = ["they", "fish", "the", "fish", "."]
 TAGS = ["Pron", "Verb", "Det", "Noun", "Stop"]
@@ -65,8 +65,8 @@ def test_much_text_is_tagged_as_little_is():
     words += ["".join(draw.sample("山水天地人心大小生化性者", 3)) for _ in range(40)]
     texts = [draw.choices(words, k=draw.randrange(30)) for _ in range(20_000)]
     tagger = Tagger()
-    together = tagger.tag_tokens(*Tokens.of(texts))
-    parts = [Tokens.of(texts[first : first + 500]) for first in range(0, len(texts), 500)]
+    together = tagger.tag_tokens(*TaggerTokens.of(texts))
+    parts = [TaggerTokens.of(texts[first : first + 500]) for first in range(0, len(texts), 500)]
     apart = np.concatenate([tagger.tag_tokens(*part) for part in parts])
     # Scores are summed in another order, which may turn a tie.
     assert (together != apart).mean() < 1e-4
@@ -89,7 +89,7 @@ def test_the_shipped_tagger(tagged):
 
 
 def test_bad_input_is_refused():
-    tagger, (codes, starts, ends, bounds) = Tagger(), Tokens.of([["下", "雨"]])
+    tagger, (codes, starts, ends, bounds) = Tagger(), TaggerTokens.of([["下", "雨"]])
     with pytest.raises(WenmaiError, match="lists of words"):
         tagger.tag("下雨")
     with pytest.raises(WenmaiError, match="inside the text"):

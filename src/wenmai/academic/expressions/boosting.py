@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from wenmai.academic.expressions.units import Units
+from wenmai.academic.expressions.units import LemmaUnits
 from wenmai.compiled.kernel import kernel
 from wenmai.compiled.keytable import KeyTable
 from wenmai.text.codes import owners
@@ -28,14 +28,14 @@ class Boosting(NamedTuple):
     most_units: int = 30_000
 
 
-def _occurrences(units: Units) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
+def _occurrences(units: LemmaUnits) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
     """For each shape: where it fits, the pattern there, and its width."""
     for steps, kind in _SHAPES:
         starts, keys = units.grams(steps)
         yield starts, keys << 2 | kind, steps[-1] + 1
 
 
-def _matrix(units: Units, number: Callable[[np.ndarray], np.ndarray]) -> csr_array:
+def _matrix(units: LemmaUnits, number: Callable[[np.ndarray], np.ndarray]) -> csr_array:
     """Which units hold which patterns. `number` gives a pattern's column."""
     starts, keys, _ = zip(*_occurrences(units), strict=True)
     rows, columns = owners(units.bounds)[np.concatenate(starts)], number(np.concatenate(keys))
@@ -105,13 +105,13 @@ class Stumps(NamedTuple):
     votes: np.ndarray
     bias: float
 
-    def accepts(self, units: Units) -> np.ndarray:
+    def accepts(self, units: LemmaUnits) -> np.ndarray:
         """Whether each unit is on the target's side."""
         matrix = _matrix(units, KeyTable(self.keys).find)
         matrix.resize(matrix.shape[0], len(self.keys) + 1)
         return matrix @ np.append(0.0, self.votes) + self.bias > 0
 
-    def ends(self, units: Units) -> np.ndarray:
+    def ends(self, units: LemmaUnits) -> np.ndarray:
         """For each place, the earliest end of a target's pattern that starts there or later."""
         table = KeyTable(self.keys[self.votes > 0])
         ends = np.full(len(units.keys), len(units.keys) + 1)
@@ -121,12 +121,12 @@ class Stumps(NamedTuple):
         return np.minimum.accumulate(ends[::-1])[::-1]
 
 
-def train_stumps(target: Units, general: Units, boosting: Boosting) -> Stumps:
+def train_stumps(target: LemmaUnits, general: LemmaUnits, boosting: Boosting) -> Stumps:
     target, general = target.sample(boosting.most_units), general.sample(boosting.most_units)
     bounds = np.append(general.bounds, target.bounds[1:] + len(general.keys))
     sides = np.repeat([0, 1], [len(general.bounds) - 1, len(target.bounds) - 1])
     table = KeyTable()
-    matrix = _matrix(Units(np.append(general.keys, target.keys), bounds), table.add)[:, 1:]
+    matrix = _matrix(LemmaUnits(np.append(general.keys, target.keys), bounds), table.add)[:, 1:]
     counts = np.array([(sides == side).astype(np.float32) @ matrix for side in (0, 1)])
     gaps = np.abs(
         np.diff(np.sqrt(counts / np.bincount(sides, minlength=2).clip(1)[:, None]), axis=0)

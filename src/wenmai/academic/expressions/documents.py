@@ -10,7 +10,7 @@ import pandas as pd
 from wenmai import progress
 from wenmai.academic.expressions.boosting import Boosting
 from wenmai.academic.expressions.ranking import ranked
-from wenmai.academic.expressions.reference import Reference, general_english
+from wenmai.academic.expressions.reference import ReferenceCorpus, general_english
 from wenmai.academic.expressions.terms import Term, chinese_terms, english_terms
 from wenmai.academic.expressions.units import NO_ROLE, ROLES, RoleReader
 from wenmai.academic.papers import Paper, is_chinese, listed_inputs, papers_of
@@ -30,7 +30,7 @@ _CONLLU = (".conllu", ".conll")
 _HANDY_LENGTH = {False: 110, True: 40}
 
 
-class Sentences(NamedTuple):
+class PaperSentences(NamedTuple):
     texts: list[str]
     sources: list[str]
 
@@ -47,13 +47,13 @@ class Sentences(NamedTuple):
 
 
 class Material(NamedTuple):
-    english: Sentences
+    english: PaperSentences
     analysis: Analysis
-    chinese: Sentences
+    chinese: PaperSentences
 
     @classmethod
     def of(cls, papers: Iterable[Paper]) -> "Material":
-        english, chinese = Sentences([], []), Sentences([], [])
+        english, chinese = PaperSentences([], []), PaperSentences([], [])
         for paper in papers:
             for text in paper.sentences:
                 side = chinese if is_chinese(text) else english
@@ -77,11 +77,11 @@ class Material(NamedTuple):
             text = decode(file.data, file.name, reading.encoding if reading else None)
             parsed += [each for each in parse_conllu(text, file.name) if each.tokens]
             sources += [file.name] * (len(parsed) - len(sources))
-        english = Sentences([sentence.text for sentence in parsed], sources)
-        return cls(english, from_conllu(parsed), Sentences([], []))
+        english = PaperSentences([sentence.text for sentence in parsed], sources)
+        return cls(english, from_conllu(parsed), PaperSentences([], []))
 
 
-def _term_rows(terms: Sequence[Term], sentences: Sentences) -> Iterator[tuple]:
+def _term_rows(terms: Sequence[Term], sentences: PaperSentences) -> Iterator[tuple]:
     for (form, *others), _, c_value, count, numbers in terms:
         variants = sorted({other.lower() for other in others} - {form.lower()})
         yield TERM, form, c_value, count, form, variants, *sentences.example(numbers)
@@ -89,7 +89,7 @@ def _term_rows(terms: Sequence[Term], sentences: Sentences) -> Iterator[tuple]:
 
 def expressions_of(
     target: Material,
-    reference: Reference,
+    reference: ReferenceCorpus,
     roles: Sequence[str] = (*ROLES, TERM),
     top: int | None = 50,
     multi_word: bool = False,
@@ -148,7 +148,7 @@ def find_expressions(
         others = Material.read(against, reading and ReadOptions(encoding=reading.encoding))
         if not others.english.texts:
             raise WenmaiError("The reference holds no English sentence. Chinese terms need none.")
-        reference = Reference.of(others.analysis)
+        reference = ReferenceCorpus.of(others.analysis)
     table = expressions_of(target, reference, chosen, top, multi_word, Boosting(rounds, accuracy))
     if table.empty:
         progress.note("Nothing recurs that the reference lacks. Give more text.")

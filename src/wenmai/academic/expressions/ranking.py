@@ -12,8 +12,8 @@ from wenmai.academic.expressions.units import (
     NO_ROLE,
     PREDICATE_MARK,
     SUBJECT_MARK,
+    LemmaUnits,
     PlacedUnits,
-    Units,
 )
 from wenmai.academic.suggestions.wording import written
 from wenmai.academic.views import NUMBER, joined_keys
@@ -100,7 +100,9 @@ def _is_sound(analysis: Analysis, placed: PlacedUnits, role: str) -> Callable[..
     return test
 
 
-def _general_counts(general: Units, target: Units, starts: np.ndarray, length: int) -> np.ndarray:
+def _general_counts(
+    general: LemmaUnits, target: LemmaUnits, starts: np.ndarray, length: int
+) -> np.ndarray:
     """How often the reference would have each of these n-grams, were it of the target's size."""
     table = KeyTable()
     counts = np.bincount(table.add(general.grams(range(length))[1]), minlength=1)
@@ -111,7 +113,7 @@ def _general_counts(general: Units, target: Units, starts: np.ndarray, length: i
 
 
 def ranked(
-    analysis: Analysis, placed: PlacedUnits, general: Units, role: str, boosting: Boosting
+    analysis: Analysis, placed: PlacedUnits, general: LemmaUnits, role: str, boosting: Boosting
 ) -> Iterator[Expression]:
     """The best first. Of those that differ only by punctuation, only the best is given."""
     if not len(placed.places):

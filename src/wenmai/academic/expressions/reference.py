@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenmai.academic.expressions.units import NO_ROLE, ROLES, RoleReader, Units
+from wenmai.academic.expressions.units import NO_ROLE, ROLES, LemmaUnits, RoleReader
 from wenmai.compiled.keytable import KeyTable
-from wenmai.files.models import SHIPPED, Stored, load_model, save_model
+from wenmai.files.models import SHIPPED, Stored, load_stored, save_stored
 from wenmai.language.english.analysis import Analysis
 from wenmai.text.codes import bounds_of, hash_strings
 
@@ -22,15 +22,15 @@ def lemma_rates(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
     return hash_strings(lemmas.texts), np.bincount(lemmas.ids) * (1e6 / len(lemmas.ids))
 
 
-class Reference(NamedTuple):
+class ReferenceCorpus(NamedTuple):
     """Each role's units, and the `rates` of the lemmas with these `keys`."""
 
-    units: dict[str, Units]
+    units: dict[str, LemmaUnits]
     keys: np.ndarray
     rates: np.ndarray
 
     @classmethod
-    def of(cls, analysis: Analysis) -> "Reference":
+    def of(cls, analysis: Analysis) -> "ReferenceCorpus":
         reader = RoleReader(analysis)
         units = {role: reader.units(role).units for role in (*ROLES, NO_ROLE)}
         return cls(units, *lemma_rates(analysis))
@@ -46,14 +46,14 @@ class Reference(NamedTuple):
             numbers = table.add(units.keys) - 1
             arrays[role] = numbers.astype(np.min_scalar_type(len(table)))
             arrays[f"{role} sizes"] = np.diff(units.bounds).astype(np.uint8)
-        save_model(path, KIND, VERSION, Stored(arrays | {"unit keys": table.keys()}, {}))
+        save_stored(path, KIND, VERSION, Stored(arrays | {"unit keys": table.keys()}, {}))
 
 
 @cache
-def general_english() -> Reference:
-    arrays = load_model(PATH, KIND, VERSION).arrays
+def general_english() -> ReferenceCorpus:
+    arrays = load_stored(PATH, KIND, VERSION).arrays
     units = {
-        role: Units(arrays["unit keys"][arrays[role]], bounds_of(arrays[f"{role} sizes"]))
+        role: LemmaUnits(arrays["unit keys"][arrays[role]], bounds_of(arrays[f"{role} sizes"]))
         for role in (*ROLES, NO_ROLE)
     }
-    return Reference(units, arrays["keys"], arrays["rates"])
+    return ReferenceCorpus(units, arrays["keys"], arrays["rates"])

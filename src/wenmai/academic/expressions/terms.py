@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenmai.academic.expressions.reference import Reference
+from wenmai.academic.expressions.reference import ReferenceCorpus
 from wenmai.academic.views import Views
 from wenmai.language.english.analysis import Analysis, Strings
 from wenmai.language.english.tags import CHUNK_LABELS, among
@@ -95,7 +95,7 @@ def _term(candidate: _Candidate, forms: Strings, joint: str, score: float) -> Te
     return Term(list(map(joint.join, spelt)), score, c_value, candidate.count, candidate.sentences)
 
 
-def english_terms(analysis: Analysis, reference: Reference, shortest: int = 1) -> list[Term]:
+def english_terms(analysis: Analysis, reference: ReferenceCorpus, shortest: int = 1) -> list[Term]:
     """The best first. A term seen once is kept where its words are rare in the reference."""
     tags, forms = analysis.tags, analysis.forms
     lemmas = analysis.lemmas.changed(map(str.lower, analysis.lemmas.texts))

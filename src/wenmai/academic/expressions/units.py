@@ -21,7 +21,7 @@ _LONGEST_UNIT = 30
 _FRAME_TAIL = 3
 
 
-class Units(NamedTuple):
+class LemmaUnits(NamedTuple):
     """Unit `u` is `keys[bounds[u]:bounds[u + 1]]`."""
 
     keys: np.ndarray
@@ -33,7 +33,7 @@ class Units(NamedTuple):
         starts = np.flatnonzero(room > steps[-1])
         return starts, joined_keys(*(self.keys[starts + step] for step in steps))
 
-    def sample(self, most: int) -> "Units":
+    def sample(self, most: int) -> "LemmaUnits":
         """Chosen by content, so that the order of the files is no matter."""
         if len(self.bounds) == 1:
             return self
@@ -41,7 +41,7 @@ class Units(NamedTuple):
         order = np.lexsort((self.keys[self.bounds[:-1]], sums))
         chosen = order[np.linspace(0, len(order) - 1, min(most, len(order))).astype(np.int64)]
         places, bounds = ranges(self.bounds[chosen], self.bounds[chosen + 1])
-        return Units(self.keys[places], bounds)
+        return LemmaUnits(self.keys[places], bounds)
 
 
 class PlacedUnits(NamedTuple):
@@ -52,8 +52,8 @@ class PlacedUnits(NamedTuple):
     bounds: np.ndarray
 
     @property
-    def units(self) -> Units:
-        return Units(hash_strings(self.strings.texts).take(self.strings.ids), self.bounds)
+    def units(self) -> LemmaUnits:
+        return LemmaUnits(hash_strings(self.strings.texts).take(self.strings.ids), self.bounds)
 
 
 class RoleReader:

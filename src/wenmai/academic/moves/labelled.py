@@ -26,7 +26,7 @@ _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl")
 _LARGEST_PATTERN_FILE = 1 << 21
 
 
-class Labelled(NamedTuple):
+class LabelledText(NamedTuple):
     """One text's sentences, in order. An empty label is an unknown one."""
 
     sentences: list[str]
@@ -48,7 +48,7 @@ def _label_key(label: str) -> str:
     return normalize("NFKC", label).casefold()
 
 
-def respelled(texts: Sequence[Labelled], known: Sequence[str] = ()) -> list[Labelled]:
+def respelled(texts: Sequence[LabelledText], known: Sequence[str] = ()) -> list[LabelledText]:
     """Labels that differ only in case or width are one: the known one, or else the commonest."""
     uses = Counter(label for text in texts for label in text.labels)
     spellings: dict[str, str] = {}
@@ -57,7 +57,7 @@ def respelled(texts: Sequence[Labelled], known: Sequence[str] = ()) -> list[Labe
     new = {label: label if label in known else spellings[_label_key(label)] for label in uses}
     if changes := [f"{label} as {other}" for label, other in new.items() if label != other]:
         progress.note(f"Labels that differ only in case or width are one: {some_of(changes)}.")
-    return [Labelled(text.sentences, [new[label] for label in text.labels]) for text in texts]
+    return [LabelledText(text.sentences, [new[label] for label in text.labels]) for text in texts]
 
 
 def _text_name(row: Document) -> tuple[str, str]:
@@ -65,7 +65,7 @@ def _text_name(row: Document) -> tuple[str, str]:
     return row.origin, cell(row, *_TEXT_COLUMNS) or row.id
 
 
-def read_labelled(inputs: Inputs, reading: ReadOptions | None = None) -> Iterator[Labelled]:
+def read_labelled(inputs: Inputs, reading: ReadOptions | None = None) -> Iterator[LabelledText]:
     """Records with lists of sentences, rows of one sentence each, and papers without labels."""
     reading = reading or ReadOptions()
     names = [reading.label] if reading.label else ["label", "move", "moves"]
@@ -77,7 +77,7 @@ def read_labelled(inputs: Inputs, reading: ReadOptions | None = None) -> Iterato
             if listed := listed_sentences(document):
                 key = next((k for k in map(column_key, names) if any(k in s for s in listed)), "")
                 labels = ["" if s.get(key) is None else str(s[key]).strip() for s in listed]
-                yield Labelled([sentence["text"] for sentence in listed], labels)
+                yield LabelledText([sentence["text"] for sentence in listed], labels)
             elif "\n" in cell(document, "labels") and not cell(document, *names):
                 raise WenmaiError(
                     f"{document.source}, record {document.id}: its labels and its sentences "
@@ -88,7 +88,7 @@ def read_labelled(inputs: Inputs, reading: ReadOptions | None = None) -> Iterato
         if any(cell(row, *names) for row in rows):
             for _, members in groupby((row for row in rows if row.text.strip()), _text_name):
                 pairs = [(row.text, cell(row, *names).strip()) for row in members]
-                yield Labelled([text for text, _ in pairs], [label for _, label in pairs])
+                yield LabelledText([text for text, _ in pairs], [label for _, label in pairs])
         else:
             for paper in papers_of(rows, reading):
-                yield Labelled(paper.sentences, [""] * len(paper.sentences))
+                yield LabelledText(paper.sentences, [""] * len(paper.sentences))

@@ -28,12 +28,12 @@ def count_matrix(features: Features, table: KeyTable, rows: int) -> csr_array:
     return csr_array((np.ones(len(cells[0]), np.float32), cells), (rows, len(table)))
 
 
-class Vocabulary(NamedTuple):
+class SentenceVocabulary(NamedTuple):
     table: KeyTable
     weighting: TfIdf
 
     @classmethod
-    def of(cls, features: Features, rows: int) -> "Vocabulary":
+    def of(cls, features: Features, rows: int) -> "SentenceVocabulary":
         """The commonest features. Only from a few sentences are those seen once worth keeping."""
         table = KeyTable()
         counts = np.bincount(table.add(features[1]), minlength=1)[1:]
@@ -64,7 +64,7 @@ def fit_maxent(
 
 
 class SentenceModel(NamedTuple):
-    vocabulary: Vocabulary
+    vocabulary: SentenceVocabulary
     linear: LinearModel
 
     def probabilities(self, features: Features, rows: int) -> np.ndarray:
@@ -79,5 +79,5 @@ class SentenceModel(NamedTuple):
     @classmethod
     def restored(cls, stored: Stored) -> "SentenceModel":
         table = KeyTable(stored.part("keys").arrays["keys"])
-        vocabulary = Vocabulary(table, TfIdf.restored(stored.part("idf")))
+        vocabulary = SentenceVocabulary(table, TfIdf.restored(stored.part("idf")))
         return cls(vocabulary, LinearModel.restored(stored.part("linear")))

@@ -13,7 +13,7 @@ from wenmai.academic.moves.sentences import SentenceModel
 from wenmai.academic.moves.sequence import SequenceModel
 from wenmai.academic.views import Views
 from wenmai.errors import WenmaiError
-from wenmai.files.models import SHIPPED, Stored, load_model, save_model
+from wenmai.files.models import SHIPPED, Stored, load_stored, save_stored
 from wenmai.language.english.analysis import analyze
 from wenmai.text.codes import batches, bounds_of
 
@@ -36,7 +36,7 @@ def _restored(stored: Stored) -> Parts:
 
 @cache
 def _shipped() -> Parts:
-    return _restored(load_model(PATH, KIND, VERSION))
+    return _restored(load_stored(PATH, KIND, VERSION))
 
 
 class MoveTagger:
@@ -47,13 +47,13 @@ class MoveTagger:
 
     def __init__(self, model: str | Path | Stored | None = None) -> None:
         if model is not None and not isinstance(model, Stored):
-            model = load_model(model, KIND, VERSION)
+            model = load_stored(model, KIND, VERSION)
         parts = _restored(model) if model else _shipped()
         self.stored, self._sentences, self._sequence, self._patterns = parts
         self.labels: list[str] = list(self.stored.settings["labels"])
 
     def save(self, path: str | Path) -> None:
-        save_model(path, KIND, VERSION, self.stored)
+        save_stored(path, KIND, VERSION, self.stored)
 
     def predict(self, views: Views, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each sentence's place in `labels`, and its probability. `bounds` marks the texts."""

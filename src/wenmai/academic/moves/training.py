@@ -9,9 +9,9 @@ from scipy.sparse import csr_array, vstack
 
 from wenmai import progress
 from wenmai.academic.moves.features import sentence_features
-from wenmai.academic.moves.labelled import Labelled, holds_patterns, read_labelled, respelled
+from wenmai.academic.moves.labelled import LabelledText, holds_patterns, read_labelled, respelled
 from wenmai.academic.moves.patterns import SHIPPED_PATTERNS, UNLABELLED, Patterns
-from wenmai.academic.moves.sentences import TRAINING, SentenceModel, Vocabulary, fit_maxent
+from wenmai.academic.moves.sentences import TRAINING, SentenceModel, SentenceVocabulary, fit_maxent
 from wenmai.academic.moves.sequence import SequenceModel
 from wenmai.academic.moves.tagger import MoveTagger
 from wenmai.academic.papers import listed_inputs
@@ -45,7 +45,7 @@ def fill_between(labels: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     return np.where(~known & (left == right), left, labels)
 
 
-def _label_names(texts: Sequence[Labelled], patterns: Patterns | None) -> list[str]:
+def _label_names(texts: Sequence[LabelledText], patterns: Patterns | None) -> list[str]:
     given = {label for text in texts for label in text.labels} - {""}
     names = sorted(given.union(patterns.moves if patterns else ()))
     if not 1 < len(names) <= MOST_LABELS:
@@ -57,7 +57,7 @@ def _label_names(texts: Sequence[Labelled], patterns: Patterns | None) -> list[s
 
 
 def fit_tagger(
-    texts: Sequence[Labelled],
+    texts: Sequence[LabelledText],
     patterns: Patterns | None = None,
     method: str = "sequence",
     seed: int = 0,
@@ -71,7 +71,7 @@ def fit_tagger(
     progress.stage("Analysing the sentences")
     views = Views(analyze([sentence for text in texts for sentence in text.sentences], split=False))
     features = sentence_features(views, not is_published)
-    vocabulary = Vocabulary.of(features, count)
+    vocabulary = SentenceVocabulary.of(features, count)
     matrix = bare = vocabulary.matrix(features, count)
     matched = np.zeros(count, np.bool_)
     if patterns:
@@ -130,7 +130,9 @@ def train_moves(
     texts = respelled(texts, rules.moves if rules else ())
     unlabelled = sum(not any(text.labels) for text in texts)
     if rules and not texts:
-        texts = [Labelled([" ".join(w).strip("^ ")], [move]) for w, move in rules.readings.items()]
+        texts = [
+            LabelledText([" ".join(w).strip("^ ")], [move]) for w, move in rules.readings.items()
+        ]
     elif not rules and unlabelled == len(texts):
         if reading and reading.label:
             raise WenmaiError(f"No sentence has a label in the column {reading.label!r}.")

@@ -8,7 +8,7 @@ import numpy as np
 
 from wenmai.academic.suggestions.wording import key_of
 from wenmai.errors import WenmaiError
-from wenmai.files.models import SHIPPED, Stored, load_model, nest, save_model
+from wenmai.files.models import SHIPPED, Stored, load_stored, nest, save_stored
 from wenmai.ngram.trie import ABSENT, Trie
 from wenmai.ngram.vocabulary import UNKNOWN
 from wenmai.text.codes import bounds_of
@@ -91,11 +91,11 @@ class PhraseBook:
             arrays[name] = np.frombuffer(text.encode(errors="replace"), np.uint8)
         parts = {"book": Stored(arrays, {"name": self.name, "moves": self.moves})}
         parts |= {"trie": _packed(self.trie), "class_trie": _packed(self.class_trie)}
-        save_model(path, KIND, VERSION, nest(parts))
+        save_stored(path, KIND, VERSION, nest(parts))
 
     @classmethod
     def load(cls, path: str | Path) -> "PhraseBook":
-        stored = load_model(path, KIND, VERSION)
+        stored = load_stored(path, KIND, VERSION)
         arrays, settings = stored.part("book")
         settings = settings | {name: arrays[name] for name in _ARRAYS}
         settings |= {name: arrays[name].tobytes().decode().split("\n")[:-1] for name in _LISTS}

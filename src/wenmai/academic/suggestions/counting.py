@@ -14,7 +14,7 @@ from wenmai.language.english.analysis import Strings
 from wenmai.language.english.tagging import shipped_tagger
 from wenmai.language.english.tags import TO_UPOS, UPOS
 from wenmai.language.tagging.spelling import word_keys
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.ngram.kneser_ney import estimate
 from wenmai.ngram.trie import ABSENT, Trie
 from wenmai.ngram.vocabulary import END, MARKERS, START, UNKNOWN
@@ -86,7 +86,7 @@ def _word_classes(words: list[str], tokens: np.ndarray) -> tuple[np.ndarray, np.
     keys, tagger = word_keys(codes, edges[:-1], edges[1:]), shipped_tagger()
     inner = tokens[tokens > END]
     sentences = np.unique(bounds_of(tokens > END)[np.append(0, np.flatnonzero(tokens == END))])
-    text = Tokens(codes, edges[inner], edges[inner + 1], sentences)
+    text = TaggerTokens(codes, edges[inner], edges[inner + 1], sentences)
     uses = inner.astype(np.int64) * len(UPOS) + TO_UPOS[text.labelled_by(tagger.predict)]
     tags = (
         np.bincount(uses, minlength=len(words) * len(UPOS)).reshape(len(words), -1).argmax(axis=1)

@@ -12,7 +12,7 @@ _CONSIDERED = 30
 _HANDY_LENGTH = 110
 
 
-class Examples:
+class ExampleSentences:
     def __init__(self, book: PhraseBook) -> None:
         self.book = book
         self._places = np.argsort(book.tokens, kind="stable")

@@ -11,7 +11,7 @@ from wenmai.academic.suggestions import queries
 from wenmai.academic.suggestions.book import FIELDS, PhraseBook, open_book
 from wenmai.academic.suggestions.continuations import Path as PhrasePath
 from wenmai.academic.suggestions.continuations import attested, phrases
-from wenmai.academic.suggestions.examples import Examples
+from wenmai.academic.suggestions.examples import ExampleSentences
 from wenmai.academic.suggestions.prediction import Predictor, largest
 from wenmai.academic.suggestions.wording import key_of, words_of, written
 from wenmai.errors import WenmaiError
@@ -44,7 +44,7 @@ class Suggestion(NamedTuple):
     source: str = ""
 
 
-class _Place(NamedTuple):
+class _Context(NamedTuple):
     """Where the writer stands."""
 
     typed: list[str]
@@ -71,7 +71,7 @@ class Suggester:
     def __init__(self, field: str | Path | PhraseBook = FIELDS[0]) -> None:
         self.book = field if isinstance(field, PhraseBook) else open_book(field)
         self.moves = self.book.moves
-        self._predictor, self._examples = Predictor(self.book), Examples(self.book)
+        self._predictor, self._examples = Predictor(self.book), ExampleSentences(self.book)
         self.next_words("A")  # Loads the compiled code now, so that no keystroke waits for it.
 
     @classmethod
@@ -95,7 +95,7 @@ class Suggester:
     def save(self, path: str | Path) -> None:
         self.book.save(path)
 
-    def _place(self, typed: list[str], opens: bool, draft: list[int], move: int | None) -> _Place:
+    def _place(self, typed: list[str], opens: bool, draft: list[int], move: int | None) -> _Context:
         numbers = [START] * opens + list(map(self.book.number, typed))
         history = np.array(numbers[1 - self.book.trie.order :], np.int32)
         contexts = self._predictor.contexts(history)
@@ -104,9 +104,9 @@ class Suggester:
         )
         # Counts are reported only for the words that were typed, never for an unknown word's like.
         known = [*history.tolist()[::-1], UNKNOWN].index(UNKNOWN)
-        return _Place(typed, numbers, contexts[:known], chances)
+        return _Context(typed, numbers, contexts[:known], chances)
 
-    def _read(self, prefix: str, move: int | None) -> _Place:
+    def _read(self, prefix: str, move: int | None) -> _Context:
         """Earlier sentences are no context, but their words become likelier."""
         text = prefix[-_DRAFT_CHARACTERS:]
         tail = text[-_SENTENCE_CHARACTERS:]
@@ -133,7 +133,7 @@ class Suggester:
                 return place._replace(half=typed[-1])
         return self._place(typed, opens, draft, move)
 
-    def _item(self, place: _Place, path: PhrasePath, move: int | None) -> Suggestion:
+    def _item(self, place: _Context, path: PhrasePath, move: int | None) -> Suggestion:
         text = written(self.book.words[word] for word in path.words)
         if place.history == [START] or place.half[:1].isupper():
             text = text[0].upper() + text[1:]

@@ -1,9 +1,12 @@
+"""Commands that use the CRF as a tool of its own."""
+
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from wenmai import progress
+from wenmai.cli.command import group
 from wenmai.cli.rows import gives_rows, output_options, show
 from wenmai.cli.saving import model_output
 
@@ -13,12 +16,12 @@ if TYPE_CHECKING:
 _encoding = click.option("--encoding", help="The files' encoding, if it is not found rightly.")
 
 
-@click.group("crf")
-def command() -> None:
+@group()
+def crf() -> None:
     """Label sequences, with CRF++ templates and column files."""
 
 
-@command.command()
+@crf.command()
 @click.argument("template")
 @click.argument("data")
 @model_output()
@@ -64,7 +67,7 @@ def train(template: str, data: str, output: Path, verbose: bool, **options: Any)
     progress.note(f"Wrote {output}, with {len(tagger.keys):,} features.")
 
 
-@command.command()
+@crf.command()
 @click.argument("model")
 @click.argument("data", default="-")
 @click.option("-n", "--best", type=int, metavar="N", help="Give the N most probable labellings.")
@@ -95,7 +98,7 @@ def tag(
         stream.writelines(tagged_text(tagger, columns, best, probabilities))
 
 
-@command.command()
+@crf.command()
 @click.argument("model")
 @click.argument("data")
 @click.option("--top", type=int, default=10, help="How many to list for each label.")

@@ -1,3 +1,5 @@
+"""Commands that build and use language models."""
+
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -5,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wenmai import progress
+from wenmai.cli.command import group
 from wenmai.cli.rows import gives_rows
 from wenmai.cli.saving import model_output
 from wenmai.errors import WenmaiError
@@ -44,12 +47,12 @@ def _weights(value: str) -> dict[str, float]:
         raise click.BadParameter("Write it as in am=1,ngram=0.4,length=3.") from None
 
 
-@click.group("lm")
-def command() -> None:
+@group()
+def lm() -> None:
     """Train language models, and rescore a speech recogniser's hypotheses."""
 
 
-@command.command()
+@lm.command()
 @click.argument("text")
 @_output
 @click.option("--order", default=3, help="The length of the longest n-grams.")
@@ -101,7 +104,7 @@ def train(
     progress.note(f"Wrote {output}, with {sum(model.ngrams.counts):,} n-grams.")
 
 
-@command.command()
+@lm.command()
 @click.argument("model")
 @click.argument("text")
 @_text_options
@@ -113,7 +116,7 @@ def perplexity(model: str, text: str, **options: Any) -> "DataFrame":
     return LanguageModel.load(model).perplexity(read_text(text, **options))
 
 
-@command.command()
+@lm.command()
 @click.argument("model")
 @click.argument("text")
 @_text_options
@@ -125,7 +128,7 @@ def score(model: str, text: str, **options: Any) -> "DataFrame":
     return LanguageModel.load(model).score(read_text(text, **options))
 
 
-@command.command()
+@lm.command()
 @click.argument("model")
 @_output
 @click.option("--unit", type=_UNITS, help="What the words of an ARPA file are.")
@@ -136,7 +139,7 @@ def convert(model: str, output: Path, unit: str | None) -> None:
     LanguageModel.load(model, unit).save(output)
 
 
-@command.command()
+@lm.command()
 @click.argument("model")
 @click.argument("nbest")
 @click.option("--tune", metavar="DEV", help="N-best lists with references, to tune the weights on.")

@@ -1,18 +1,25 @@
+"""Commands that extract places and addresses."""
+
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from wenmai import progress
-from wenmai.cli.cluster import scheduler_option
+from wenmai.cli.command import command
 from wenmai.cli.pages import page_options
-from wenmai.cli.rows import output_options, show
+from wenmai.cli.rows import gives_rows, output_options, show
+from wenmai.cli.saving import model_output
+from wenmai.cli.scheduler import scheduler_option
 from wenmai.files.options import ReadOptions
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _DATABASE_SUFFIXES = (".sqlite", ".sqlite3", ".db")
 
 
-@click.command("places")
+@command()
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @click.option("--merge", is_flag=True, help="Give a row for each place, with all its sources.")
 @click.option("--model", metavar="FILE", help="A name model from `train places`.")
@@ -26,7 +33,7 @@ _DATABASE_SUFFIXES = (".sqlite", ".sqlite3", ".db")
 @page_options
 @scheduler_option
 @output_options("sqlite")
-def command(
+def places(
     inputs: tuple[str, ...],
     merge: bool,
     model: str | None,
@@ -56,3 +63,41 @@ def command(
         database.write_database(rows, file)
     else:
         show(merge_places(rows) if merge else rows, form, output)
+
+
+@command()
+@click.argument("file", default="-", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
+@click.option("--county", metavar="NAME", help="The county to assume where an address names none.")
+@click.option("--text", metavar="COLUMN", help="In a table, the column of the addresses.")
+@click.option(
+    "--encoding", metavar="NAME", help="Such as cp950 or gb18030. By default it is detected."
+)
+@gives_rows
+def addresses(file: str, county: str | None, text: str | None, encoding: str | None) -> "DataFrame":
+    """Parse and normalise Taiwanese and mainland addresses, one a line.
+
+    FILE may also be a table with a column of addresses. There is a row for each line or row.
+    """
+    from wenmai.places.addresses.table import parse_addresses, read_addresses
+
+    return parse_addresses(read_addresses(file, text, encoding), county)
+
+
+@command("places")
+@click.argument("pages", nargs=-1, required=True)
+@click.option(
+    "--names",
+    required=True,
+    type=click.Path(exists=True, dir_okay=False),
+    help="Known names of places: one a line, or a table with a column of names.",
+)
+@model_output()
+@click.option("--extend", is_flag=True, help="Start from the shipped model, not from nothing.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="Decides the order of training.")
+@page_options
+@scheduler_option
+def train_places(pages: tuple[str, ...], names: str, output: Path, **options: Any) -> None:
+    """Learn what names of places look like, from saved pages and a list of known names."""
+    from wenmai.places.training import train_places
+
+    train_places(pages, names, **options).save(output)

@@ -1,14 +1,18 @@
+"""Commands that extract references."""
+
 from pathlib import Path
 from typing import Any
 
 import click
 
 from wenmai import progress
-from wenmai.cli.cluster import scheduler_option
+from wenmai.cli.command import command
 from wenmai.cli.rows import output_options
+from wenmai.cli.saving import model_output
+from wenmai.cli.scheduler import scheduler_option
 
 
-@click.command("references")
+@command()
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
 @click.option("--bibliography", is_flag=True, help="Look in reference lists.")
 @click.option("--notes", is_flag=True, help="Look in footnotes and endnotes.")
@@ -23,7 +27,7 @@ from wenmai.cli.rows import output_options
 @click.option("--crossref-url", metavar="URL", help="With --doi: a mirror of Crossref's API.")
 @scheduler_option
 @output_options("csl", "bibtex", "ris", "tei")
-def command(
+def references(
     inputs: tuple[str, ...], annotate: bool, form: str | None, output: Path | None, **options: Any
 ) -> None:
     """Turn bibliographies, footnotes and prose into structured records.
@@ -46,3 +50,18 @@ def command(
     rows = references.extract(inputs, crossref=crossref, **options)
     progress.finish()
     references.write(rows, output, form)
+
+
+@command("references")
+@click.argument("data", nargs=-1, required=True, metavar="DATA...")
+@model_output()
+@click.option("--extend", is_flag=True, help="Go on from the shipped model, under its labels.")
+@click.option("--lists", is_flag=True, help="Add the shipped lists of names, places and journals.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="Decides the order of training.")
+def train_references(
+    data: tuple[str, ...], output: Path, extend: bool, lists: bool, seed: int
+) -> None:
+    """Train a reference parser on TEI or AnyStyle XML."""
+    from wenmai.references import train
+
+    train(data, extend=extend, lists=lists, seed=seed).save(output)

@@ -1,3 +1,5 @@
+"""Commands that measure recordings."""
+
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -5,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from wenmai.cli.command import group
 from wenmai.cli.rows import gives_rows
 
 if TYPE_CHECKING:
@@ -106,8 +109,8 @@ def _chosen(result: "Result", table: str, report: Path | None) -> "DataFrame":
     return rows
 
 
-@click.group("speech")
-def command() -> None:
+@group()
+def speech() -> None:
     """Measure pitch, prosody and spectra in recordings.
 
     AUDIO is WAV, FLAC, Ogg, MP3 or AIFF files, or folders of them. These commands need the
@@ -115,7 +118,7 @@ def command() -> None:
     """
 
 
-@command.command()
+@speech.command()
 @click.option("--step", default=0.005, metavar="SECONDS", help="The time between frames.")
 @_recordings(_READING)
 @gives_rows
@@ -126,7 +129,7 @@ def pitch(recordings: "Recordings", step: float) -> "DataFrame":
     return pitch_frames(recordings, step)
 
 
-@command.command()
+@speech.command()
 @_text
 @_recordings(_ANNOTATING | _READING)
 @gives_rows
@@ -140,7 +143,7 @@ def align(recordings: "Recordings", text: str | None) -> "DataFrame":
     return write_alignments(recordings, text)
 
 
-@command.command()
+@speech.command()
 @_features("published")
 @_units
 @_recordings(_ANNOTATING | _READING)
@@ -152,7 +155,7 @@ def prosody(recordings: "Recordings", **options: Any) -> "DataFrame":
     return prosody_features(recordings, **options)
 
 
-@command.command()
+@speech.command()
 @_tables(
     *("accuracy", "confusion", "predictions", "ranking", "transfer"),
     *("word-similarity", "sentence-similarity", "speakers", "features"),
@@ -175,7 +178,7 @@ def compare(
     return _chosen(compare_groups(recordings, **options), table, report)
 
 
-@command.command()
+@speech.command()
 @_text
 @click.option("--reference", metavar="AUDIO", help="A model reading of the same sentence.")
 @_tables("scores", "words")
@@ -188,7 +191,7 @@ def score(recordings: "Recordings", table: str, report: Path | None, **options: 
     return _chosen(score_readings(recordings, **options), table, report)
 
 
-@command.command()
+@speech.command()
 @_tables("measures", "spectra", "t-tests", "anova", "post-hoc")
 @click.option("--gap", default=5.0, metavar="SECONDS", help="The silence that ends an episode.")
 @click.option("--bin-width", default=50.0, metavar="HZ", help="The width of the spectrum's bins.")

@@ -12,7 +12,7 @@ from wenmai.files.log import ReadLog
 from wenmai.files.options import ReadOptions
 from wenmai.files.plain import decode
 from wenmai.files.refusals import UnreadableError
-from wenmai.files.walk import Source
+from wenmai.files.walk import InputFile
 
 _GROUPS = {
     "text": (".txt", ".text", ".md", ".markdown", ""),
@@ -43,11 +43,11 @@ _SIGNS = (
 _HEAD = 4096
 
 
-def is_slow(source: Source) -> bool:
+def is_slow(source: InputFile) -> bool:
     return _READERS.get(source.suffix) in _SLOW_READERS
 
 
-def reader_for(source: Source, options: ReadOptions) -> str:
+def reader_for(source: InputFile, options: ReadOptions) -> str:
     """The name of a module of this package."""
     data, suffix = source.data, source.suffix
     reader = _READERS.get(suffix, "text")
@@ -71,7 +71,7 @@ def reader_for(source: Source, options: ReadOptions) -> str:
     return "rows" if _has_header(source, options) else "text"
 
 
-def _has_header(source: Source, options: ReadOptions) -> bool:
+def _has_header(source: InputFile, options: ReadOptions) -> bool:
     """A table can come on standard input, or from Excel as "Unicode text"."""
     first = source.data[:_HEAD].partition(b"\n")[0]
     if not options.text and (len(first) > 1000 or not re.search(rb"[\t,;]", first)):
@@ -90,7 +90,7 @@ def _has_header(source: Source, options: ReadOptions) -> bool:
     return False
 
 
-def read_source(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
+def read_source(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
     """A file's documents. A fault of one that the user did not name goes to the log."""
     try:
         module = import_module(f"{__package__}.{reader_for(source, options)}")

@@ -14,7 +14,7 @@ from wenmai.files.marking.papers import in_order, mark_text
 from wenmai.files.markup import Element, parse_html
 from wenmai.files.options import ReadOptions
 from wenmai.files.plain import decode_with_encoding
-from wenmai.files.walk import Source
+from wenmai.files.walk import InputFile
 from wenmai.text.spans import Kind, Span
 
 _GROUPS = (
@@ -44,7 +44,7 @@ _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _LONG_PASSAGE = 400  # In bytes of UTF-8, which weighs Chinese and English about alike.
 
 
-def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
+def read(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
     markup, encoding = decode_with_encoding(source.data, source.name, options.encoding)
     root = parse_html(markup, source.name)
     fields = {

@@ -12,7 +12,7 @@ from wenmai.files.document import Document
 from wenmai.files.formats.choose import is_slow, read_source
 from wenmai.files.log import ReadLog
 from wenmai.files.options import ReadOptions
-from wenmai.files.walk import Source
+from wenmai.files.walk import InputFile
 
 # Workers take a moment to start, so they are called in once this much time has gone.
 SECONDS_ALONE = 0.5
@@ -24,7 +24,7 @@ _Result = tuple[list[Document], ReadLog]
 
 
 def read_sources(
-    sources: Iterable[Source], options: ReadOptions, log: ReadLog
+    sources: Iterable[InputFile], options: ReadOptions, log: ReadLog
 ) -> Iterator[Document]:
     count = min(core_count(), _MOST_WORKERS)
     may_spread = count > 1 and not multiprocessing.current_process().daemon
@@ -47,7 +47,7 @@ def read_sources(
         workers.close()
 
 
-def _read_batch(sources: list[Source], options: ReadOptions) -> _Result:
+def _read_batch(sources: list[InputFile], options: ReadOptions) -> _Result:
     log = ReadLog()
     return [document for source in sources for document in read_source(source, options, log)], log
 
@@ -60,10 +60,10 @@ class _Workers:
         self.options = options
         self.log = log
         self.pool: Executor | None = None
-        self.batch: list[Source] = []
-        self.pending: deque[tuple[list[Source], Future[_Result]]] = deque()
+        self.batch: list[InputFile] = []
+        self.pending: deque[tuple[list[InputFile], Future[_Result]]] = deque()
 
-    def add(self, source: Source) -> Iterator[Document]:
+    def add(self, source: InputFile) -> Iterator[Document]:
         self.batch.append(source)
         size = sum(len(source.data) for source in self.batch)
         if len(self.batch) >= _BATCH_FILES or size >= _BATCH_BYTES:

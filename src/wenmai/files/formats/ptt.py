@@ -11,7 +11,7 @@ from wenmai.files.log import FileRecord, ReadLog, some_of
 from wenmai.files.marking.posts import apart, mark_post, mark_posts, run_together_quotes
 from wenmai.files.options import NO_COLUMN, ReadOptions
 from wenmai.files.tables import Table
-from wenmai.files.walk import Source
+from wenmai.files.walk import InputFile
 from wenmai.text.dates import date_near, parse_date
 from wenmai.text.spans import Kind, Span
 
@@ -27,7 +27,7 @@ def is_ptt(table: Table) -> bool:
 
 
 def documents_of(
-    table: Table, source: Source, options: ReadOptions, log: ReadLog
+    table: Table, source: InputFile, options: ReadOptions, log: ReadLog
 ) -> Iterator[Document]:
     """The format fixes the other columns, but a label may be any field, such as `tag`."""
     label = options.label
@@ -75,7 +75,7 @@ def _pushes(cell: str) -> list[dict[str, Any]]:
         return []
 
 
-def _article(fields: dict[str, str], source: Source) -> Document:
+def _article(fields: dict[str, str], source: InputFile) -> Document:
     text, name, written, title = (fields.pop(column, "") for column in _USED.values())
     spans = mark_post(text)
     if title.startswith("Re:") and "\n" not in text:

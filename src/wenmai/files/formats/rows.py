@@ -13,13 +13,13 @@ from wenmai.files.marking.posts import mark_posts
 from wenmai.files.options import ReadOptions
 from wenmai.files.refusals import UnreadableError
 from wenmai.files.tables import Table, read_tables
-from wenmai.files.walk import Source
+from wenmai.files.walk import InputFile
 from wenmai.text.dates import read_dates
 
 _TOTALS = ("total", "totals", "sum", "合計", "合计", "總計", "总计")
 
 
-def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
+def read(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
     names = header_names(options)
     tables = read_tables(source.data, source.name, names, options.encoding, options.sheet)
     if ptt.is_ptt(tables[0]) and (options.text or "content").lower() == "content":
@@ -49,7 +49,7 @@ def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Documen
 
 
 def documents_of(
-    table: Table, source: Source, options: ReadOptions, log: ReadLog
+    table: Table, source: InputFile, options: ReadOptions, log: ReadLog
 ) -> Iterator[Document]:
     if not len(table):
         raise UnreadableError(

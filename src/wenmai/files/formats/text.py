@@ -11,10 +11,10 @@ from wenmai.files.marking.posts import mark_posts
 from wenmai.files.options import ReadOptions
 from wenmai.files.plain import decode_with_encoding, split_lines
 from wenmai.files.refusals import UnreadableError
-from wenmai.files.walk import Source
+from wenmai.files.walk import InputFile
 
 
-def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
+def read(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
     text, encoding = decode_with_encoding(source.data, source.name, options.encoding)
     if options.lines:
         yield from _lines(text, source, FileRecord(source.name, "lines", encoding), options, log)
@@ -32,7 +32,7 @@ def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Documen
 
 
 def _lines(
-    text: str, source: Source, record: FileRecord, options: ReadOptions, log: ReadLog
+    text: str, source: InputFile, record: FileRecord, options: ReadOptions, log: ReadLog
 ) -> Iterator[Document]:
     if not options.keep_empty and (not text or text.isspace()):
         raise UnreadableError(source.name, "it has no text")

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from wenmai.files.conllu import Sentence, parse_conllu
+from wenmai.files.conllu import ConlluSentence, parse_conllu
 from wenmai.files.document import Document
 from wenmai.files.formats.whole import whole_document
 from wenmai.files.log import FileRecord, ReadLog
 from wenmai.files.options import ReadOptions
 from wenmai.files.plain import decode_with_encoding
-from wenmai.files.walk import Source
+from wenmai.files.walk import InputFile
 
 
-def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
+def read(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
     text, encoding = decode_with_encoding(source.data, source.name, options.encoding)
-    groups: list[list[Sentence]] = []
+    groups: list[list[ConlluSentence]] = []
     for sentence in parse_conllu(text, source.name):
         if options.lines or not groups or {"newdoc", "newdoc id"} & sentence.comments.keys():
             groups.append([])

@@ -5,13 +5,13 @@ from contextlib import suppress
 from wenmai.files.document import Document
 from wenmai.files.log import FileRecord, ReadLog
 from wenmai.files.refusals import UnreadableError
-from wenmai.files.walk import Source
+from wenmai.files.walk import InputFile
 from wenmai.text.dates import AmbiguousDatesError, parse_date
 from wenmai.text.spans import Span
 
 
 def whole_document(
-    source: Source,
+    source: InputFile,
     log: ReadLog,
     format: str,
     text: str,

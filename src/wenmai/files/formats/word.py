@@ -16,7 +16,7 @@ from wenmai.files.marking.papers import mark_text
 from wenmai.files.markup import Element, local_name, parse_xml
 from wenmai.files.options import ReadOptions
 from wenmai.files.refusals import UnreadableError, require_size
-from wenmai.files.walk import Source
+from wenmai.files.walk import InputFile
 from wenmai.text.spans import Kind
 
 _MAIN_PART = re.compile(r"word/document\d*\.xml")
@@ -38,9 +38,9 @@ class _Style(NamedTuple):
     italic: bool = False
 
 
-def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
+def read(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
     parts = _parts(source)
-    reader = _Reader(parts["document"], parts.get("styles"))
+    reader = _WordReader(parts["document"], parts.get("styles"))
     reader.read_body()
     for kind in ("footnote", "endnote"):
         if (notes := parts.get(f"{kind}s")) is not None:
@@ -50,7 +50,7 @@ def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Documen
     yield whole_document(source, log, "Word", text, spans, title=reader.title)
 
 
-def _parts(source: Source) -> dict[str, Element]:
+def _parts(source: InputFile) -> dict[str, Element]:
     parts = {}
     with unpacking(source.name, "it"), zipfile.ZipFile(io.BytesIO(source.data)) as package:
         for entry in package.infolist():
@@ -64,7 +64,7 @@ def _parts(source: Source) -> dict[str, Element]:
     return parts
 
 
-class _Reader:
+class _WordReader:
     def __init__(self, document: Element, styles: Element | None) -> None:
         self.document = document
         # Strict and transitional files differ in their namespace.

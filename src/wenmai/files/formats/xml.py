@@ -12,7 +12,7 @@ from wenmai.files.log import ReadLog
 from wenmai.files.marking.papers import mark_paper
 from wenmai.files.markup import Element, local_name, parse_xml
 from wenmai.files.options import ReadOptions
-from wenmai.files.walk import Source
+from wenmai.files.walk import InputFile
 from wenmai.text.spans import Kind, Span
 
 
@@ -43,7 +43,7 @@ _TEI = _roles(
 )
 
 
-def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
+def read(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
     root = parse_xml(source.data, source.name, options.encoding)
     out = TextBuilder()
     title = date = ""

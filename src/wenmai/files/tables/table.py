@@ -67,7 +67,7 @@ class Table:
 
     def place(self, row: int) -> str:
         """Where the row at this position stands, for a message."""
-        unit = {"JSON": "record", "Excel": "row"}.get(self.format, "line")
+        unit = {"JSON": "record", "Excel": "row", "DataFrame": "row"}.get(self.format, "line")
         return f"{self.name}, {unit} {self.numbers[row]}"
 
 

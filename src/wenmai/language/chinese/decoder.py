@@ -6,7 +6,7 @@ import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
 from wenmai.compiled.keytable import KeyTable, scatter, slot_of
-from wenmai.compiled.vectors import LANES, WINDOW, aligned_zeros, load_window, prefetch, slide
+from wenmai.compiled.simd import LANES, WINDOW, aligned_zeros, load_window, prefetch, slide
 from wenmai.crf.templates import TEMPLATE_BITS
 from wenmai.files.models import Stored
 from wenmai.language.atoms import EDGE

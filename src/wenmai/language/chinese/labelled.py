@@ -10,27 +10,27 @@ from wenmai.language.units import CUT, Units
 from wenmai.text.codes import bounds_of, pack
 
 
-class Labelled(NamedTuple):
+class LabelledSymbols(NamedTuple):
     """`begins` marks the units that begin a word."""
 
     units: Units
     begins: np.ndarray
 
     @classmethod
-    def of(cls, sentences: Sequence[Sequence[str]]) -> "Labelled":
+    def of(cls, sentences: Sequence[Sequence[str]]) -> "LabelledSymbols":
         codes, bounds = pack(["".join(words) for words in sentences])
         firsts = bounds_of(len(word) for words in sentences for word in words)
         return cls.at(Units.of(codes, bounds), firsts)
 
     @classmethod
-    def at(cls, units: Units, firsts: np.ndarray) -> "Labelled":
+    def at(cls, units: Units, firsts: np.ndarray) -> "LabelledSymbols":
         """From the offsets where words start. The units' own rules overrule them."""
         is_first = np.zeros(max(units.starts.max(initial=0), firsts.max(initial=0)) + 1, bool)
         is_first[firsts] = True
         return cls(units, is_first[units.starts] | (units.rules == CUT))
 
     @classmethod
-    def joined(cls, parts: Sequence["Labelled"]) -> "Labelled":
+    def joined(cls, parts: Sequence["LabelledSymbols"]) -> "LabelledSymbols":
         """For training only: offsets and texts still count within each part."""
         symbols, starts, rules, _, texts = map(
             np.concatenate, zip(*(p.units for p in parts), strict=True)

@@ -13,7 +13,7 @@ from wenmai.text.codes import batches, bounds_of
 _SYMBOLS_AT_ONCE = 1 << 18
 
 
-class Candidates(NamedTuple):
+class WordLattice(NamedTuple):
     """Words of two or more symbols, by start and then end, with their log frequencies.
 
     Those that start at place `p` are `firsts[p]` up to `firsts[p + 1]`. `alone` is each place's
@@ -28,13 +28,13 @@ class Candidates(NamedTuple):
 
 
 @inlined
-def _longest_end(words: Candidates, place: int) -> int:
+def _longest_end(words: WordLattice, place: int) -> int:
     last = words.firsts[place + 1] - 1
     return words.ends[last] if last >= words.firsts[place] else place + 1
 
 
 @kernel
-def _forward(words: Candidates) -> np.ndarray:
+def _forward(words: WordLattice) -> np.ndarray:
     """From the left, always the longest word."""
     cuts = np.zeros(len(words.alone), np.bool_)
     place = 0
@@ -45,7 +45,7 @@ def _forward(words: Candidates) -> np.ndarray:
 
 
 @kernel
-def _backward(words: Candidates) -> np.ndarray:
+def _backward(words: WordLattice) -> np.ndarray:
     """From the right, always the longest word."""
     cuts = np.zeros(len(words.alone), np.bool_)
     earliest = np.arange(-1, len(cuts))
@@ -59,7 +59,7 @@ def _backward(words: Candidates) -> np.ndarray:
 
 
 @inlined
-def _merit(words: Candidates, cuts: np.ndarray, first: int, end: int) -> tuple[int, int, float]:
+def _merit(words: WordLattice, cuts: np.ndarray, first: int, end: int) -> tuple[int, int, float]:
     """Fewer words are better, then fewer of one symbol, then more frequent ones."""
     count = singles = 0
     weight = 0.0
@@ -78,7 +78,7 @@ def _merit(words: Candidates, cuts: np.ndarray, first: int, end: int) -> tuple[i
 
 
 @kernel
-def _better_of(words: Candidates, forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
+def _better_of(words: WordLattice, forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
     cuts = backward.copy()
     first, differ = 0, False
     for place in range(1, len(cuts) + 1):
@@ -92,13 +92,13 @@ def _better_of(words: Candidates, forward: np.ndarray, backward: np.ndarray) -> 
     return cuts
 
 
-def _bidirectional(words: Candidates) -> np.ndarray:
+def _bidirectional(words: WordLattice) -> np.ndarray:
     """Wherever the two directions disagree, the better one; backward in a tie."""
     return _better_of(words, _forward(words), _backward(words))
 
 
 @kernel
-def _claim(words: Candidates, order: np.ndarray) -> np.ndarray:
+def _claim(words: WordLattice, order: np.ndarray) -> np.ndarray:
     cuts = np.ones(len(words.alone) + 1, np.bool_)
     for word in order:
         start, end = words.starts[word], words.ends[word]
@@ -108,13 +108,13 @@ def _claim(words: Candidates, order: np.ndarray) -> np.ndarray:
     return cuts[:-1]
 
 
-def _optimum(words: Candidates) -> np.ndarray:
+def _optimum(words: WordLattice) -> np.ndarray:
     """Frequent words first. A rarer one may take in words whole, but never cuts through one."""
     return _claim(words, np.lexsort((-words.starts, words.starts - words.ends, -words.weights)))
 
 
 @kernel
-def _backtracking(words: Candidates) -> np.ndarray:
+def _backtracking(words: WordLattice) -> np.ndarray:
     """From the left, the longest word that leaves no more of the rest unmatched than another.
 
     Counting the unmatched symbols from the right first finds what undoing choices would find,
@@ -137,7 +137,7 @@ def _backtracking(words: Candidates) -> np.ndarray:
     return cuts
 
 
-METHODS: dict[str, Callable[[Candidates], np.ndarray]] = {
+METHODS: dict[str, Callable[[WordLattice], np.ndarray]] = {
     "forward": _forward,
     "backward": _backward,
     "bidirectional": _bidirectional,
@@ -148,14 +148,14 @@ METHODS: dict[str, Callable[[Candidates], np.ndarray]] = {
 
 def _candidates(
     lexicon: Lexicon, frequencies: np.ndarray, symbols: np.ndarray, bounds: np.ndarray
-) -> Candidates:
+) -> WordLattice:
     starts, ends, entries = lexicon.find(symbols, bounds)
     weights = np.log1p(np.maximum(frequencies[entries], 0), dtype=np.float64)
     longer = ends - starts > 1
     alone = np.full(len(symbols), -1.0)
     alone[starts[~longer]] = weights[~longer]
     firsts = bounds_of(np.bincount(starts[longer], minlength=len(symbols)))
-    return Candidates(starts[longer], ends[longer], weights[longer], firsts, alone)
+    return WordLattice(starts[longer], ends[longer], weights[longer], firsts, alone)
 
 
 def cut(

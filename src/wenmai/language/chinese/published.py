@@ -13,7 +13,7 @@ from wenmai.crf.templates import Template
 from wenmai.errors import require_choice
 from wenmai.files.models import Stored, nest
 from wenmai.language.chinese import tags
-from wenmai.language.chinese.labelled import Labelled
+from wenmai.language.chinese.labelled import LabelledSymbols
 from wenmai.language.chinese.lexicon import Entries
 from wenmai.language.chinese.variety import rank
 from wenmai.language.units import Units
@@ -103,7 +103,12 @@ class PublishedModel:
 
     @classmethod
     def train(
-        cls, gold: Labelled, raw: Units, names: Sequence[str], overlap: bool, training: Training
+        cls,
+        gold: LabelledSymbols,
+        raw: Units,
+        names: Sequence[str],
+        overlap: bool,
+        training: Training,
     ) -> "PublishedModel":
         """Strings are counted in the training text and the raw text together."""
         features = []

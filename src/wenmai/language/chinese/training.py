@@ -11,7 +11,7 @@ from wenmai.crf.online import Training
 from wenmai.files.models import Stored, nest
 from wenmai.language.chinese import tags
 from wenmai.language.chinese.columns import TEMPLATES, plain_columns
-from wenmai.language.chinese.labelled import Labelled
+from wenmai.language.chinese.labelled import LabelledSymbols
 from wenmai.language.chinese.lexicon import Entries
 from wenmai.language.chinese.variety import (
     KNOWS_WORDS,
@@ -31,7 +31,7 @@ _NEGLIGIBLE = 0.05
 _LONGEST_PHRASE = 4
 
 
-def _blocks(text: Labelled) -> Iterator[tuple[int, int]]:
+def _blocks(text: LabelledSymbols) -> Iterator[tuple[int, int]]:
     """Runs of chunks. In a small text they shrink, so that there are still several."""
     bounds = text.units.bounds
     scale = min(1.0, bounds[-1] / (_LEAST_BLOCKS * np.mean(_BLOCK_SIZES)))
@@ -41,7 +41,7 @@ def _blocks(text: Labelled) -> Iterator[tuple[int, int]]:
     return pairwise(sorted({0, *np.searchsorted(bounds, list(ends)).tolist(), len(bounds) - 1}))
 
 
-def held_out_columns(text: Labelled) -> np.ndarray:
+def held_out_columns(text: LabelledSymbols) -> np.ndarray:
     """Each block sees only the words of the others, so that the model meets unknown words."""
     parts = []
     for first, end in _blocks(text):
@@ -52,7 +52,7 @@ def held_out_columns(text: Labelled) -> np.ndarray:
     return np.hstack(parts)
 
 
-def phrases_in(text: Labelled) -> np.ndarray:
+def phrases_in(text: LabelledSymbols) -> np.ndarray:
     """The hashes of short pairs of words. What training keeps apart, adaptation must not join."""
     firsts = np.flatnonzero(text.begins)
     short = np.flatnonzero(firsts[2:] - firsts[:-2] <= _LONGEST_PHRASE)
@@ -68,7 +68,7 @@ def train_plain(
     return blank.trained(columns, bounds, labels, training)
 
 
-def train_labeller(text: Labelled, columns: np.ndarray, training: Training) -> TemplateCRF:
+def train_labeller(text: LabelledSymbols, columns: np.ndarray, training: Training) -> TemplateCRF:
     """In half of the sentences it may not remember words, so it learns to trust statistics."""
     units = text.units
     variety = [

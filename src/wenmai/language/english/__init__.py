@@ -1,16 +1,5 @@
 """English analysis: parts of speech, lemmas, chunks, names, and the parts of the main clause."""
 
-from wenmai.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__ = exports(
-    __name__,
-    {
-        "UPOS": "tags",
-        "Analysis": "analysis",
-        "analyze": "analysis",
-        "analyze_words": "analysis",
-        "from_conllu": "dependencies",
-        "lemmatize": "lemmas",
-        "tag_tokens": "tagging",
-    },
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

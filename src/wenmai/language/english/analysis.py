@@ -16,7 +16,7 @@ from wenmai.language.english.tagging import shipped_tagger
 from wenmai.language.english.tags import CHUNK_LABELS, NO_CHUNK, TO_UPOS, UPOS, among
 from wenmai.language.english.words import join_abbreviations, split_clitics
 from wenmai.language.segmenter import default_segmenter
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.codes import batches, bounds_of, hash_spans, pack, ranges, to_text, unpack
 from wenmai.text.sentences import sentence_spans
 
@@ -82,7 +82,7 @@ class Analysis:
     CHUNK_LABELS. `roles` is sentences × ROLES × (first token, end), and an absent role is empty.
     """
 
-    tokens: Tokens
+    tokens: TaggerTokens
     origins: np.ndarray
     tags: np.ndarray
     chunks: np.ndarray
@@ -177,7 +177,7 @@ class Analysis:
         )
 
 
-def analyze_tokens(sentences: Tokens, origins: np.ndarray) -> Analysis:
+def analyze_tokens(sentences: TaggerTokens, origins: np.ndarray) -> Analysis:
     """A batch of sentences at a time, on all cores."""
     tagger, finder = shipped_tagger(), shipped_finder()
 
@@ -207,7 +207,7 @@ def analyze(texts: str | Iterable[str], split: bool = True) -> Analysis:
             for start, _ in sentence_spans(text)
         ]
         bounds = np.union1d(np.searchsorted(cut.starts, openings), bounds)
-    words, _ = split_clitics(Tokens(codes, cut.starts, cut.ends, bounds))
+    words, _ = split_clitics(TaggerTokens(codes, cut.starts, cut.ends, bounds))
     return analyze_tokens(join_abbreviations(words), origins)
 
 
@@ -218,4 +218,4 @@ def analyze_words(sentences: Iterable[Sequence[str]]) -> Analysis:
         raise WenmaiError("analyze_words takes lists of words. For plain text, call analyze.")
     codes, edges = pack([f"{word} " for words in sentences for word in words])
     bounds = bounds_of(map(len, sentences))
-    return analyze_tokens(Tokens(codes, edges[:-1], edges[1:] - 1, bounds), edges[bounds])
+    return analyze_tokens(TaggerTokens(codes, edges[:-1], edges[1:] - 1, bounds), edges[bounds])

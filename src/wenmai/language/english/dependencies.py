@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wenmai.errors import WenmaiError
-from wenmai.files.conllu import Sentence
+from wenmai.files.conllu import ConlluSentence
 from wenmai.language.english.analysis import Analysis, analyze_tokens
 from wenmai.language.english.tags import CHUNK_LABELS, refined
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.codes import bounds_of, pack
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "SYM", "DET", "X")
@@ -31,7 +31,7 @@ class Tree(NamedTuple):
     relations: list[str]
 
     @classmethod
-    def of(cls, sentence: Sentence) -> "Tree | None":
+    def of(cls, sentence: ConlluSentence) -> "Tree | None":
         """None where the parser gave no dependencies."""
         tokens = sentence.tokens
         if not tokens or not all(token.head.isdecimal() for token in tokens):
@@ -113,7 +113,7 @@ class Tree(NamedTuple):
         return list(map(CHUNK_LABELS.index, labels))
 
 
-def _located(sentence: Sentence) -> tuple[str, list[int]]:
+def _located(sentence: ConlluSentence) -> tuple[str, list[int]]:
     """The text, and where each word starts in it. Words that it lacks are put between spaces."""
     text, starts, end = sentence.text, [], 0
     for word in sentence.words:
@@ -126,7 +126,7 @@ def _located(sentence: Sentence) -> tuple[str, list[int]]:
     return text, starts
 
 
-def from_conllu(sentences: Iterable[Sentence]) -> Analysis:
+def from_conllu(sentences: Iterable[ConlluSentence]) -> Analysis:
     """The words, and whichever of tags, lemmas and dependencies every sentence has.
 
     Our own models supply the rest. Each sentence is one text.
@@ -139,7 +139,7 @@ def from_conllu(sentences: Iterable[Sentence]) -> Analysis:
     starts = np.array([start for _, starts in located for start in starts], np.int64)
     starts += np.repeat(origins[:-1], counts)
     ends = starts + np.array([len(row.form) for row in rows], np.int64)
-    analysis = analyze_tokens(Tokens(codes, starts, ends, bounds_of(counts)), origins)
+    analysis = analyze_tokens(TaggerTokens(codes, starts, ends, bounds_of(counts)), origins)
     if rows and all(row.upos != "_" for row in rows):
         tags = np.array([refined(row.upos, row.xpos) for row in rows], np.int32)
         # Without Penn tags, ours still tell which verbs are finite.

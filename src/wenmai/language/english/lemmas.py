@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from wenmai.errors import WenmaiError, require_choice
-from wenmai.files.models import Stored, load_model
+from wenmai.files.models import Stored, load_stored
 from wenmai.language.english.tagging import KIND, PATH, VERSION
 from wenmai.language.english.tags import UPOS
 from wenmai.language.english.words import CLITICS
@@ -61,7 +61,7 @@ class Lemmatizer:
 
 @cache
 def shipped_lemmatizer() -> Lemmatizer:
-    return Lemmatizer.restored(load_model(PATH, KIND, VERSION).part("lemmas"))
+    return Lemmatizer.restored(load_stored(PATH, KIND, VERSION).part("lemmas"))
 
 
 @cache

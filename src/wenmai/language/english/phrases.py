@@ -8,11 +8,11 @@ import numpy as np
 from wenmai.compiled.kernel import kernel
 from wenmai.crf.model import TemplateCRF
 from wenmai.crf.templates import Template
-from wenmai.files.models import SHIPPED, Stored, load_model, nest
+from wenmai.files.models import SHIPPED, Stored, load_stored, nest
 from wenmai.language.english.tagging import CLUSTER as WORD_CLUSTER
 from wenmai.language.english.tags import CHUNK_LABELS, TAGS, among
 from wenmai.language.tagging import spelling
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.codes import owners
 
 KIND, VERSION = "English phrases", 1
@@ -135,7 +135,7 @@ def _fill_clauses(columns: np.ndarray, bounds: np.ndarray) -> None:
                 path = (path * 8 + marks[token]) % _PATH_SIZE
 
 
-def phrase_columns(tokens: Tokens, word_columns: np.ndarray, tags: np.ndarray) -> np.ndarray:
+def phrase_columns(tokens: TaggerTokens, word_columns: np.ndarray, tags: np.ndarray) -> np.ndarray:
     """All that chunking reads. `add_chunks` fills in the rest."""
     columns = np.zeros((_COLUMNS, len(tags)), np.int64)
     columns[WORD], columns[CLUSTER] = word_columns[spelling.WORD], word_columns[WORD_CLUSTER]
@@ -178,5 +178,5 @@ class PhraseFinder(NamedTuple):
 
 @cache
 def shipped_finder() -> PhraseFinder:
-    stored = load_model(PATH, KIND, VERSION)
+    stored = load_stored(PATH, KIND, VERSION)
     return PhraseFinder(*(TemplateCRF.restored(stored.part(name)) for name in PhraseFinder._fields))

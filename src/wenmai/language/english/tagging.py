@@ -7,7 +7,7 @@ import numpy as np
 
 from wenmai.crf.model import TemplateCRF
 from wenmai.crf.templates import Template
-from wenmai.files.models import SHIPPED, Stored, load_model, nest
+from wenmai.files.models import SHIPPED, Stored, load_stored, nest
 from wenmai.language.english.tags import TO_UPOS
 from wenmai.language.english.words import split_clitics
 from wenmai.language.tagging.classes import DETAIL, MAJOR, STEM_CLASS, WordClasses
@@ -22,7 +22,7 @@ from wenmai.language.tagging.spelling import (
     SHAPE,
     WORD,
 )
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 
 KIND, VERSION = "English words", 1
 PATH = SHIPPED / "english-words.safetensors"
@@ -58,12 +58,12 @@ class WordTagger(NamedTuple):
     clusters: WordClasses
     crf: TemplateCRF
 
-    def columns(self, tokens: Tokens) -> np.ndarray:
+    def columns(self, tokens: TaggerTokens) -> np.ndarray:
         columns = word_columns(tokens, self.classes, spare=2)
         columns[CLUSTER:] = self.clusters.find(columns[WORD])
         return columns
 
-    def predict(self, tokens: Tokens) -> np.ndarray:
+    def predict(self, tokens: TaggerTokens) -> np.ndarray:
         """Places in TAGS."""
         return self.crf.predict(self.columns(tokens), tokens.bounds)
 
@@ -79,7 +79,7 @@ class WordTagger(NamedTuple):
 
 @cache
 def shipped_tagger() -> WordTagger:
-    return WordTagger.restored(load_model(PATH, KIND, VERSION).part("tagger"))
+    return WordTagger.restored(load_stored(PATH, KIND, VERSION).part("tagger"))
 
 
 def tag_tokens(
@@ -90,5 +90,5 @@ def tag_tokens(
     Token `t` is `codes[starts[t]:ends[t]]`, and tokens are in the order of the text.
     Text `i` has tokens `bounds[i]` to `bounds[i + 1]`.
     """
-    words, firsts = split_clitics(Tokens.checked(codes, starts, ends, bounds))
+    words, firsts = split_clitics(TaggerTokens.checked(codes, starts, ends, bounds))
     return TO_UPOS.take(words.labelled_by(shipped_tagger().predict).take(firsts))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.characters import LETTER, tables
 from wenmai.text.codes import bounds_of
 
@@ -12,7 +12,7 @@ _APOSTROPHE, _CURLY, _DOT = map(ord, "'’.")
 _LONGEST_ABBREVIATION = 6
 
 
-def split_clitics(tokens: Tokens) -> tuple[Tokens, np.ndarray]:
+def split_clitics(tokens: TaggerTokens) -> tuple[TaggerTokens, np.ndarray]:
     """`don't` becomes `do` and `n't`. Also gives the place of each token's first part."""
     codes, starts, ends, bounds = tokens
     marks = np.flatnonzero((codes == _APOSTROPHE) | (codes == _CURLY))
@@ -30,10 +30,10 @@ def split_clitics(tokens: Tokens) -> tuple[Tokens, np.ndarray]:
     parts[holders] = 2
     firsts, cuts = bounds_of(parts), ends[holders] - sizes
     starts, ends = np.insert(starts, holders + 1, cuts), np.insert(ends, holders, cuts)
-    return Tokens(codes, starts, ends, firsts[bounds]), firsts[:-1]
+    return TaggerTokens(codes, starts, ends, firsts[bounds]), firsts[:-1]
 
 
-def join_abbreviations(sentences: Tokens) -> Tokens:
+def join_abbreviations(sentences: TaggerTokens) -> TaggerTokens:
     """A full stop inside a sentence belongs to the short word before it, as in `Fig.` or `al.`"""
     codes, starts, ends, bounds = sentences
     stops = np.flatnonzero((codes[starts] == _DOT) & (ends - starts == 1))
@@ -49,4 +49,4 @@ def join_abbreviations(sentences: Tokens) -> Tokens:
         & ~is_quoted
     ]
     bounds = bounds - np.searchsorted(stops, bounds)
-    return Tokens(codes, np.delete(starts, stops), np.delete(ends, stops - 1), bounds)
+    return TaggerTokens(codes, np.delete(starts, stops), np.delete(ends, stops - 1), bounds)

@@ -1,14 +1,5 @@
 """Tags for words, in any language and tag set, and names, dates and numbers in Chinese text."""
 
-from wenmai.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__ = exports(
-    __name__,
-    {
-        "Name": "names",
-        "NameFinder": "names",
-        "Tagger": "tagger",
-        "find_names": "documents",
-        "read_tagged": "tagged",
-    },
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

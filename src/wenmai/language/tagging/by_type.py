@@ -10,12 +10,12 @@ import numpy as np
 
 from wenmai.compiled.kernel import kernel
 from wenmai.compiled.keytable import KeyTable
-from wenmai.compiled.vectors import LANES, aligned_zeros, load, store
+from wenmai.compiled.simd import LANES, aligned_zeros, load, store
 from wenmai.crf.lattice import Lattice, Weights
 from wenmai.crf.model import TemplateCRF
 from wenmai.crf.templates import OUTSIDE, TEMPLATE_BITS, feature_matrix
 from wenmai.crf.viterbi import viterbi
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.codes import batches, hash_spans
 
 _TEMPLATE_MASK = (1 << TEMPLATE_BITS) - 1
@@ -58,7 +58,7 @@ def _with_word_rows(
 class TypeScorer:
     """Gives the labels that `crf.predict` gives. `columns_of` may look at each word only alone."""
 
-    def __init__(self, crf: TemplateCRF, columns_of: Callable[[Tokens], np.ndarray]) -> None:
+    def __init__(self, crf: TemplateCRF, columns_of: Callable[[TaggerTokens], np.ndarray]) -> None:
         self.crf, self.columns_of = crf, columns_of
         places = [{offset for offset, _ in cells} or {0} for cells in crf.templates]
         offsets = sorted({min(each) for each in places if len(each) == 1})
@@ -76,13 +76,13 @@ class TypeScorer:
         self.joint_table, self.table = KeyTable(keys), KeyTable(crf.keys)
         self.joint_rows = crf.weights.emissions[np.append(True, kept)]
 
-    def predict(self, tokens: Tokens) -> np.ndarray:
+    def predict(self, tokens: TaggerTokens) -> np.ndarray:
         table = KeyTable(room=len(tokens.starts) // 8)
         types = table.add(hash_spans(*tokens[:3]))
         examples = np.zeros(len(table) + 1, np.int64)
         examples[types] = np.arange(len(types))
         bounds = np.array([0, len(examples)])
-        words = Tokens(tokens.codes, tokens.starts[examples], tokens.ends[examples], bounds)
+        words = TaggerTokens(tokens.codes, tokens.starts[examples], tokens.ends[examples], bounds)
         columns = self.columns_of(words)
         columns[:, 0] = OUTSIDE
         first_row, count = len(self.joint_rows), len(self.offsets)

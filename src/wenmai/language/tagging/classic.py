@@ -11,7 +11,7 @@ from wenmai.language.tagging.bigrams import Bigrams
 from wenmai.language.tagging.classes import folds
 from wenmai.language.tagging.rules import Rules, Thresholds
 from wenmai.language.tagging.spelling import WORD, spelling_columns
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 
 _FOLDS = 5
 _ROUNDS = 2
@@ -26,7 +26,7 @@ class ClassicTagging(NamedTuple):
     @classmethod
     def trained(
         cls,
-        tokens: Tokens,
+        tokens: TaggerTokens,
         tags: np.ndarray,
         labels: Sequence[str],
         lexical: bool,
@@ -56,10 +56,10 @@ class ClassicTagging(NamedTuple):
                 progress.advance()
         return cls(counted(slice(None)), rounds)
 
-    def label(self, tokens: Tokens) -> np.ndarray:
+    def label(self, tokens: TaggerTokens) -> np.ndarray:
         return tokens.labelled_by(self.predict)
 
-    def predict(self, tokens: Tokens) -> np.ndarray:
+    def predict(self, tokens: TaggerTokens) -> np.ndarray:
         columns = spelling_columns(tokens)
         tags = self.bigrams.predict(columns, tokens.bounds)
         for rules in self.rounds:

@@ -37,7 +37,7 @@ from wenmai.language.tagging.spelling import (
     WORD,
     spelling_columns,
 )
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 
 _OWN = (WORD, FIRST, LAST, FIRST_2, LAST_2, FIRST_3, LAST_3, LAST_4, SHAPE, KINDS, DETAIL)
 TEMPLATES: list[Template] = [
@@ -71,7 +71,7 @@ _WORTH_SCORING_BY_TYPE = 1 << 16
 _SCORES_AT_ONCE = 1 << 22
 
 
-def word_columns(tokens: Tokens, classes: WordClasses, spare: int = 0) -> np.ndarray:
+def word_columns(tokens: TaggerTokens, classes: WordClasses, spare: int = 0) -> np.ndarray:
     columns = spelling_columns(tokens, CLASS_COLUMNS + spare)
     classes.fill(columns)
     return columns
@@ -111,7 +111,11 @@ class CrfTagging:
 
     @classmethod
     def trained(
-        cls, tokens: Tokens, tags: np.ndarray, labels: Sequence[str], training: Training = TRAINING
+        cls,
+        tokens: TaggerTokens,
+        tags: np.ndarray,
+        labels: Sequence[str],
+        training: Training = TRAINING,
     ) -> "CrfTagging":
         columns = spelling_columns(tokens, CLASS_COLUMNS)
         words = columns[WORD]
@@ -121,14 +125,14 @@ class CrfTagging:
         crf = fit_crf(TemplateCRF(labels, TEMPLATES), columns, tokens.bounds, tags, training)
         return cls(WordClasses.counted(words, tags, len(labels)), crf.pruned(_NEGLIGIBLE))
 
-    def predict(self, tokens: Tokens) -> np.ndarray:
+    def predict(self, tokens: TaggerTokens) -> np.ndarray:
         return self.crf.predict(word_columns(tokens, self.classes), tokens.bounds)
 
     @cached_property
     def _by_type(self) -> TypeScorer:
         return TypeScorer(self.crf, partial(word_columns, classes=self.classes))
 
-    def label(self, tokens: Tokens) -> np.ndarray:
+    def label(self, tokens: TaggerTokens) -> np.ndarray:
         if len(tokens.starts) < _WORTH_SCORING_BY_TYPE:
             return tokens.labelled_by(self.predict)
         # Each distinct word takes a row of scores for each offset, so memory sets the batch.

@@ -21,7 +21,7 @@ from wenmai.language.tagging.spelling import (
     WORD,
     word_keys,
 )
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.characters import SYMBOL
 from wenmai.text.codes import owners, ranges
 
@@ -72,7 +72,7 @@ def _fill_surroundings(columns: np.ndarray, bounds: np.ndarray) -> None:
                 latest, steps = major, 0
 
 
-def name_columns(tokens: Tokens, classes: WordClasses) -> np.ndarray:
+def name_columns(tokens: TaggerTokens, classes: WordClasses) -> np.ndarray:
     columns = word_columns(tokens, classes, spare=5)
     codes, starts, ends, bounds = tokens
     inner = np.flatnonzero(ends - starts > 2)
@@ -102,14 +102,14 @@ def legal_transitions() -> np.ndarray:
     return np.where(goes_on[:, None], follows & same_kind, ~follows)
 
 
-class NameModel(NamedTuple):
+class EntityModel(NamedTuple):
     classes: WordClasses
     crf: TemplateCRF
 
-    def predict(self, tokens: Tokens) -> np.ndarray:
+    def predict(self, tokens: TaggerTokens) -> np.ndarray:
         return self.crf.predict(name_columns(tokens, self.classes), tokens.bounds)
 
-    def spans(self, tokens: Tokens) -> np.ndarray:
+    def spans(self, tokens: TaggerTokens) -> np.ndarray:
         """Rows of (start, end, place in NAME_KINDS), in no order."""
         labels = tokens.labelled_by(self.predict)
         parts = np.where(labels < OUTSIDE, labels % 4, MIDDLE)
@@ -120,7 +120,7 @@ class NameModel(NamedTuple):
         held = (self._held(tokens, chosen, kind) for kind, chosen in masks if chosen.any())
         return np.concatenate([whole, *held])
 
-    def _held(self, tokens: Tokens, chosen: np.ndarray, kind: int) -> np.ndarray:
+    def _held(self, tokens: TaggerTokens, chosen: np.ndarray, kind: int) -> np.ndarray:
         """The longest listed name that each word begins with; or its surname, or its signs."""
         starts, ends = tokens.starts[chosen], tokens.ends[chosen]
         places, bounds = ranges(starts, np.minimum(ends, starts + _LONGEST_HELD))
@@ -142,7 +142,7 @@ class NameModel(NamedTuple):
         return nest({"classes": self.classes.stored(), "crf": self.crf.stored(np.int8)})
 
     @classmethod
-    def restored(cls, stored: Stored) -> "NameModel":
+    def restored(cls, stored: Stored) -> "EntityModel":
         return cls(
             WordClasses.restored(stored.part("classes")), TemplateCRF.restored(stored.part("crf"))
         )

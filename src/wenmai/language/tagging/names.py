@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from wenmai.errors import WenmaiError, require_choice
-from wenmai.files.models import SHIPPED, load_model
+from wenmai.files.models import SHIPPED, load_stored
 from wenmai.language.segmenter import Segmenter
-from wenmai.language.tagging.name_model import NAME_KINDS, NameModel
+from wenmai.language.tagging.name_model import NAME_KINDS, EntityModel
 from wenmai.language.tagging.quantities import QUANTITY_KINDS, iso_date, number, quantity_spans
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.characters import fold_codes
 from wenmai.text.codes import batches, bounds_of, pack, span_texts
 from wenmai.text.given import listed_texts
@@ -37,12 +37,12 @@ class Name(NamedTuple):
     number: float | None = None
 
 
-def _loaded(path: str | Path) -> NameModel:
-    return NameModel.restored(load_model(path, KIND, VERSION))
+def _loaded(path: str | Path) -> EntityModel:
+    return EntityModel.restored(load_stored(path, KIND, VERSION))
 
 
 @cache
-def _shipped() -> NameModel:
+def _shipped() -> EntityModel:
     return _loaded(SHIPPED / f"{KIND}.safetensors")
 
 
@@ -109,7 +109,7 @@ class NameFinder:
         # White space parts the names in a list, so no name goes on across it.
         gaps = np.flatnonzero(cut.starts[1:] != cut.ends[:-1]) + 1
         runs = np.concatenate(([0], gaps, [len(cut.starts)]))
-        tokens = Tokens.checked(codes, cut.starts, cut.ends, runs)
+        tokens = TaggerTokens.checked(codes, cut.starts, cut.ends, runs)
         spans = self._model.spans(tokens)
         spans = spans[np.argsort(spans[:, 0])]
         if set(self.kinds) & set(QUANTITY_KINDS):

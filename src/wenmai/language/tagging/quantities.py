@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from wenmai.errors import WenmaiError
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.characters import fold_codes
 from wenmai.text.codes import to_codes, to_text
 from wenmai.text.dates import parse_date
@@ -77,7 +77,7 @@ _IS_ABSOLUTE = re.compile(rf"(?:{_YEAR}|[0-9]{{2,3}} ?年 ?{_MONTH}|[0-9]+[-/.])
 _SEPARATORS = to_codes(",:")
 
 
-def quantity_spans(tokens: Tokens) -> np.ndarray:
+def quantity_spans(tokens: TaggerTokens) -> np.ndarray:
     """Rows of (start, end, place in QUANTITY_KINDS). The texts in `tokens` must not touch."""
     folded = fold_codes(tokens.codes)
     # A comma that is a token by itself is the sentence's, even between digits: 100，200.

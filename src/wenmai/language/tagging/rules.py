@@ -9,7 +9,7 @@ import numpy as np
 from wenmai.compiled.keytable import KeyTable
 from wenmai.crf.templates import Template, feature_matrix
 from wenmai.files.models import Stored
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.codes import to_text
 
 _WORD, _TAG = range(2)
@@ -45,7 +45,7 @@ class Rules:
     @classmethod
     def mined(
         cls,
-        tokens: Tokens,
+        tokens: TaggerTokens,
         words: np.ndarray,
         guesses: np.ndarray,
         tags: np.ndarray,
@@ -103,7 +103,7 @@ class Rules:
 
 
 def _condition(
-    tokens: Tokens, tags: np.ndarray, labels: Sequence[str], token: int, context: Template
+    tokens: TaggerTokens, tags: np.ndarray, labels: Sequence[str], token: int, context: Template
 ) -> str:
     """Such as `tag[0]=v word[-1]=的`. An empty value is the sentence's edge."""
     sentence = np.searchsorted(tokens.bounds, token, "right")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.characters import (
     CLASS_SHIFT,
     CODE_MASK,
@@ -126,7 +126,7 @@ def word_keys(codes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.nda
     return _keys(tables().packed, codes, starts, ends)
 
 
-def spelling_columns(tokens: Tokens, spare: int = 0) -> np.ndarray:
+def spelling_columns(tokens: TaggerTokens, spare: int = 0) -> np.ndarray:
     """Columns × tokens, with `spare` more columns of zeros for the caller to fill."""
     columns = np.zeros((SPELLING_COLUMNS + spare, len(tokens.starts)), np.int64)
     _fill(tables().packed, tokens.codes, tokens.starts, tokens.ends, columns)

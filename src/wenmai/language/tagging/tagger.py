@@ -11,11 +11,11 @@ import numpy as np
 
 from wenmai.crf.lattice import UNKNOWN
 from wenmai.errors import WenmaiError, require_choice
-from wenmai.files.models import SHIPPED, Stored, load_model, nest, save_model
+from wenmai.files.models import SHIPPED, Stored, load_stored, nest, save_stored
 from wenmai.language.tagging.classic import ClassicTagging
 from wenmai.language.tagging.features import TRAINING, CrfTagging
 from wenmai.language.tagging.rules import Thresholds
-from wenmai.language.tagging.tokens import Tokens
+from wenmai.language.tagging.tokens import TaggerTokens
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -34,7 +34,7 @@ def _restored(stored: Stored) -> tuple[dict[str, Any], Tagging]:
 
 @cache
 def _shipped() -> tuple[dict[str, Any], Tagging]:
-    return _restored(load_model(SHIPPED / f"{KIND}.safetensors", KIND, VERSION))
+    return _restored(load_stored(SHIPPED / f"{KIND}.safetensors", KIND, VERSION))
 
 
 class Tagger:
@@ -45,7 +45,7 @@ class Tagger:
 
     def __init__(self, model: str | Path | Stored | None = None) -> None:
         if model is not None and not isinstance(model, Stored):
-            model = load_model(model, KIND, VERSION)
+            model = load_stored(model, KIND, VERSION)
         self._about, self._tagging = _shipped() if model is None else _restored(model)
         self.labels: list[str] = list(self._about["labels"])
         self.method: str = self._about["method"]
@@ -95,7 +95,7 @@ class Tagger:
         return cls.of(tagging, labels, method, column)
 
     def save(self, path: str | Path) -> None:
-        save_model(
+        save_stored(
             path, KIND, VERSION, nest({"tagging": self._tagging.stored()}, about=self._about)
         )
 
@@ -107,7 +107,7 @@ class Tagger:
         texts = list(texts)
         if any(isinstance(words, str) for words in texts):
             raise WenmaiError("A tagger takes lists of words. Cut the text with `segment` first.")
-        tokens = Tokens.of(texts)
+        tokens = TaggerTokens.of(texts)
         tags = np.array(self.labels, object)[self._tagging.label(tokens)].tolist()
         return [tags[first:end] for first, end in pairwise(tokens.bounds.tolist())]
 
@@ -118,7 +118,7 @@ class Tagger:
 
         Token `t` is `codes[starts[t]:ends[t]]`. Text `i` has tokens `bounds[i]` to `bounds[i + 1]`.
         """
-        return self._tagging.label(Tokens.checked(codes, starts, ends, bounds))
+        return self._tagging.label(TaggerTokens.checked(codes, starts, ends, bounds))
 
     def rules(self) -> "DataFrame":
         """The correction rules of a CLAWS or VOLSUNGA tagger, in their order of precedence."""
@@ -137,7 +137,7 @@ class Tagger:
 
 def _numbered(
     sentences: list[Sequence[tuple[str, str]]],
-) -> tuple[Tokens, np.ndarray, list[str]]:
+) -> tuple[TaggerTokens, np.ndarray, list[str]]:
     tags = [tag for sentence in sentences for _, tag in sentence]
     labels = sorted(set(tags) - {""})
     if not 0 < len(labels) <= MOST_TAGS:
@@ -146,5 +146,5 @@ def _numbered(
             "Check that each word comes before its tag."
         )
     numbers = {label: number for number, label in enumerate(labels)} | {"": UNKNOWN}
-    tokens = Tokens.of([[word for word, _ in sentence] for sentence in sentences])
+    tokens = TaggerTokens.of([[word for word, _ in sentence] for sentence in sentences])
     return tokens.in_sentences(), np.array([numbers[tag] for tag in tags], np.int32), labels

@@ -34,7 +34,7 @@ def _sentence_bounds(
     return found[: count + 1].copy()
 
 
-class Tokens(NamedTuple):
+class TaggerTokens(NamedTuple):
     """Token `t` is `codes[starts[t]:ends[t]]`. `bounds` divides the tokens into texts."""
 
     codes: np.ndarray
@@ -43,14 +43,14 @@ class Tokens(NamedTuple):
     bounds: np.ndarray
 
     @classmethod
-    def of(cls, texts: Sequence[Sequence[str]]) -> "Tokens":
+    def of(cls, texts: Sequence[Sequence[str]]) -> "TaggerTokens":
         codes, edges = pack(list(chain.from_iterable(texts)))
         return cls(codes, edges[:-1], edges[1:], bounds_of(map(len, texts)))
 
     @classmethod
     def checked(
         cls, codes: np.ndarray, starts: np.ndarray, ends: np.ndarray, bounds: np.ndarray
-    ) -> "Tokens":
+    ) -> "TaggerTokens":
         """Kernels trust these arrays, so a caller's are checked once."""
         codes = np.ascontiguousarray(codes, np.uint32)
         starts, ends, bounds = (np.ascontiguousarray(a, np.int64) for a in (starts, ends, bounds))
@@ -60,24 +60,24 @@ class Tokens(NamedTuple):
             raise WenmaiError(f"The bounds must rise from 0 to {len(starts)}, the token count.")
         return cls(codes, starts, ends, bounds)
 
-    def in_sentences(self) -> "Tokens":
+    def in_sentences(self) -> "TaggerTokens":
         """Cut after each stop, so that a model trained on sentences reads paragraphs as well."""
         return self._replace(bounds=_sentence_bounds(*self))
 
-    def part(self, first: int, end: int) -> "Tokens":
+    def part(self, first: int, end: int) -> "TaggerTokens":
         """Texts `first` up to `end`."""
         tokens = slice(self.bounds[first], self.bounds[end])
         bounds = self.bounds[first : end + 1] - self.bounds[first]
-        return Tokens(self.codes, self.starts[tokens], self.ends[tokens], bounds)
+        return TaggerTokens(self.codes, self.starts[tokens], self.ends[tokens], bounds)
 
-    def only(self, kept: np.ndarray) -> "Tokens":
+    def only(self, kept: np.ndarray) -> "TaggerTokens":
         """The tokens in a mask. Texts are cut where one is left out, and none is empty."""
         cuts = np.union1d(self.bounds, np.flatnonzero(~kept))
         bounds = np.unique(bounds_of(kept)[cuts])
-        return Tokens(self.codes, self.starts[kept], self.ends[kept], bounds)
+        return TaggerTokens(self.codes, self.starts[kept], self.ends[kept], bounds)
 
     def labelled_by(
-        self, predict: Callable[["Tokens"], np.ndarray], size: int = _TOKENS_AT_ONCE
+        self, predict: Callable[["TaggerTokens"], np.ndarray], size: int = _TOKENS_AT_ONCE
     ) -> np.ndarray:
         """A label for each token, found for about `size` tokens at a time, on all cores."""
         tokens = self.in_sentences()

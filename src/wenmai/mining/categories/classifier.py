@@ -10,7 +10,7 @@ import pandas as pd
 
 from wenmai import progress
 from wenmai.errors import WenmaiError, require_choice
-from wenmai.files.models import load_model, nest, save_model
+from wenmai.files.models import load_stored, nest, save_stored
 from wenmai.language.features import Ngrams, Vectorizer
 from wenmai.learn.counted import METHODS, CountClassifier, Recipe
 from wenmai.learn.feature_scores import SCORES
@@ -113,11 +113,11 @@ class Classifier:
 
     def save(self, path: str | Path) -> None:
         parts = {"vectorizer": self.vectorizer.stored(), "model": self.model.stored()}
-        save_model(path, KIND, VERSION, nest(parts))
+        save_stored(path, KIND, VERSION, nest(parts))
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        stored = load_model(path, KIND, VERSION)
+        stored = load_stored(path, KIND, VERSION)
         return cls(
             Vectorizer.restored(stored.part("vectorizer")),
             CountClassifier.restored(stored.part("model")),

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from wenmai import progress
-from wenmai.corpus.corpus import Corpus, as_corpus
+from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.groups import groups_of
+from wenmai.corpus.source import as_corpus
 from wenmai.errors import WenmaiError
 from wenmai.files.codebook import read_codebook
 from wenmai.mining.retrieval.nearness import places
 from wenmai.mining.retrieval.query import Node, Text, leaves, parse_rule
-from wenmai.mining.themes.groups import groups_of
 
 MOST_GROUPS = 2000
 # Cochran's rule: chi-square is unreliable if over a fifth of the cells expect fewer than this.

@@ -7,9 +7,10 @@ import pandas as pd
 
 from wenmai import progress
 from wenmai.compiled.distinct import distinct
-from wenmai.corpus.corpus import Corpus, as_corpus
+from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.hits import Hits
 from wenmai.corpus.index import count_by_row
+from wenmai.corpus.source import as_corpus
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.mining.counts.stream import Stream, hits_of, stream_of, token_firsts, token_spans
 from wenmai.mining.frequency import ranked

@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from wenmai.corpus.corpus import Corpus, as_corpus
+from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.index import count_by_row
+from wenmai.corpus.source import as_corpus
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.mining.counts.stream import CLAUSE, DOCUMENT, SENTENCE, stream_of
 from wenmai.mining.frequency import ranked

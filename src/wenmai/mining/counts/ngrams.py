@@ -10,11 +10,12 @@ import pandas as pd
 
 from wenmai import progress
 from wenmai.compiled.distinct import distinct
-from wenmai.corpus.corpus import Corpus, as_corpus
+from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.hits import Hits
 from wenmai.corpus.index import count_by_row
-from wenmai.corpus.layer import WordKind
+from wenmai.corpus.source import as_corpus
 from wenmai.corpus.spelling import leaders, wanted_spellings
+from wenmai.corpus.words import WordKind
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.language.stop_words import STOP_WORDS
 from wenmai.mining.counts.stream import hits_of, stream_of
@@ -58,7 +59,10 @@ def _shard_characters(corpus: Corpus) -> Iterator[tuple[np.ndarray, ...]]:
     is_chinese = np.append(corpus.vocabulary.kinds == WordKind.CHINESE, False)
     classes = characters.tables().classes
     for tokens in corpus.tokens():
-        shard, layer = corpus.snapshot.shards[tokens.shard], corpus.snapshot.layers[tokens.shard]
+        shard, layer = (
+            corpus.snapshot.shards[tokens.shard],
+            corpus.snapshot.word_layers[tokens.shard],
+        )
         edges = np.zeros(len(shard.codes) + 1, np.int8)
         kept = is_chinese.take(tokens.words)
         edges[layer.starts[tokens.places][kept]] += 1

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenmai.corpus.corpus import Corpus, Tokens
+from wenmai.corpus.corpus import Corpus, ShardTokens
 from wenmai.corpus.hits import Hits
-from wenmai.corpus.layer import WordKind
 from wenmai.corpus.snapshot import shard_rows
+from wenmai.corpus.words import WordKind
 from wenmai.text.codes import bounds_of
 
 # What may end before a word. Each implies those before it.
@@ -30,7 +30,7 @@ class Stream(NamedTuple):
 
 
 def token_firsts(corpus: Corpus) -> np.ndarray:
-    return bounds_of(len(layer.starts) for layer in corpus.snapshot.layers)
+    return bounds_of(len(layer.starts) for layer in corpus.snapshot.word_layers)
 
 
 def token_spans(
@@ -39,7 +39,7 @@ def token_spans(
     """For each shard: its number, which hits it has, and the tokens that each hit touches."""
     snapshot = corpus.snapshot
     for number, here, rows in shard_rows(snapshot.firsts, hits.documents):
-        layer, origins = snapshot.layers[number], snapshot.shards[number].bounds[rows]
+        layer, origins = snapshot.word_layers[number], snapshot.shards[number].bounds[rows]
         starts, ends = ((at[here] + origins).astype(np.uint32) for at in (hits.starts, hits.ends))
         yield (
             number,
@@ -54,7 +54,11 @@ def hits_of(corpus: Corpus, firsts: np.ndarray, lasts: np.ndarray) -> Hits:
     snapshot, edges = corpus.snapshot, token_firsts(corpus)
     hits, holders = np.zeros((3, len(firsts)), np.int64), edges.searchsorted(firsts, "right") - 1
     for number in np.flatnonzero(np.bincount(holders)).tolist():
-        here, layer, shard = holders == number, snapshot.layers[number], snapshot.shards[number]
+        here, layer, shard = (
+            holders == number,
+            snapshot.word_layers[number],
+            snapshot.shards[number],
+        )
         starts = layer.starts[firsts[here] - edges[number]].astype(np.int64)
         rows, ends = shard.rows_at(starts), layer.ends[lasts[here] - edges[number]]
         origins = shard.bounds[rows]
@@ -64,7 +68,7 @@ def hits_of(corpus: Corpus, firsts: np.ndarray, lasts: np.ndarray) -> Hits:
 
 def after_line_ends(corpus: Corpus, number: int) -> np.ndarray:
     """A mask of a shard's tokens that open a paragraph, or a line of Chinese that is no wrap."""
-    shard, layer = corpus.snapshot.shards[number], corpus.snapshot.layers[number]
+    shard, layer = corpus.snapshot.shards[number], corpus.snapshot.word_layers[number]
     opens = np.zeros(len(layer.starts) + 1, bool)
     feeds = np.flatnonzero(shard.codes == ord("\n"))
     debris_ends = np.append(shard.debris.ends, 0)
@@ -84,7 +88,9 @@ def word_breaks(corpus: Corpus) -> np.ndarray:
     return np.append(ends, SENTENCE).astype(np.uint8)
 
 
-def _part(corpus: Corpus, tokens: Tokens, ends: np.ndarray, first: int) -> tuple[np.ndarray, ...]:
+def _part(
+    corpus: Corpus, tokens: ShardTokens, ends: np.ndarray, first: int
+) -> tuple[np.ndarray, ...]:
     ending = ends.take(tokens.words)
     kept = np.flatnonzero(ending == 0)
     breaks = np.zeros(len(kept) + 1, np.uint8)

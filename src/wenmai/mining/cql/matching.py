@@ -9,7 +9,7 @@ import regex
 
 from wenmai.compiled.distinct import distinct
 from wenmai.compiled.keytable import KeyTable
-from wenmai.corpus.corpus import Corpus, Tokens
+from wenmai.corpus.corpus import Corpus, ShardTokens
 from wenmai.corpus.hits import Hits
 from wenmai.corpus.patterns import SECONDS, compiled_pattern
 from wenmai.errors import WenmaiError
@@ -72,7 +72,7 @@ class _Matcher:
         found: dict[tuple[int, int], str] = {}
         snapshot = self._corpus.snapshot
         for shard, layer, of_form in zip(
-            snapshot.shards, snapshot.layers, self._corpus.vocabulary.of_shard, strict=False
+            snapshot.shards, snapshot.word_layers, self._corpus.vocabulary.of_shard, strict=False
         ):
             keys = layer.arrays["written_keys"]
             if len(forms := np.flatnonzero(keys != layer.arrays["folded_keys"])):
@@ -90,13 +90,15 @@ class _Matcher:
         """For each shard's forms: the vocabulary's word, or past its end, an inflection."""
         vocabulary, (keys, words, _) = self._corpus.vocabulary, self._inflections
         table, types = KeyTable(keys + words), []
-        for layer, of_form in zip(self._corpus.snapshot.layers, vocabulary.of_shard, strict=False):
+        for layer, of_form in zip(
+            self._corpus.snapshot.word_layers, vocabulary.of_shard, strict=False
+        ):
             found = table.find(layer.arrays["written_keys"] + of_form)
             types.append(np.where(found > 0, len(vocabulary) + found - 1, of_form))
         return types
 
-    def _types_of(self, tokens: Tokens) -> np.ndarray:
-        forms = self._corpus.snapshot.layers[tokens.shard].forms
+    def _types_of(self, tokens: ShardTokens) -> np.ndarray:
+        forms = self._corpus.snapshot.word_layers[tokens.shard].forms
         return self._types[tokens.shard].take(forms[tokens.places])
 
     @cached_property
@@ -144,7 +146,7 @@ class _Matcher:
                     view = view if passing.all() else self._having(view, passing)
         return view
 
-    def _letters(self, tokens: Tokens) -> tuple[np.ndarray, list[np.ndarray]]:
+    def _letters(self, tokens: ShardTokens) -> tuple[np.ndarray, list[np.ndarray]]:
         """Each token's class, and for each condition a mask of the classes that meet it."""
         types = self._types_of(tokens)
         keys, tags, lemmas, names = types.astype(np.int64), types, types, [""]
@@ -171,7 +173,7 @@ class _Matcher:
             classes, firsts = distinct(2 * classes + mask)
         return classes.take(kinds), [mask[firsts] for mask in met]
 
-    def _spans(self, tokens: Tokens, ends: np.ndarray) -> np.ndarray:
+    def _spans(self, tokens: ShardTokens, ends: np.ndarray) -> np.ndarray:
         """The first and last token of each match. A line feed parts the sentences."""
         classes, met = self._letters(tokens)
         sets = {

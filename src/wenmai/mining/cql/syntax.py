@@ -43,7 +43,7 @@ class Query(NamedTuple):
     required: list[Condition]
 
 
-class _Reader:
+class _QueryParser:
     def __init__(self, query: str) -> None:
         self._query, self._pieces = query, list(_PIECE.finditer(query))[::-1]
         self.pieces: list[str | Condition] = []
@@ -153,7 +153,7 @@ def _require_length(query: str) -> None:
 
 def parse_cql(query: str) -> Query:
     _require_length(query)
-    reader = _Reader(query.strip())
+    reader = _QueryParser(query.strip())
     required = reader.alternatives(0)
     if reader.sign() != "":
         raise reader.fail("a bracket closes that was never opened")

@@ -13,7 +13,8 @@ import pandas as pd
 from wenmai.compiled.distinct import distinct
 from wenmai.compiled.kernel import kernel
 from wenmai.compiled.threads import map_threads
-from wenmai.corpus.corpus import Corpus, Tokens, as_corpus
+from wenmai.corpus.corpus import Corpus, ShardTokens
+from wenmai.corpus.source import as_corpus
 from wenmai.errors import WenmaiError
 from wenmai.mining.retrieval.collection import Collection
 from wenmai.mining.retrieval.passages import snippets
@@ -63,7 +64,7 @@ def _sketches(corpus: Corpus) -> _Sketches:
     vocabulary = corpus.vocabulary
     keys = np.append(vocabulary.keys * vocabulary.is_word, 0).view(np.uint64)
 
-    def sketch(tokens: Tokens) -> _Sketches:
+    def sketch(tokens: ShardTokens) -> _Sketches:
         rows = len(tokens.documents)
         part = _Sketches(
             np.empty(len(tokens.words) + 1, np.uint32),

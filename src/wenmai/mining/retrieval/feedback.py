@@ -3,7 +3,7 @@
 import numpy as np
 
 from wenmai.compiled.kernel import kernel
-from wenmai.compiled.vectors import LINE, prefetch
+from wenmai.compiled.simd import LINE, prefetch
 from wenmai.mining.retrieval.collection import Collection, Stems
 from wenmai.mining.retrieval.scoring import Best
 

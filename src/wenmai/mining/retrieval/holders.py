@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from wenmai.compiled.kernel import kernel
-from wenmai.compiled.vectors import LINE, prefetch
+from wenmai.compiled.simd import LINE, prefetch
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.hits import LONGEST_QUERY, find, inside_word, match_end, spelling_keys
 from wenmai.corpus.index import folded_keys, is_character, terms_of

@@ -11,7 +11,7 @@ from wenmai.mining.retrieval.admission import Plan
 from wenmai.mining.retrieval.collection import Collection, rarity
 from wenmai.mining.retrieval.passages import Needles, read
 from wenmai.mining.retrieval.postings import postings
-from wenmai.mining.retrieval.scoring import Best, Weighted, best_documents, saturated
+from wenmai.mining.retrieval.scoring import Best, WeightedQueries, best_documents, saturated
 from wenmai.mining.retrieval.terms import query_terms
 from wenmai.text.codes import bounds_of, owners
 
@@ -50,7 +50,7 @@ class IndexRanker:
         rarities[used] = rarity(having, collection.size) * (having > 0)
         # With the rarest terms first, good documents come early and few others enter the heap.
         order = np.lexsort((having, queries[used]))
-        self._weighted = Weighted(
+        self._weighted = WeightedQueries(
             bounds_of(np.bincount(queries[used], minlength=len(plans))),
             numbers[order],
             (finding * rarities)[used][order].astype(np.float32),

@@ -30,7 +30,7 @@ def _word_places(corpus: Corpus, hits: Hits) -> tuple[np.ndarray, np.ndarray]:
     """Each hit's first and last word, numbered so that documents lie far apart."""
     first, last = np.zeros((2, len(hits.starts)), np.int64)
     for number, here, starts, ends in token_spans(corpus, hits):
-        layer = corpus.snapshot.layers[number]
+        layer = corpus.snapshot.word_layers[number]
         is_word = corpus.vocabulary.is_word[corpus.vocabulary.of_shard[number]].take(layer.forms)
         before = np.cumsum(is_word, dtype=np.int32)
         first[here], last[here] = before[starts], before[ends - 1]

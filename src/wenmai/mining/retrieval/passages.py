@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
-from wenmai.compiled.vectors import LINE, prefetch
+from wenmai.compiled.simd import LINE, prefetch
 from wenmai.mining.retrieval.collection import Collection
 from wenmai.text import characters
 from wenmai.text.characters import CLASS_SHIFT, CODE_MASK, DIGIT, LETTER, SPACE

@@ -9,13 +9,14 @@ import pandas as pd
 
 from wenmai import progress
 from wenmai.compiled.threads import core_count, map_threads
-from wenmai.corpus.corpus import Corpus, as_corpus
+from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.source import as_corpus
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.mining.retrieval.admission import plans
 from wenmai.mining.retrieval.collection import Collection
 from wenmai.mining.retrieval.indexed import IndexRanker
 from wenmai.mining.retrieval.passages import snippets
-from wenmai.mining.retrieval.results import Found, depth_of, numbers_of, result_table
+from wenmai.mining.retrieval.results import Ranking, depth_of, numbers_of, result_table
 from wenmai.text.given import listed_texts
 
 INDEXED, SPATIAL = ("blend", "bm25", "characters", "bigrams"), ("words", "cosine", "lsi")
@@ -29,7 +30,7 @@ _BATCH_CELLS = 1 << 28
 
 def _batch(
     corpus: Corpus, queries: list[str], first: int, top: int, method: str, like: np.ndarray | None
-) -> list[Found]:
+) -> list[Ranking]:
     planned, collection = plans(corpus, queries, method == "blend"), Collection.of(corpus.snapshot)
     ranker = IndexRanker(corpus, planned, method)
     size = max(1, _BLOCK_CELLS // (top if method in INDEXED else collection.size))
@@ -48,13 +49,13 @@ def _batch(
         if len(unread := np.flatnonzero(middles < 0)):
             middles[unread] = ranker.middles(askers[unread], documents[unread])
         shown = snippets(collection, documents, middles)
-        parts.append(Found(askers + first, cells[1], documents, best.scores[cells], *shown))
+        parts.append(Ranking(askers + first, cells[1], documents, best.scores[cells], *shown))
     return parts
 
 
 def _found(
     corpus: Corpus, queries: list[str], top: int, method: str, like: np.ndarray | None
-) -> Iterator[Found]:
+) -> Iterator[Ranking]:
     is_shared = method in INDEXED and len(queries) >= 2 * _FEWEST_FOR_A_THREAD
     share = max(_FEWEST_FOR_A_THREAD, -(-len(queries) // core_count()))
     room = min(_QUERIES_AT_ONCE, 1 + _BATCH_CELLS // Collection.of(corpus.snapshot).size)

@@ -12,7 +12,7 @@ from wenmai.mining.retrieval.collection import Collection
 from wenmai.text.spans import BORROWED
 
 
-class Found(NamedTuple):
+class Ranking(NamedTuple):
     """A row for each document found. `queries` numbers the queries, and ranks start at 0.
 
     `kinds` is what `Shard.borrowed_at` says of the best passage.
@@ -26,10 +26,10 @@ class Found(NamedTuple):
     kinds: np.ndarray
 
 
-def result_table(corpus: Corpus, names: list[str], parts: Iterable[Found]) -> pd.DataFrame:
+def result_table(corpus: Corpus, names: list[str], parts: Iterable[Ranking]) -> pd.DataFrame:
     nothing = np.empty(0, np.int64)
-    empty = Found(nothing, nothing, nothing, np.empty(0), np.empty(0, object), nothing)
-    found = Found._make(map(np.concatenate, zip(empty, *parts, strict=True)))
+    empty = Ranking(nothing, nothing, nothing, np.empty(0), np.empty(0, object), nothing)
+    found = Ranking._make(map(np.concatenate, zip(empty, *parts, strict=True)))
     collection = Collection.of(corpus.snapshot)
     table = {
         "query": np.array(names, object)[found.queries],

@@ -30,7 +30,7 @@ class Best(NamedTuple):
         return self
 
 
-class Weighted(NamedTuple):
+class WeightedQueries(NamedTuple):
     """Query `q` has `terms[bounds[q]:bounds[q + 1]]` of some postings, with these weights."""
 
     bounds: np.ndarray
@@ -70,7 +70,7 @@ def _collect(
 def _rank(
     found: Postings,
     gains: np.ndarray,
-    queries: Weighted,
+    queries: WeightedQueries,
     admitted: np.ndarray,
     edges: np.ndarray,
     order: np.ndarray,
@@ -116,7 +116,7 @@ def best_documents(
     order: np.ndarray,
     found: Postings,
     gains: np.ndarray,
-    queries: Weighted,
+    queries: WeightedQueries,
     admitted: Sequence[np.ndarray | None],
     depths: np.ndarray,
 ) -> Best:

@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from wenmai.corpus.corpus import Corpus, as_corpus
+from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.source import as_corpus
 from wenmai.errors import require_choice
 from wenmai.mining.retrieval.collection import Collection
 from wenmai.mining.retrieval.passages import snippets
-from wenmai.mining.retrieval.results import Found, depth_of, numbers_of, result_table
+from wenmai.mining.retrieval.results import Ranking, depth_of, numbers_of, result_table
 from wenmai.mining.retrieval.spaces import Space, best_of
 
 
@@ -38,5 +39,5 @@ def similar(
         found = best.documents[0, ranks]
         shown, _ = snippets(Collection.of(corpus.snapshot), found, np.zeros_like(found))
         queries, scores = np.full(len(found), query), best.scores[0, ranks]
-        parts.append(Found(queries, ranks, found, scores, shown, np.zeros_like(found)))
+        parts.append(Ranking(queries, ranks, found, scores, shown, np.zeros_like(found)))
     return result_table(corpus, names, parts)

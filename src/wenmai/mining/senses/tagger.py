@@ -16,7 +16,7 @@ from scipy.sparse import coo_array, csr_array, vstack
 from wenmai import progress
 from wenmai.compiled.keytable import KeyTable
 from wenmai.errors import WenmaiError, require_choice
-from wenmai.files.models import Stored, load_model, save_model
+from wenmai.files.models import Stored, load_stored, save_stored
 from wenmai.language.tokens import Tokens
 from wenmai.learn.columns import count_ids, used_columns
 from wenmai.learn.counted import CountClassifier, Recipe
@@ -189,13 +189,13 @@ class SenseTagger:
             "bounds": self.weights.indptr,
             "biases": self.biases,
         }
-        save_model(
+        save_stored(
             path, KIND, VERSION, Stored(arrays, {"senses": self.senses, "forms": self.forms})
         )
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        arrays, settings = load_model(path, KIND, VERSION)
+        arrays, settings = load_stored(path, KIND, VERSION)
         shape = len(arrays["keys"]), len(arrays["biases"])
         return cls(
             settings["senses"],

@@ -8,6 +8,7 @@ import pandas as pd
 
 from wenmai import progress
 from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.groups import group_views
 from wenmai.errors import WenmaiError
 from wenmai.files.corpus_folder import CATALOGUE
 from wenmai.files.document import Document
@@ -40,11 +41,7 @@ def _groups(
 ) -> dict[str, list[Document]]:
     from wenmai.mining.retrieval.ranking import search
 
-    views = corpus.groups(by) if by else {"": corpus}
-    if len(views) > _MOST_GROUPS:
-        raise WenmaiError(
-            f"{by} has {len(views):,} values, and --by takes {_MOST_GROUPS:,}. Add --where."
-        )
+    views = group_views(corpus, by, _MOST_GROUPS) if by else {"": corpus}
     if query is None:
         return {name: _sampled_view(view) for name, view in views.items()}
     hits = {name: search(view, query, top)["document"].tolist() for name, view in views.items()}

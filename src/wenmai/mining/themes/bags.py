@@ -11,7 +11,8 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from wenmai.compiled.keytable import KeyTable
-from wenmai.corpus.corpus import Corpus, as_corpus
+from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.source import as_corpus
 from wenmai.errors import WenmaiError
 from wenmai.language.tokens import Tokens
 from wenmai.learn.columns import count_ids, join_keys

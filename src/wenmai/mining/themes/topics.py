@@ -10,7 +10,9 @@ from scipy.sparse import csr_array
 
 from wenmai import progress
 from wenmai.compiled.distinct import distinct
-from wenmai.corpus.corpus import Corpus, as_corpus
+from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.groups import groups_of, is_period
+from wenmai.corpus.source import as_corpus
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.files.options import ReadOptions
 from wenmai.files.walk import Inputs
@@ -21,7 +23,6 @@ from wenmai.learn.topics import METHODS, train_topics
 from wenmai.mining.labelled import read_undated
 from wenmai.mining.themes.bags import LISTED_WORDS, TYPICAL_DOCUMENTS, Bags, telling_columns
 from wenmai.mining.themes.clusters import Clusters
-from wenmai.mining.themes.groups import groups_of, is_period
 from wenmai.text.codes import hash_spans
 from wenmai.text.given import listed_texts
 

@@ -53,7 +53,7 @@ class Address(NamedTuple):
         )
 
 
-class Found(NamedTuple):
+class AddressMatch(NamedTuple):
     """An address in a text. The span leaves out a postcode that stands before it."""
 
     start: int

@@ -19,7 +19,7 @@ _DISTRICTS_OF_COMMON_ROAD = 2
 _ONE_ROAD_A_NAME = ("臺北市", "基隆市", "新竹市", "嘉義市")
 
 
-class Chain(NamedTuple):
+class AreaChain(NamedTuple):
     """Names of areas in a row, each within the one before, and all that they may mean."""
 
     start: int
@@ -37,7 +37,7 @@ def _within(outer: list[Area], inner: list[Area]) -> list[Area]:
     return found
 
 
-def _names(head: str, gazetteer: Gazetteer, simplified: bool) -> Iterator[Chain]:
+def _names(head: str, gazetteer: Gazetteer, simplified: bool) -> Iterator[AreaChain]:
     free = 0
     for ending in _ENDING.finditer(head):
         end = ending.end()
@@ -47,12 +47,12 @@ def _names(head: str, gazetteer: Gazetteer, simplified: bool) -> Iterator[Chain]
             if areas and not simplified and not 0 < free == start:
                 areas = [area for area in areas if not (area.province and area.district)]
             if areas:
-                yield Chain(start, end, areas)
+                yield AreaChain(start, end, areas)
                 free = end
                 break
 
 
-def _with_bare_parent(head: str, chain: Chain, gazetteer: Gazetteer) -> Chain:
+def _with_bare_parent(head: str, chain: AreaChain, gazetteer: Gazetteer) -> AreaChain:
     """Takes in the 台北 of 台北大安區 and the 浙江 of 浙江杭州市."""
     for start in range(max(0, chain.start - 3), chain.start - 1):
         outer = gazetteer.bare_areas.get(head[start : chain.start], [])
@@ -61,9 +61,9 @@ def _with_bare_parent(head: str, chain: Chain, gazetteer: Gazetteer) -> Chain:
     return chain
 
 
-def chains(head: str, gazetteer: Gazetteer, simplified: bool) -> list[Chain]:
+def chains(head: str, gazetteer: Gazetteer, simplified: bool) -> list[AreaChain]:
     """The runs of area names in the folded text before a house number, from left to right."""
-    found: list[Chain] = []
+    found: list[AreaChain] = []
     for name in _names(head, gazetteer, simplified):
         if found:
             last = found[-1]
@@ -74,21 +74,21 @@ def chains(head: str, gazetteer: Gazetteer, simplified: bool) -> list[Chain]:
                 areas = _within(last.areas, name.areas) or _within(name.areas, last.areas)
                 if areas:
                     code = postcode[1] if postcode else last.postcode
-                    found[-1] = Chain(last.start, name.end, areas, code)
+                    found[-1] = AreaChain(last.start, name.end, areas, code)
                     continue
         found.append(_with_bare_parent(head, name, gazetteer))
     return found
 
 
-def bare_chain(head: str, end: int, gazetteer: Gazetteer) -> Chain | None:
+def bare_chain(head: str, end: int, gazetteer: Gazetteer) -> AreaChain | None:
     """The 台北 or 台北內湖 that ends at `end`."""
     for start in range(max(0, end - 3), end - 1):
         if areas := gazetteer.bare_areas.get(head[start:end]):
-            return _with_bare_parent(head, Chain(start, end, areas), gazetteer)
+            return _with_bare_parent(head, AreaChain(start, end, areas), gazetteer)
     return None
 
 
-def with_bare_names(head: str, chain: Chain, gazetteer: Gazetteer) -> Chain:
+def with_bare_names(head: str, chain: AreaChain, gazetteer: Gazetteer) -> AreaChain:
     """Takes in the 杭州 of 浙江省杭州文三路, but not that of 杭州路. A mainland habit."""
     for end in (chain.end + 3, chain.end + 2):
         inner = gazetteer.bare_areas.get(head[chain.end : end], [])

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache, partial
 
 from wenmai.errors import require_choice
-from wenmai.places.addresses.address import Address, Found
+from wenmai.places.addresses.address import Address, AddressMatch
 from wenmai.places.addresses.areas import with_district
 from wenmai.places.addresses.gazetteer import Gazetteer, shipped_gazetteer
 from wenmai.places.addresses.heads import read_head
@@ -19,7 +19,7 @@ _HEAD_LENGTH = 48
 _NUMBERS_LENGTH = 36
 
 
-class Finder:
+class AddressFinder:
     def __init__(self, gazetteer: Gazetteer) -> None:
         self.gazetteer = gazetteer
         # Addresses in one street share all that stands before their numbers.
@@ -40,10 +40,10 @@ class Finder:
             require_choice("county", name, meant or every)
         return meant[0]
 
-    def find(self, text: str, county: str = "", folded: str | None = None) -> list[Found]:
+    def find(self, text: str, county: str = "", folded: str | None = None) -> list[AddressMatch]:
         """`county` is assumed where an address names none. `folded` saves folding again."""
         folded = (fold(text) if folded is None else folded).replace("巿", "市")
-        found: list[Found] = []
+        found: list[AddressMatch] = []
         free = 0
         for anchor in ANCHOR.finditer(folded):
             end, signed = anchor.end(), anchor["signed"] is not None
@@ -68,16 +68,16 @@ class Finder:
             address = numbered(head.address, numbers, after, head.is_mainland)
             if postcode := _POSTCODE.search(folded, max(0, start - 13), start):
                 address = address._replace(postcode=postcode[1].replace("-", ""))
-            found.append(Found(start, free, with_district(address, self.gazetteer)))
+            found.append(AddressMatch(start, free, with_district(address, self.gazetteer)))
         return found
 
 
 @cache
-def shipped_finder() -> Finder:
-    return Finder(shipped_gazetteer())
+def shipped_finder() -> AddressFinder:
+    return AddressFinder(shipped_gazetteer())
 
 
-def find_addresses(text: str, county: str | None = None) -> list[Found]:
+def find_addresses(text: str, county: str | None = None) -> list[AddressMatch]:
     """Every address with a house number. `county` is assumed for those that name none."""
     finder = shipped_finder()
     return finder.find(text, finder.county(county))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wenmai.files.models import SHIPPED, Stored, load_model, save_model
+from wenmai.files.models import SHIPPED, Stored, load_stored, save_stored
 from wenmai.text.characters import fold
 
 KIND, VERSION = "addresses", 1
@@ -140,12 +140,12 @@ class Gazetteer:
 
     def save(self, path: str | Path) -> None:
         text = json.dumps(self.content, ensure_ascii=False, separators=(",", ":"))
-        save_model(
+        save_stored(
             path, KIND, VERSION, Stored({"json": np.frombuffer(text.encode(), np.uint8)}, {})
         )
 
 
 @cache
 def shipped_gazetteer() -> Gazetteer:
-    stored = load_model(SHIPPED / "addresses.safetensors", KIND, VERSION)
+    stored = load_stored(SHIPPED / "addresses.safetensors", KIND, VERSION)
     return Gazetteer(json.loads(stored.arrays["json"].tobytes()))

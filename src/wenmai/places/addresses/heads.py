@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from wenmai.places.addresses.address import Address
-from wenmai.places.addresses.areas import Chain, bare_chain, chains, settle, with_bare_names
+from wenmai.places.addresses.areas import AreaChain, bare_chain, chains, settle, with_bare_names
 from wenmai.places.addresses.gazetteer import Area, Gazetteer
 from wenmai.places.addresses.streets import (
     Street,
@@ -29,11 +29,11 @@ class Head(NamedTuple):
 
 class _Reading(NamedTuple):
     start: int
-    chain: Chain | None
+    chain: AreaChain | None
     street: Street
 
 
-class _Reader:
+class _HeadReader:
     """For one text without its spaces. `gaps` are the places where they stood."""
 
     def __init__(
@@ -47,7 +47,7 @@ class _Reader:
             return read_mainland_street(self.folded[start:])
         return read_street(self.folded[start:], self.written[start:], self.gazetteer)
 
-    def _is_hamlet(self, chain: Chain, name: str) -> bool:
+    def _is_hamlet(self, chain: AreaChain, name: str) -> bool:
         """An unknown name counts after a district, but 東區 alone could be any eastern zone."""
         has_district, length = bool(chain.areas[0].district), chain.end - chain.start
         if not name:
@@ -56,7 +56,7 @@ class _Reader:
             return True
         return length > 2 and (has_district or (self.cued and chain.start == 0))
 
-    def _likeliest(self, chain: Chain, simplified: bool) -> Chain:
+    def _likeliest(self, chain: AreaChain, simplified: bool) -> AreaChain:
         """By the script, and then today's 大安區 before a township that once had a name like it."""
         taiwan = [area for area in chain.areas if not area.province]
         mainland = [area for area in chain.areas if area.province]
@@ -103,7 +103,7 @@ class _Reader:
 
     def mainland_without_area(self) -> _Reading | None:
         opening, cued = self._opening(len(self.folded))
-        chain = with_bare_names(self.folded, Chain(opening, opening, []), self.gazetteer)
+        chain = with_bare_names(self.folded, AreaChain(opening, opening, []), self.gazetteer)
         street = self._street(chain.end, mainland=True)
         if street and street.road and (cued or street.village or chain.areas):
             return _Reading(opening, chain if chain.areas else None, street)
@@ -140,7 +140,7 @@ def read_head(
     places = [index for index, character in enumerate(folded) if character not in " \t"]
     gaps = [n for n in range(1, len(places)) if places[n] - places[n - 1] > 1]
     written = "".join(folded[n] if folded[n].isascii() else written[n] for n in places)
-    reader = _Reader(gazetteer, "".join(folded.split()), written, gaps, cued)
+    reader = _HeadReader(gazetteer, "".join(folded.split()), written, gaps, cued)
     reading = reader.after_area(simplified)
     if reading is None and simplified and not county:
         reading = reader.mainland_without_area()

@@ -75,7 +75,7 @@ class Lines(NamedTuple):
     addresses: Sequence[tuple[int, int]]
 
 
-class Tokens(NamedTuple):
+class PageTokens(NamedTuple):
     """Token `t` runs from `starts[t]` to `ends[t]`. Line `n` starts at token `bounds[n]`."""
 
     folded: np.ndarray
@@ -218,7 +218,7 @@ class Features:
         self.words, self.roles = words, roles
         self._shapes = _shape_table()
 
-    def tokens(self, lines: Lines) -> Tokens:
+    def tokens(self, lines: Lines) -> PageTokens:
         codes = to_codes(lines.text)
         folded = characters.fold_codes(codes)
         shapes = self._shapes.take(folded)
@@ -237,4 +237,4 @@ class Features:
         columns[ROLE] = np.where(is_placeholder, 0, roles[ends - 1])
         _add_phrases(bounds, columns)
         _add_frequencies(np.searchsorted(starts, bounds_of(lines.pages)), columns)
-        return Tokens(folded, starts, ends, bounds, columns)
+        return PageTokens(folded, starts, ends, bounds, columns)

@@ -11,7 +11,7 @@ import numpy as np
 
 from wenmai.compiled.kernel import kernel
 from wenmai.places.names import features
-from wenmai.places.names.features import FROM_PHRASE_START, ROLE, SHAPE, TO_LANDMARK, Tokens
+from wenmai.places.names.features import FROM_PHRASE_START, ROLE, SHAPE, TO_LANDMARK, PageTokens
 from wenmai.places.names.model import FIRST, INSIDE, LABELS, LAST, OUTSIDE, SINGLE
 from wenmai.strings.lexicon import Lexicon, Matches
 from wenmai.text.characters import fold, fold_codes
@@ -66,7 +66,7 @@ def _open_phrases(bounds: np.ndarray, columns: np.ndarray, unsure: np.ndarray) -
                 unsure[token + 1 - min(columns[FROM_PHRASE_START, token], 6) : token + 1] = True
 
 
-def doubtful_tokens(tokens: Tokens) -> np.ndarray:
+def doubtful_tokens(tokens: PageTokens) -> np.ndarray:
     """Where the text itself suggests a name."""
     shapes = tokens.columns[SHAPE]
     unsure = (tokens.columns[TO_LANDMARK] != 0) | np.isin(
@@ -81,7 +81,7 @@ def doubtful_tokens(tokens: Tokens) -> np.ndarray:
 
 
 def allowed_labels(
-    tokens: Tokens, starts: np.ndarray, ends: np.ndarray, unsure: np.ndarray
+    tokens: PageTokens, starts: np.ndarray, ends: np.ndarray, unsure: np.ndarray
 ) -> np.ndarray:
     """A tokens × labels mask, from the spans of names and the tokens that may be in others."""
     allowed = np.zeros((len(tokens.starts), len(LABELS)), np.bool_)

@@ -9,8 +9,8 @@ import numpy as np
 from wenmai.crf.forward_backward import marginals
 from wenmai.crf.model import TemplateCRF
 from wenmai.crf.viterbi import viterbi
-from wenmai.files.models import SHIPPED, Stored, load_model, nest, save_model
-from wenmai.places.names.features import ADDRESS, SHAPE, TEMPLATES, Features, Lines, Tokens
+from wenmai.files.models import SHIPPED, Stored, load_stored, nest, save_stored
+from wenmai.places.names.features import ADDRESS, SHAPE, TEMPLATES, Features, Lines, PageTokens
 from wenmai.strings.lexicon import Lexicon
 from wenmai.text.codes import bounds_of
 
@@ -55,7 +55,7 @@ class NameModel:
     def find(self, lines: Lines) -> Names:
         return self.decode(self.features.tokens(lines))
 
-    def decode(self, tokens: Tokens) -> Names:
+    def decode(self, tokens: PageTokens) -> Names:
         lattice = self.crf.lattice(tokens.columns, tokens.bounds)
         allowed = np.ones((len(tokens.starts), len(LABELS)), np.bool_)
         allowed[tokens.columns[SHAPE] >= ADDRESS, FIRST:] = False
@@ -78,7 +78,7 @@ class NameModel:
             "words": _stored_lexicon(self.features.words),
             "roles": _stored_lexicon(self.features.roles),
         }
-        save_model(path, KIND, VERSION, nest(parts))
+        save_stored(path, KIND, VERSION, nest(parts))
 
     @classmethod
     def load(cls, path: str | Path | None = None) -> "NameModel":
@@ -89,6 +89,6 @@ class NameModel:
 
 @lru_cache(4)
 def _load(path: Path, _changed: int) -> NameModel:
-    stored = load_model(path, KIND, VERSION)
+    stored = load_stored(path, KIND, VERSION)
     words, roles = (_restored_lexicon(stored.part(name)) for name in ("words", "roles"))
     return NameModel(TemplateCRF.restored(stored.part("crf")), Features(words, roles))

@@ -19,10 +19,10 @@ from wenmai.files.markup import parse_html
 from wenmai.files.options import NO_COLUMN, ReadOptions
 from wenmai.files.refusals import UnreadableError
 from wenmai.files.tables import Table, read_tables
-from wenmai.files.walk import Inputs, Source, list_files, open_files
+from wenmai.files.walk import InputFile, Inputs, list_files, open_files
 from wenmai.places.pages import warc
 from wenmai.places.pages.page import Page, web_url
-from wenmai.places.pages.structured import Listing
+from wenmai.places.pages.structured import StructuredPlace
 
 # What a browser or crawler saves beside a page.
 _ASSETS = frozenset(
@@ -51,7 +51,7 @@ class Saved(NamedTuple):
     folder: str = ""
 
     @classmethod
-    def of(cls, source: Source, id: str, html: bytes | str, url: str, named: bool) -> "Saved":
+    def of(cls, source: InputFile, id: str, html: bytes | str, url: str, named: bool) -> "Saved":
         return cls(source.name, id, html, url, named, str(Path(source.origin).parent))
 
 
@@ -65,11 +65,11 @@ def open_page(item: Item, encoding: str | None) -> Page:
     url = item.metadata.get("url", "")
     page = Page.of_text(item.text, item.source, item.id, item.title, url, item.is_row)
     if name := item.metadata.get("place"):
-        page.listings.append(Listing(name, item.metadata["address"]))
+        page.listings.append(StructuredPlace(name, item.metadata["address"]))
     return page
 
 
-def _rows(table: Table, source: Source, options: ReadOptions) -> Iterator[Item]:
+def _rows(table: Table, source: InputFile, options: ReadOptions) -> Iterator[Item]:
     """An address may be in any column, so a row is all its cells, each under its column's name."""
 
     def column(role: str, *usual: str) -> str | None:
@@ -107,7 +107,7 @@ def _rows(table: Table, source: Source, options: ReadOptions) -> Iterator[Item]:
         )
 
 
-def _tables(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Item]:
+def _tables(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Item]:
     names = [*header_names(options), *_KNOWN_COLUMNS]
     tables = read_tables(source.data, source.name, names, options.encoding, options.sheet)
     for table in tables:
@@ -117,7 +117,7 @@ def _tables(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Item
         yield from _rows(table, source, options)
 
 
-def _single_file_page(source: Source) -> Iterator[Saved]:
+def _single_file_page(source: InputFile) -> Iterator[Saved]:
     for part in email.message_from_bytes(source.data).walk():
         html = part.get_payload(decode=True) if part.get_content_type() == "text/html" else None
         if isinstance(html, bytes):
@@ -127,7 +127,7 @@ def _single_file_page(source: Source) -> Iterator[Saved]:
     raise UnreadableError(source.name, "it holds no HTML page")
 
 
-def _items(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Item]:
+def _items(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Item]:
     name, suffix = source.name, source.suffix
     if suffix in warc.SUFFIXES or source.data.startswith(b"WARC/"):
         for url, html in warc.captures(source, log):

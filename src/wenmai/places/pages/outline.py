@@ -69,27 +69,27 @@ class Outline(NamedTuple):
     links: np.ndarray
 
 
-class _Words(NamedTuple):
+class _PageWords(NamedTuple):
     slots: np.ndarray
     flags: np.ndarray
 
 
-def _words(by_flag: dict[int, str]) -> _Words:
+def _words(by_flag: dict[int, str]) -> _PageWords:
     flags: dict[int, int] = {}
     for flag, words in by_flag.items():
         for word in words.split():
             key = int.from_bytes(word.encode()[:_KEY_BYTES])
             flags[key] = flags.get(key, 0) | flag
-    return _Words(KeyTable(np.array(list(flags))).slots, np.array([0, *flags.values()]))
+    return _PageWords(KeyTable(np.array(list(flags))).slots, np.array([0, *flags.values()]))
 
 
 @cache
-def _tables() -> tuple[_Words, _Words]:
+def _tables() -> tuple[_PageWords, _PageWords]:
     return _words(_TAGS), _words(_CLASS_WORDS)
 
 
 @inlined
-def _flags_of(words: _Words, key: int) -> int:
+def _flags_of(words: _PageWords, key: int) -> int:
     return words.flags[words.slots[slot_of(words.slots, key), 1]]
 
 
@@ -99,7 +99,7 @@ def _appended(key: int, byte: int) -> int:
 
 
 @inlined
-def _read_attributes(markup: np.ndarray, at: int, class_words: _Words) -> tuple[int, int]:
+def _read_attributes(markup: np.ndarray, at: int, class_words: _PageWords) -> tuple[int, int]:
     """Where the tag's `>` is, and the flags of the words in its class and id."""
     flags = name = 0
     while markup[at] != _GREATER:
@@ -146,7 +146,11 @@ def _read_character(markup: np.ndarray, at: int) -> tuple[int, int]:
 
 @kernel
 def _read(
-    markup: np.ndarray, tags: _Words, class_words: _Words, codes: np.ndarray, pieces: np.ndarray
+    markup: np.ndarray,
+    tags: _PageWords,
+    class_words: _PageWords,
+    codes: np.ndarray,
+    pieces: np.ndarray,
 ) -> tuple[int, int]:
     # For each open element: its path, its flags, and its link.
     stack = np.zeros((_MAX_DEPTH, 3), np.int64)

@@ -12,7 +12,7 @@ from lxml import etree
 
 from wenmai.files.markup import Element
 from wenmai.places.pages.outline import STARTS_LINE, Outline, outline
-from wenmai.places.pages.structured import Listing, from_json_ld, from_microdata
+from wenmai.places.pages.structured import StructuredPlace, from_json_ld, from_microdata
 from wenmai.text.characters import fold_codes
 from wenmai.text.codes import to_codes, to_text
 
@@ -57,7 +57,7 @@ class Page:
     title: str = ""
     url: str = ""
     name: str = ""
-    listings: list[Listing] = field(default_factory=list)
+    listings: list[StructuredPlace] = field(default_factory=list)
     markup: bytes = b""
     is_row: bool = False
     folder: str = ""

@@ -14,7 +14,7 @@ _TIMES = ("openingHours", "dayOfWeek", "opens", "closes")
 _PROPERTIES = {*_ADDRESS_PARTS, *_NESTED, *_TIMES, "name", "legalName", "telephone", "url"}
 
 
-class Listing(NamedTuple):
+class StructuredPlace(NamedTuple):
     name: str
     address: str
     phone: str = ""
@@ -55,7 +55,7 @@ def _hours(item: dict[str, Any]) -> str:
     return "; ".join(periods)
 
 
-def _listings(data: Any) -> Iterator[Listing]:
+def _listings(data: Any) -> Iterator[StructuredPlace]:
     pending = [data]
     while pending:
         item = pending.pop()
@@ -67,10 +67,10 @@ def _listings(data: Any) -> Iterator[Listing]:
             contacts = _text(item.get("telephone")), _hours(item), _text(item.get("url"))
             for address in _all(item.get("address")):
                 if text := _address_text(address):
-                    yield Listing(name, text, *contacts)
+                    yield StructuredPlace(name, text, *contacts)
 
 
-def from_json_ld(script: str) -> list[Listing]:
+def from_json_ld(script: str) -> list[StructuredPlace]:
     """Faulty JSON gives nothing: the page's visible text is still read."""
     try:
         return list(_listings(json.loads(script, strict=False))) if "ddress" in script else []
@@ -82,7 +82,7 @@ def _owner(element: Element) -> Element | None:
     return next((one for one in element.iterancestors() if one.get("itemscope") is not None), None)
 
 
-def from_microdata(root: Element) -> list[Listing]:
+def from_microdata(root: Element) -> list[StructuredPlace]:
     """Each item is put in the shape that JSON-LD would give it."""
     items: dict[Element | None, dict[str, list[Any]]] = defaultdict(dict)
     for attribute in root.xpath("//@itemprop"):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from wenmai.files import refusals
 from wenmai.files.log import ReadLog
 from wenmai.files.refusals import UnreadableError
-from wenmai.files.walk import Source
+from wenmai.files.walk import InputFile
 
 SUFFIXES = (".warc", ".arc")
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
@@ -23,7 +23,7 @@ class Capture(NamedTuple):
     data: bytes
 
 
-def _open(source: Source) -> io.BufferedIOBase:
+def _open(source: InputFile) -> io.BufferedIOBase:
     """An archive on disk may be larger than memory."""
     if source.data:
         return io.BytesIO(source.data)
@@ -60,7 +60,7 @@ def _fault(record: Any, data: bytes) -> str:
     return ""
 
 
-def captures(source: Source, log: ReadLog) -> Iterator[Capture]:
+def captures(source: InputFile, log: ReadLog) -> Iterator[Capture]:
     """Each HTML page that was fetched with success. Those before any damage are kept."""
     from warcio.archiveiterator import ArchiveIterator
     from warcio.exceptions import ArchiveLoadFailed

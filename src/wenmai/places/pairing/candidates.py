@@ -12,7 +12,7 @@ from itertools import chain
 from operator import attrgetter
 
 from wenmai.places.pages import outline
-from wenmai.places.pairing.excerpts import PROSE_LENGTH, Excerpt, PageExcerpts, Surroundings
+from wenmai.places.pairing.excerpts import PROSE_LENGTH, LineExcerpt, PageExcerpts, Surroundings
 from wenmai.places.pairing.phrases import FIELD, Phrase, phrases
 
 
@@ -62,7 +62,7 @@ _REACH = 3000
 
 
 def _candidate(
-    phrase: Phrase, origin: Origin, evidence: float, excerpt: Excerpt, lines: int = 0
+    phrase: Phrase, origin: Origin, evidence: float, excerpt: LineExcerpt, lines: int = 0
 ) -> Candidate:
     evidence += _LABEL[phrase.label]
     if not (phrase.is_name or phrase.key.isascii()):
@@ -75,13 +75,13 @@ def _candidate(
     return Candidate(name, phrase.key, origin, evidence, nameness, phrase.is_name, start, lines)
 
 
-def is_prose(excerpt: Excerpt) -> bool:
+def is_prose(excerpt: LineExcerpt) -> bool:
     text = excerpt.folded
     length = len(text) - (excerpt.address[1] - excerpt.address[0] if excerpt.address else 0)
     return "。" in text[:-1] or (length > PROSE_LENGTH and text.count(",") > 1)
 
 
-class Candidates:
+class NameCandidates:
     """Gathers them for the addresses of one page."""
 
     def __init__(self, excerpts: PageExcerpts) -> None:
@@ -137,7 +137,7 @@ class Candidates:
             evidence -= 2.0
         return evidence, self.page.pieces.paths.item(piece)
 
-    def _in_own_line(self, own: Excerpt, flags: int) -> Iterator[Candidate]:
+    def _in_own_line(self, own: LineExcerpt, flags: int) -> Iterator[Candidate]:
         assert own.address is not None
         start, end = own.address
         prose = is_prose(own)
@@ -163,7 +163,12 @@ class Candidates:
             yield candidate
 
     def _in_lines(
-        self, lines: list[Excerpt], origin: Origin, evidence: float, near: Surroundings, flags: int
+        self,
+        lines: list[LineExcerpt],
+        origin: Origin,
+        evidence: float,
+        near: Surroundings,
+        flags: int,
     ) -> Iterator[Candidate]:
         """Evidence fades with each line, but hardly with a label, phone number or translation."""
         seen: dict[int, int] = {}

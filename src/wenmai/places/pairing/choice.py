@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from wenmai.places.mentions import Mention, PageMentions
 from wenmai.places.pairing.candidates import Candidate, Origin
-from wenmai.places.pairing.templates import Kind, Template
+from wenmai.places.pairing.templates import BlockKind, Template
 
 # How much a name that speaks for the page says about an address of each kind.
-_KINDS = (Kind.FOOTER, Kind.DETAIL, Kind.FREE_TEXT, Kind.LIST)
+_KINDS = (BlockKind.FOOTER, BlockKind.DETAIL, BlockKind.FREE_TEXT, BlockKind.LIST)
 _PAGE_EVIDENCE = {
     (origin, kind): evidence
     for origin, row in {
@@ -44,7 +44,7 @@ class Case:
     page: PageMentions
     mention: Mention
     template: Template
-    kind: Kind
+    kind: BlockKind
     siblings: int
 
 
@@ -61,11 +61,11 @@ def _near_evidence(case: Case, candidate: Candidate) -> float:
     elif node and node.holds_names:
         nameness = max(nameness, (node.nameness + 1) / 2)
         evidence += 0.5 * node.nameness
-    if case.kind == Kind.FOOTER and case.template.is_passing(case.mention, candidate):
+    if case.kind == BlockKind.FOOTER and case.template.is_passing(case.mention, candidate):
         evidence -= 3.5
-    elif case.kind == Kind.FOOTER and candidate.lines < -_FOOTER_LINES:
+    elif case.kind == BlockKind.FOOTER and candidate.lines < -_FOOTER_LINES:
         evidence -= 2.0
-    elif case.kind == Kind.FOOTER and candidate.is_name and candidate.evidence > 1.3:
+    elif case.kind == BlockKind.FOOTER and candidate.is_name and candidate.evidence > 1.3:
         evidence += 1.3
     return evidence + _from_model(nameness)
 
@@ -73,7 +73,7 @@ def _near_evidence(case: Case, candidate: Candidate) -> float:
 def _page_evidence(case: Case, candidate: Candidate) -> float:
     evidence = candidate.evidence + _PAGE_EVIDENCE[candidate.origin, case.kind]
     nameness, is_echoed = candidate.nameness, candidate.repeats > 1
-    is_footer = case.kind == Kind.FOOTER
+    is_footer = case.kind == BlockKind.FOOTER
     is_constant = case.template.is_constant(candidate, case.mention if is_footer else None)
     if is_footer:
         if is_constant is not None:
@@ -83,10 +83,10 @@ def _page_evidence(case: Case, candidate: Candidate) -> float:
         if is_constant or is_echoed or candidate.origin == Origin.SITE_NAME:
             nameness = max(nameness, 0.35)
     elif is_constant:
-        evidence -= 0.5 * (case.kind != Kind.LIST)
+        evidence -= 0.5 * (case.kind != BlockKind.LIST)
     elif case.siblings > 1:
         evidence -= 1.0
-    elif is_echoed and case.kind == Kind.DETAIL:
+    elif is_echoed and case.kind == BlockKind.DETAIL:
         nameness = max(nameness, 0.25 if is_constant is False else 0.2)
     return evidence + _from_model(nameness)
 

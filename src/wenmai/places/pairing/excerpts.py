@@ -13,7 +13,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from wenmai.places.addresses.address import Found
+from wenmai.places.addresses.address import AddressMatch
 from wenmai.places.names.features import Lines
 from wenmai.places.names.model import NameModel
 from wenmai.places.pages.outline import FOOTER, HEADING, MAIN_HEADING
@@ -31,7 +31,7 @@ _DEEPEST = 1 << 20
 
 
 @dataclass(slots=True)
-class Excerpt:
+class LineExcerpt:
     """All or part of a line. `start` is its place in the page, and -1 for a title."""
 
     text: str
@@ -55,22 +55,22 @@ class Surroundings:
     `above` and `below` run outwards from its line. `headings` are farther above.
     """
 
-    found: Found
+    found: AddressMatch
     line: int
     first: int
     stop: int
-    own: Excerpt
-    above: list[Excerpt]
-    below: list[Excerpt]
-    headings: list[Excerpt]
+    own: LineExcerpt
+    above: list[LineExcerpt]
+    below: list[LineExcerpt]
+    headings: list[LineExcerpt]
     in_footer: bool
 
 
 class PageExcerpts:
-    def __init__(self, page: Page, addresses: Sequence[Found]) -> None:
+    def __init__(self, page: Page, addresses: Sequence[AddressMatch]) -> None:
         self.page = page
-        self.all: list[Excerpt] = []
-        self._lines: dict[int, Excerpt] = {}
+        self.all: list[LineExcerpt] = []
+        self._lines: dict[int, LineExcerpt] = {}
         self._addresses = addresses
         self.title = self._heading(page.title or self._first_line())
         self.site_name = self._heading(page.name) if page.name else None
@@ -93,21 +93,21 @@ class PageExcerpts:
         is_title = not page.markup and end < min(2 * PROSE_LENGTH, self._addresses[0].start)
         return page.text[:end] if is_title else ""
 
-    def _heading(self, text: str) -> Excerpt:
-        self.all.append(Excerpt(text, fold(text)))
+    def _heading(self, text: str) -> LineExcerpt:
+        self.all.append(LineExcerpt(text, fold(text)))
         return self.all[-1]
 
-    def _excerpt(self, start: int, end: int) -> Excerpt:
-        self.all.append(Excerpt(self.page.text[start:end], self.page.folded[start:end], start))
+    def _excerpt(self, start: int, end: int) -> LineExcerpt:
+        self.all.append(LineExcerpt(self.page.text[start:end], self.page.folded[start:end], start))
         return self.all[-1]
 
-    def _line(self, line: int) -> Excerpt:
+    def _line(self, line: int) -> LineExcerpt:
         if line not in self._lines:
             start, end = self.page.line_span(line)
             self._lines[line] = self._excerpt(max(start, end - _CHARACTERS_BEFORE), end)
         return self._lines[line]
 
-    def _cut(self, earlier: Found, later: Found) -> tuple[int, int]:
+    def _cut(self, earlier: AddressMatch, later: AddressMatch) -> tuple[int, int]:
         """Where the later address's record can start, and where the earlier one's must end.
 
         Records part where the DOM is shallowest between them.
@@ -137,7 +137,7 @@ class PageExcerpts:
         }
         return {path for path, count in Counter(path for path, _ in places).items() if count > 1}
 
-    def _in_footer(self, found: Found, line: int) -> bool:
+    def _in_footer(self, found: AddressMatch, line: int) -> bool:
         """Whether the markup, or the copyright notice, puts an address in the page's footer."""
         page = self.page
         piece, rest = page.piece_at(found.start), len(page.text) - found.end
@@ -156,7 +156,7 @@ class PageExcerpts:
         to_body = joins[page.piece_at(found.start // 2) + 1 : piece + 1].min(initial=_DEEPEST)
         return bool(joins[first + 1 : last + 1].min(initial=_DEEPEST + 1) > to_body)
 
-    def _around(self, found: Found, first: int, stop: int) -> Surroundings:
+    def _around(self, found: AddressMatch, first: int, stop: int) -> Surroundings:
         page = self.page
         line = page.line_at(found.start)
         line_start, line_end = page.line_span(line)

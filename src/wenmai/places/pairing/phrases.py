@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from wenmai.places.addresses.gazetteer import shipped_gazetteer
-from wenmai.places.pairing.excerpts import Excerpt
+from wenmai.places.pairing.excerpts import LineExcerpt
 from wenmai.places.patterns import PHONE, TIME_RANGE, URL
 
 FIELD = (
@@ -168,7 +168,7 @@ def _phrases(
     return found
 
 
-def phrases(excerpt: Excerpt, is_prose: bool = False) -> list[Phrase]:
+def phrases(excerpt: LineExcerpt, is_prose: bool = False) -> list[Phrase]:
     """The model's names and, outside prose, whatever stands alone."""
     folded = excerpt.folded
     if excerpt.address:

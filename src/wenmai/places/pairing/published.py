@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from wenmai.places.pairing.candidates import Candidate, Origin
 from wenmai.places.pairing.choice import Case, Choice
-from wenmai.places.pairing.templates import Kind
+from wenmai.places.pairing.templates import BlockKind
 
 _LINES_BEFORE, _LINES_AFTER = 5, 2
 
@@ -39,7 +39,7 @@ def _in_template(case: Case) -> Candidate | None:
         if one.is_name or ((node := case.template.node(case.mention, one)) and node.holds_names)
     ]
     nearest = min(names, key=lambda one: (abs(one.lines), one.lines, not one.slot), default=None)
-    return nearest or (_in_text(case) if case.kind == Kind.DETAIL else None)
+    return nearest or (_in_text(case) if case.kind == BlockKind.DETAIL else None)
 
 
 def choose(cases: list[Case]) -> Iterable[Choice]:
@@ -57,5 +57,7 @@ def choose(cases: list[Case]) -> Iterable[Choice]:
             leaders = votes[case.mention.address.normalized].most_common(1)
             chosen = offered[leaders[0][0]] if leaders else None
         else:
-            chosen = (_in_template if case.kind in (Kind.LIST, Kind.DETAIL) else _in_text)(case)
+            chosen = (
+                _in_template if case.kind in (BlockKind.LIST, BlockKind.DETAIL) else _in_text
+            )(case)
         yield Choice(chosen.name, round(chosen.nameness, 3)) if chosen else Choice()

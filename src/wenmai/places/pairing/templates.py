@@ -16,7 +16,7 @@ _LIST_LENGTH = 3
 _NAME_SHARE = 0.2
 
 
-class Kind(StrEnum):
+class BlockKind(StrEnum):
     FOOTER = "footer"
     LIST = "list"
     DETAIL = "detail"
@@ -78,7 +78,7 @@ class Template:
             pages > 1 or len(self._doors[mention.path]) == siblings
         )
 
-    def kinds(self, page: PageMentions) -> Iterator[Kind]:
+    def kinds(self, page: PageMentions) -> Iterator[BlockKind]:
         """For each of the page's mentions."""
         doors = doors_by_path(page)
         footers = [
@@ -89,11 +89,11 @@ class Template:
         for mention, is_footer in zip(page.mentions, footers, strict=True):
             siblings = len(doors[mention.path])
             if is_footer or footers_at[mention.path] > max(1, siblings / 2):
-                yield Kind.FOOTER
+                yield BlockKind.FOOTER
             elif mention.line_length > PROSE_LENGTH + len(mention.written):
-                yield Kind.FREE_TEXT
+                yield BlockKind.FREE_TEXT
             else:
-                yield Kind.LIST if siblings > _LIST_LENGTH else Kind.DETAIL
+                yield BlockKind.LIST if siblings > _LIST_LENGTH else BlockKind.DETAIL
 
     def node(self, mention: Mention, candidate: Candidate) -> Node | None:
         return self._nodes[mention.path, *candidate.slot] if candidate.slot else None

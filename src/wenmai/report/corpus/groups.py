@@ -1,10 +1,12 @@
 """Groups of documents, compared by their key words."""
 
+from collections import Counter
 from itertools import islice
 
 import pandas as pd
 
 from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.groups import group_views
 from wenmai.mining.keyness import keywords
 from wenmai.report.page import Section, note, table
 
@@ -17,7 +19,7 @@ def is_telling(corpus: Corpus, name: str) -> bool:
     column = corpus.column(name)
     if len(column.values) > _MOST_GROUPS + 1:
         return False
-    sizes = {value: len(group) for value, group in corpus.groups(name).items()}
+    sizes = Counter(filter(None, column.cells(corpus.numbers)))
     is_tally = name != "label" and len(sizes) > 5 and "0" in sizes and all(map(str.isdigit, sizes))
     covered = sum(sizes.values())
     is_spread = (
@@ -36,7 +38,7 @@ def groups_section(corpus: Corpus) -> Section:
         key = keywords(corpus, by=name, content=True, top=_WORDS)
         rows = [
             (value, len(group), list(key["word"][key["group"] == value]))
-            for value, group in corpus.groups(name).items()
+            for value, group in group_views(corpus, name, _MOST_GROUPS + 1).items()
         ]
         caption = f"By {name}: the words that mark each group against the others."
         blocks.append(

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.manage import last_reading, summary
+from wenmai.corpus.statistics import last_reading, summary
 from wenmai.report.page import Section, facts, note, table, warning
 
 _SKIPPED_NAMES = {

@@ -5,11 +5,11 @@ import pandas as pd
 from markupsafe import Markup
 
 from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.groups import PERIODS, date_lengths, periods_of
 from wenmai.errors import WenmaiError
 from wenmai.mining.summaries.digest import Quoted
 from wenmai.mining.themes.bags import Bags
 from wenmai.mining.themes.clusters import Clusters
-from wenmai.mining.themes.groups import PERIODS, date_lengths, periods_of
 from wenmai.mining.themes.topics import Topics
 from wenmai.report.charts import COLOURS, axis, chart
 from wenmai.report.corpus.groups import is_telling

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from wenmai.report.charts import COLOURS, axis, chart
 from wenmai.report.page import Section, note, table
-from wenmai.speech.differences import Reading
+from wenmai.speech.differences import AnalysedReading
 from wenmai.speech.score import Judged, Scores
 
 _MOST_DRAWN = 40
@@ -15,7 +15,9 @@ _MARGIN_SECONDS = 0.1
 _LOUDNESS_RANGE_DB = 40
 
 
-def _lines(reading: Reading, times: np.ndarray, name: str, colour: str) -> list[dict[str, Any]]:
+def _lines(
+    reading: AnalysedReading, times: np.ndarray, name: str, colour: str
+) -> list[dict[str, Any]]:
     contours = reading.contours
     loudness = np.maximum(contours.intensity - contours.intensity.max(), -_LOUDNESS_RANGE_DB)
     style = {"type": "scatter", "mode": "lines", "x": times, "name": name, "legendgroup": name}
@@ -26,12 +28,12 @@ def _lines(reading: Reading, times: np.ndarray, name: str, colour: str) -> list[
     ]
 
 
-def _edges(reading: Reading) -> np.ndarray:
+def _edges(reading: AnalysedReading) -> np.ndarray:
     edges = np.ravel([word[:2] for word in reading.words])
     return np.r_[edges[0] - _MARGIN_SECONDS, edges, edges[-1] + _MARGIN_SECONDS]
 
 
-def _contours(judged: Judged, model: Reading | None) -> Markup:
+def _contours(judged: Judged, model: AnalysedReading | None) -> Markup:
     reading, words = judged.reading, judged.reading.words
     traces = _lines(reading, reading.contours.times, "learner", COLOURS[1])
     caption, flagged = "", [False] * len(words)

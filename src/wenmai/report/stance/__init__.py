@@ -1,14 +1,5 @@
 """The report of a stance trend."""
 
-from wenmai.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__ = exports(
-    __name__,
-    {
-        "popularity_chart": "figures",
-        "support_chart": "figures",
-        "trend_sections": "sections",
-        "volume_chart": "figures",
-        "write_trend_report": "sections",
-    },
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

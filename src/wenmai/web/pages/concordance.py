@@ -11,7 +11,7 @@ from wenmai.errors import WenmaiError
 from wenmai.mining.counts.uses import collocate_hits, link_hits, ngram_hits
 from wenmai.mining.distribution import dispersion, document_starts, own_hits, timeline
 from wenmai.mining.kwic import find_hits, hit_table, sorted_hits
-from wenmai.web.answers import Page
+from wenmai.web.answers import TablePage
 from wenmai.web.asking import PAGE_ROWS, Ask, answers
 from wenmai.web.pages.collocations import reach
 
@@ -75,7 +75,7 @@ def concordance(ask: Ask) -> dict[str, Any]:
     return {
         "counted": len(ask.result(counted_hits, ask.text("q")).starts) if is_word else 0,
         "readings": _other_readings(ask, found) if is_plain else [],
-        "table": Page(rows, found, window.start, PAGE_ROWS),
+        "table": TablePage(rows, found, window.start, PAGE_ROWS),
         "documents": np.count_nonzero(np.diff(hits.documents, prepend=-1)),
         "dispersion": dispersion(corpus, hits),
         "edges": document_starts(corpus) if len(corpus) <= _MOST_EDGES else None,

@@ -8,7 +8,7 @@ import pandas as pd
 
 from wenmai.corpus.corpus import Corpus
 from wenmai.errors import require_choice
-from wenmai.web.answers import Page
+from wenmai.web.answers import TablePage
 from wenmai.web.asking import Ask, answers
 from wenmai.web.marks import Marker
 from wenmai.web.pages.concordance import hits_asked
@@ -35,7 +35,9 @@ def documents(ask: Ask) -> dict[str, Any]:
     if ask.text("download"):
         rows = corpus.only(numbers).documents(text=True).set_index("document", drop=False)
         return {"table": rows.loc[numbers]}
-    return {"table": Page(listing(corpus, numbers[window]), len(numbers), window.start, LISTED)}
+    return {
+        "table": TablePage(listing(corpus, numbers[window]), len(numbers), window.start, LISTED)
+    }
 
 
 def _within(starts: Any, ends: Any, part: slice) -> np.ndarray:
@@ -45,7 +47,7 @@ def _within(starts: Any, ends: Any, part: slice) -> np.ndarray:
 
 def _words(corpus: Corpus, number: int, part: slice) -> np.ndarray:
     tokens = next(corpus.only(np.array([number])).tokens())
-    layer, (shard, row) = corpus.snapshot.layers[tokens.shard], corpus.snapshot.locate(number)
+    layer, (shard, row) = corpus.snapshot.word_layers[tokens.shard], corpus.snapshot.locate(number)
     starts, ends = (at[tokens.places] - shard.bounds[row] for at in (layer.starts, layer.ends))
     return _within(starts, ends, part)
 

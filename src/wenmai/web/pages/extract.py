@@ -16,7 +16,7 @@ _REFERENCE_FILES = {"bibtex": "bib", "ris": "ris", "csl": "json", "tei": "xml"}
 def _references(ask: Ask) -> pd.DataFrame:
     batch, look, uploads = ask.text("batch"), ask.text("look", "auto"), ask.bench.uploads
     require_choice("place to look", look, _LOOKS)
-    options = {} if look == "auto" else {look: True}
+    options: dict[str, Any] = {} if look == "auto" else {look: True}
     key = "references", tuple(uploads.files(batch)), look
     return ask.remember(lambda: references.extract(uploads.inputs(batch), **options), *key)
 

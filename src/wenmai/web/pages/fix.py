@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from wenmai import progress
-from wenmai.corpus.manage import edit_words
+from wenmai.corpus.corrections import Corrections, restore
 from wenmai.errors import WenmaiError
 from wenmai.language.corrections import clean_words
 from wenmai.mining.frequency import words
@@ -13,7 +13,7 @@ from wenmai.text.characters import fold
 from wenmai.web.asking import Ask, answers
 from wenmai.web.pages.concordance import counted_hits
 from wenmai.web.pages.words import containing
-from wenmai.workflows.corrections import Corrections, restore
+from wenmai.workflows.maintenance import edit_words
 
 _LISTS = ("add", "split", "stop_words", "forget")
 _WORDS_CHECKED = 5
@@ -40,7 +40,7 @@ def edit(ask: Ask) -> dict[str, Any]:
     progress.stage("Correcting the words")
     with bench.writing:
         before = Corrections.of(bench.corpus())
-        after = Corrections.of(edit_words(bench.path, aliases=aliases, **changes))
+        after = Corrections.of(edit_words(bench.path, aliases=aliases, report=False, **changes))
         if after != before:
             bench.history.append((before, after))
         bench.changed()

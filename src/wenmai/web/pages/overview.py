@@ -3,13 +3,13 @@
 from typing import Any
 
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.manage import last_reading, summary
+from wenmai.corpus.statistics import last_reading, summary
 from wenmai.mining.distribution import timeline, value_counts
 from wenmai.mining.frequency import words
 from wenmai.report.cloud import cloud
 from wenmai.web.answers import Download
 from wenmai.web.asking import Ask, answers
-from wenmai.workflows.upkeep import write_report
+from wenmai.workflows.reporting import write_report
 
 _IN_CLOUD, _MOST_GROUPS, _MOST_COLUMNS = 90, 12, 4
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from wenmai import mining, progress
 from wenmai.errors import WenmaiError
-from wenmai.web.answers import Page
+from wenmai.web.answers import TablePage
 from wenmai.web.asking import Ask, answers
 from wenmai.web.marks import Marker
 from wenmai.web.workbench import Workbench
@@ -24,7 +24,7 @@ def search(ask: Ask) -> dict[str, Any]:
         rows = mining.search(corpus, query, top)
     shown, marker = rows.iloc[window], Marker(corpus, query)
     return {
-        "table": Page(shown, len(rows), window.start, LISTED),
+        "table": TablePage(shown, len(rows), window.start, LISTED),
         "marks": [] if top is None else list(map(marker.spans, shown["snippet"])),
         "more": len(rows) == top,
     }

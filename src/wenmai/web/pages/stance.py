@@ -37,7 +37,7 @@ def _stored(ask: Ask) -> dict[str, Any]:
     return {"format": _FORMAT, "labels": {}, "coded": {}} | stored
 
 
-def _labels(ask: Ask) -> dict[str, dict[int, str]]:
+def _labels(ask: Ask) -> dict[str, Any]:
     """Of each kind, by the number of the first document in view that a label fits."""
     corpus, stored, found = ask.corpus(), _stored(ask), {}
     keys = _keys(corpus)[corpus.numbers]

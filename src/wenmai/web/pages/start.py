@@ -9,9 +9,9 @@ from wenmai.files.options import ReadOptions
 from wenmai.mining.distribution import value_counts
 from wenmai.web.asking import Ask, answers
 from wenmai.web.pages.search import warm_up
-from wenmai.workflows.glance import glance
+from wenmai.workflows.maintenance import remove
 from wenmai.workflows.mine import mine
-from wenmai.workflows.upkeep import remove
+from wenmai.workflows.preview import first_rows
 
 _OPTIONS = ("text", "id", "date", "title", "label", "encoding", "date_order", "sheet")
 _FILES_SHOWN = 200
@@ -32,7 +32,7 @@ def _sources(ask: Ask) -> set[str]:
 @answers("preview")
 def preview(ask: Ask) -> dict[str, Any]:
     uploads = ask.bench.uploads
-    rows, documents, log, fault = glance(uploads.inputs(ask.text("batch")), _reading(ask))
+    rows, documents, log, fault = first_rows(uploads.inputs(ask.text("batch")), _reading(ask))
     return {
         "rows": rows,
         "first": documents,

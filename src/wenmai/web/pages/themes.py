@@ -6,10 +6,10 @@ import numpy as np
 
 from wenmai import progress
 from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.groups import PERIODS, groups_of, is_period, periods_of
 from wenmai.learn.clustering import MOST_CLUSTERS
 from wenmai.mining.distribution import timeline
 from wenmai.mining.themes.clusters import Clusters
-from wenmai.mining.themes.groups import PERIODS, groups_of, is_period, periods_of
 from wenmai.mining.themes.topics import Topics
 from wenmai.web.asking import Ask, answers
 from wenmai.web.pages.documents import SETS

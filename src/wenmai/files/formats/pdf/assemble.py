@@ -8,14 +8,14 @@ from wenmai.files.formats.builder import PARAGRAPH, TextBuilder
 from wenmai.files.formats.pdf import furniture
 from wenmai.files.formats.pdf.glyphs import BREAK_HYPHEN
 from wenmai.files.formats.pdf.joints import Joints
-from wenmai.files.formats.pdf.lines import Page, read_pages
+from wenmai.files.formats.pdf.lines import PdfPage, read_pages
 from wenmai.files.formats.pdf.paragraphs import Paragraph, paragraphs_of
 from wenmai.files.formats.whole import whole_document
 from wenmai.files.log import ReadLog, some_of
 from wenmai.files.marking.papers import mark_paper
 from wenmai.files.options import ReadOptions
 from wenmai.files.refusals import UnreadableError
-from wenmai.files.walk import Source
+from wenmai.files.walk import InputFile
 from wenmai.text.spans import Kind
 
 _UNMAPPED = re.compile("[\ue000-\uf8ff\ufffd]")
@@ -23,7 +23,7 @@ _NOT_WORDS = re.compile(r"[\W_]+")
 _SCANNED = "it has no text, and is probably scanned. Run OCR on it first"
 
 
-def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
+def read(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
     pages, stated_title = read_pages(source.data, source.name)
     _require_text(pages, source.name)
     blank = [str(number) for number, page in enumerate(pages, 1) if not page.lines]
@@ -47,7 +47,7 @@ def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Documen
     yield whole_document(source, log, "PDF", text, mark_paper(text, out.spans), title=title)
 
 
-def _require_text(pages: list[Page], name: str) -> None:
+def _require_text(pages: list[PdfPage], name: str) -> None:
     text = "".join(line.text for page in pages for line in page.lines)
     if not text:
         raise UnreadableError(name, _SCANNED)

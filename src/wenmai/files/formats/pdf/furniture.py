@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
-from wenmai.files.formats.pdf.lines import Line, Page
+from wenmai.files.formats.pdf.lines import Line, PdfPage
 from wenmai.files.marking.papers import REFERENCES_HEADING
 from wenmai.text.spans import Kind
 
@@ -24,7 +24,7 @@ class Body(NamedTuple):
     font: bytes
 
 
-def measure_body(pages: list[Page]) -> Body:
+def measure_body(pages: list[PdfPage]) -> Body:
     sizes: Counter[float] = Counter()
     for page in pages:
         for line in page.lines:
@@ -50,7 +50,7 @@ def measure_body(pages: list[Page]) -> Body:
     )
 
 
-def _edge_lines(page: Page, body: Body) -> list[Line]:
+def _edge_lines(page: PdfPage, body: Body) -> list[Line]:
     """Up to three rows at the head and at the foot that stand apart from the main text."""
     edge = []
     reach = _MARGIN * (page.top - page.bottom)
@@ -77,7 +77,7 @@ def _edge_lines(page: Page, body: Body) -> list[Line]:
     return edge
 
 
-def _note_like(page: Page, body: Body) -> set[int]:
+def _note_like(page: PdfPage, body: Body) -> set[int]:
     """Small lines from a mark to a full stop. "Ibid." recurs at a page's foot, but is no header."""
     found: set[int] = set()
     run: list[Line] = []
@@ -93,7 +93,7 @@ def _note_like(page: Page, body: Body) -> set[int]:
     return found
 
 
-def mark_margins(pages: list[Page], body: Body) -> list[str]:
+def mark_margins(pages: list[PdfPage], body: Body) -> list[str]:
     """Mark running headers and remove bare page numbers. Gives each page's number."""
     edges = [_edge_lines(page, body) for page in pages]
     printed = _printed_numbers(pages, edges)
@@ -128,7 +128,7 @@ def mark_margins(pages: list[Page], body: Body) -> list[str]:
     return numbers
 
 
-def _printed_numbers(pages: list[Page], edges: list[list[Line]]) -> list[str]:
+def _printed_numbers(pages: list[PdfPage], edges: list[list[Line]]) -> list[str]:
     """The pages' numbers, if the margins hold a number that rises by one a page."""
     offsets = Counter(
         offset
@@ -148,7 +148,7 @@ def _key(line: Line) -> str:
     return _NOT_LETTERS.sub("", line.text).lower()
 
 
-def mark_footnotes(pages: list[Page], body: Body) -> None:
+def mark_footnotes(pages: list[PdfPage], body: Body) -> None:
     """Small lines at the foot of a column, from one that begins with a mark."""
     for page in pages:
         lines = [line for line in page.lines if line.kind is None]
@@ -182,7 +182,7 @@ def _plain_mark(line: Line, above: Line, note: Line | None, body: Body) -> str:
     return found[0] if above.size > 0.95 * body.size and len(line.text) > 3 else ""
 
 
-def mark_headings(pages: list[Page], body: Body) -> None:
+def mark_headings(pages: list[PdfPage], body: Body) -> None:
     """Short lines in larger or bold type, or alone in a font of their own."""
     lines = [line for page in pages for line in page.lines if line.kind is None]
     for position, line in enumerate(lines):

@@ -42,14 +42,14 @@ class Line:
 
 
 @dataclass(slots=True)
-class Page:
+class PdfPage:
     lines: list[Line]
     bottom: float
     top: float
     label: str
 
 
-def read_pages(data: bytes, name: str) -> tuple[list[Page], str]:
+def read_pages(data: bytes, name: str) -> tuple[list[PdfPage], str]:
     """The pages, and the title in the file's properties."""
     with _PDFIUM:
         try:
@@ -71,7 +71,7 @@ def _title(pdf: pypdfium2.PdfDocument) -> str:
         return ""
 
 
-def _page(pdf: pypdfium2.PdfDocument, number: int) -> Page:
+def _page(pdf: pypdfium2.PdfDocument, number: int) -> PdfPage:
     page = pdf[number]
     try:
         glyphs = Glyphs(page.get_textpage())
@@ -84,7 +84,7 @@ def _page(pdf: pypdfium2.PdfDocument, number: int) -> Page:
                 if line.text and not (lines and _extend(lines[-1], line)):
                     lines.append(line)
         _, bottom, _, top = page.get_bbox()
-        return Page(lines, bottom, top, pdf.get_page_label(number))
+        return PdfPage(lines, bottom, top, pdf.get_page_label(number))
     finally:
         page.close()
 

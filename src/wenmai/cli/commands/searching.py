@@ -1,0 +1,135 @@
+"""Commands that find documents and passages."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wenmai.cli.command import command
+from wenmai.cli.rows import gives_rows
+from wenmai.cli.sources import on_corpus
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+@command()
+@on_corpus
+@click.argument("query", required=False)
+@click.option("--queries", metavar="FILE", help="A query a line, or JSON Lines with _id and text.")
+@click.option("--top", type=click.IntRange(1), default=10, help="Documents for each query.")
+@click.option(
+    "--method",
+    type=click.Choice(["blend", "bm25", "characters", "bigrams", "words", "cosine", "lsi"]),
+    help="How to rank. By default blend: BM25, with feedback and the best passage.",
+)
+@click.option(
+    "--relevant",
+    multiple=True,
+    metavar="ID",
+    help="A document known to be good, to find more of its kind. May be repeated.",
+)
+@gives_rows
+def search(corpus: Any, query: str | None, queries: str | None, **options: Any) -> "DataFrame":
+    """Rank documents for a query.
+
+    QUERY is plain words, or has "phrases", AND, OR, NOT, NEAR and brackets.
+    """
+    from wenmai.mining.retrieval.ranking import search
+
+    if (query is None) == (queries is None):
+        raise click.UsageError("Give one QUERY, or --queries FILE.")
+    if queries is None:
+        return search(corpus, query or "", **options)
+    from wenmai.files.queries import read_queries
+
+    return search(corpus, read_queries(queries), **options)
+
+
+@command()
+@on_corpus
+@click.argument("query")
+@click.option(
+    "--match",
+    type=click.Choice(["word", "lemma", "substring", "regex", "wildcard", "cql"]),
+    help="By default Chinese matches as a substring, and English as whole words.",
+)
+@click.option(
+    "--sort",
+    type=click.Choice(["position", "left", "right", "match"]),
+    default="position",
+    help="The order of the lines.",
+)
+@click.option(
+    "--width", type=click.IntRange(0, 10_000), default=40, help="Characters on each side."
+)
+@click.option("--top", type=click.IntRange(1), help="List only so many lines.")
+@gives_rows
+def concordance(**options: Any) -> "DataFrame":
+    """Show every hit of QUERY in its context, in either script.
+
+    QUERY may be CQL, such as: "很" [tag="ADJ"]
+    """
+    from wenmai.mining.kwic import concordance
+
+    return concordance(**options)
+
+
+@command()
+@on_corpus
+@click.argument("documents", metavar="[ID]...", nargs=-1)
+@click.option(
+    "--like", "text", help="Find documents like this text, which need not be in the corpus."
+)
+@click.option("--top", type=click.IntRange(1), default=10, help="Documents for each one given.")
+@click.option(
+    "--method",
+    type=click.Choice(["cosine", "lsi"]),
+    default="cosine",
+    help="Compare the words themselves, or their concepts.",
+)
+@gives_rows
+def similar(**options: Any) -> "DataFrame":
+    """Find the documents most like the one with each ID."""
+    from wenmai.mining.retrieval.similarity import similar
+
+    if not options["documents"] and options["text"] is None:
+        raise click.UsageError("Give a document's ID, or --text.")
+    return similar(**options)
+
+
+@command()
+@on_corpus
+@click.option(
+    "--threshold",
+    type=click.FloatRange(0.5, 1),
+    default=0.8,
+    help="The share of their word pairs that two documents must have in common.",
+)
+@click.option(
+    "--shortest", type=click.IntRange(2), default=5, help="Pass over documents with fewer words."
+)
+@gives_rows
+def duplicates(**options: Any) -> "DataFrame":
+    """List groups of documents that are the same, or nearly."""
+    from wenmai.mining.retrieval.duplicates import duplicates
+
+    return duplicates(**options)
+
+
+@command()
+@click.argument("run")
+@click.argument("judgements")
+@click.option(
+    "--at", type=click.IntRange(1), default=10, help="The cut-off for precision, recall and nDCG."
+)
+@click.option("--details", is_flag=True, help="Give a row for each query.")
+@gives_rows
+def judge(**options: Any) -> "DataFrame":
+    """Score search results: precision, recall, MAP, nDCG and MRR.
+
+    RUN is a file that `search` wrote, or a TREC run. JUDGEMENTS is a table of query-id, corpus-id
+    and score, or TREC qrels.
+    """
+    from wenmai.mining.retrieval.judging import judge
+
+    return judge(**options)

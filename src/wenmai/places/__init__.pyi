@@ -1,0 +1,10 @@
+from . import batches as batches
+from .addresses.address import Address as Address
+from .addresses.finder import find_addresses as find_addresses
+from .addresses.finder import parse_address as parse_address
+from .addresses.table import parse_addresses as parse_addresses
+from .database import write_database as write_database
+from .extraction import find_places as find_places
+from .merging import merge_places as merge_places
+from .names.model import NameModel as NameModel
+from .training import train_places as train_places

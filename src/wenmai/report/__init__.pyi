@@ -1,0 +1,3 @@
+from . import handout as handout
+from . import methods as methods
+from . import stance as stance

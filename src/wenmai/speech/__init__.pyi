@@ -1,0 +1,13 @@
+from .compare import compare_groups as compare_groups
+from .frames import pitch_frames as pitch_frames
+from .ltas import long_time_spectra as long_time_spectra
+from .prosody import prosody_features as prosody_features
+from .recordings import Recordings as Recordings
+from .score import score_readings as score_readings
+from .statistics import t_test as t_test
+from .textgrid import Interval as Interval
+from .textgrid import TextGrid as TextGrid
+from .textgrid import Tier as Tier
+from .textgrid import read_textgrid as read_textgrid
+from .textgrid import write_textgrid as write_textgrid
+from .words import write_alignments as write_alignments

@@ -1,0 +1,17 @@
+from .coding import agreement as agreement
+from .coding import coding_sample as coding_sample
+from .coding import consensus as consensus
+from .coding import read_codings as read_codings
+from .debate import Debate as Debate
+from .debate import trend as trend
+from .documents import evaluate_stance as evaluate_stance
+from .documents import judge_documents as judge_documents
+from .documents import judge_posts as judge_posts
+from .documents import model_keywords as model_keywords
+from .documents import train_stance as train_stance
+from .events import Event as Event
+from .events import read_events as read_events
+from .growing import grow_keywords as grow_keywords
+from .keywords import KeywordLists as KeywordLists
+from .model import StanceModel as StanceModel
+from .trends import Trend as Trend

@@ -1,0 +1,2 @@
+from . import codes as codes
+from . import sentences as sentences

@@ -1,0 +1,2 @@
+from .server import Server as Server
+from .server import serve as serve

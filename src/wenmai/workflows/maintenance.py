@@ -1,0 +1,91 @@
+"""Removing documents and correcting words. Both renew the report, which must stay true."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.corrections import correct
+from wenmai.corpus.filters import Where, conditions
+from wenmai.corpus.writer import Writer
+from wenmai.errors import WenmaiError
+from wenmai.workflows.reporting import renew_report
+
+
+def _folder(corpus: Corpus | str | Path) -> Path:
+    if isinstance(corpus, Corpus) and not corpus.chosen.all():
+        raise WenmaiError("This changes a whole corpus, not a selection. Give its path.")
+    return corpus.path if isinstance(corpus, Corpus) else Path(corpus)
+
+
+def _forget_inputs(writer: Writer, erased: list[int]) -> None:
+    """Forget the reading options of the inputs that no remaining document came from."""
+    if inputs := writer.catalogue.inputs:
+        kept = np.delete(np.arange(writer.before.firsts[-1]), erased)
+        files = [Path(origin).resolve() for origin in set(writer.before.cells("origin", kept))]
+        used = {str(path) for file in files for path in (file, *file.parents)}
+        writer.catalogue.inputs = {path: inputs[path] for path in inputs if path in used}
+
+
+def remove(
+    path: Corpus | str | Path,
+    ids: Iterable[str] = (),
+    where: Where = None,
+    since: object = None,
+    until: object = None,
+) -> int:
+    """Erase the documents that meet all the conditions, and return their number.
+
+    Args:
+        path: A corpus or its path.
+        ids: The documents' ids. `where`, `since` and `until` are as in `Corpus.select`.
+
+    Example:
+        >>> wenmai.remove("example.wenmai", where="stance=favor") > 0
+        True
+    """
+    path, ids = _folder(path), [ids] if isinstance(ids, str) else list(ids)
+    if not (ids or conditions(where) or since or until):
+        raise WenmaiError("Say which documents to remove: by id, `where=`, `since=` or `until=`.")
+    with Writer(path) as writer:
+        corpus = Corpus(path).select(where, since, until)
+        present = set(corpus.column("id").values) if ids else set()
+        if missing := [name for name in ids if name not in present]:
+            raise WenmaiError(f"{path} has no document {missing[0]!r}. Nothing was removed.")
+        numbers = (corpus.select({"id": ids}) if ids else corpus).numbers.tolist()
+        writer.remove(numbers)
+        if numbers:
+            writer.catalogue.last_reading = {}  # It names files, and quotes their cells.
+            _forget_inputs(writer, numbers)
+    if numbers:
+        renew_report(path)
+    return len(numbers)
+
+
+def edit_words(
+    path: Corpus | str | Path,
+    *,
+    add: Iterable[str] = (),
+    split: Iterable[str] = (),
+    aliases: Mapping[str, str] | None = None,
+    stop_words: Iterable[str] = (),
+    forget: Iterable[str] = (),
+    report: bool = True,
+) -> Corpus:
+    """Correct a corpus's words, also for documents added later, and return the corpus anew.
+
+    Args:
+        path: A corpus or its path.
+        add: Words to keep whole. Those in `split` are never taken as one word.
+        aliases: The word that each alias is counted as. `stop_words` are left out of counts.
+        forget: Words of which whatever was said before is taken back.
+        report: Whether to renew the corpus's report.
+
+    Example:
+        >>> wenmai.edit_words("example.wenmai", aliases={"小孩": "孩子"}).aliases
+        {'小孩': '孩子'}
+    """
+    with Writer(_folder(path)) as writer:
+        correct(writer, add, split, aliases, stop_words, forget)
+    return renew_report(writer.folder) if report else Corpus(writer.folder)

@@ -1,0 +1,40 @@
+"""Reading an input as it was read before, so that an option left out loses nothing."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from wenmai import progress
+from wenmai.files.options import ReadOptions
+
+_RECALLED = ("text", "id", "date", "label", "title", "date_order", "metadata")
+# By an input's absolute path, the options that it was given.
+Memory = dict[str, dict[str, str]]
+
+
+def _recalled(name: str | Path, reading: ReadOptions, memory: Memory) -> ReadOptions:
+    if str(name) == "-":
+        return reading
+    path = Path(name).resolve()
+    earlier = next((memory[str(p)] for p in (path, *path.parents) if str(p) in memory), {})
+    given = {key: str(value) for key in _RECALLED if (value := getattr(reading, key))}
+    if reading.metadata:
+        given["metadata"] = str(Path(reading.metadata).resolve())
+    added = {key: value for key, value in earlier.items() if key not in given}
+    if "metadata" in added and not Path(added["metadata"]).is_file():
+        del added["metadata"]  # What it gave is handed on by the documents themselves.
+    if given:
+        memory[str(path)] = added | given
+    if added:
+        options = " ".join(f'`{key}="{value}"`' for key, value in added.items())
+        progress.note(f"{name} is read with {options}, as before.")
+    return replace(reading, **added)  # type: ignore[arg-type]
+
+
+def recall(
+    inputs: list[Path], reading: ReadOptions, memory: Memory
+) -> dict[ReadOptions, list[Path]]:
+    """The inputs, by the options to read them with. The given options go into `memory`."""
+    groups: dict[ReadOptions, list[Path]] = {}
+    for name in inputs:
+        groups.setdefault(_recalled(name, reading, memory), []).append(name)
+    return groups
