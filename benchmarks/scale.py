@@ -19,6 +19,7 @@ import numpy as np
 
 import wenmai
 from benchmarks.common import WENMAI, lines_of, process_cost, run_parts, seconds, show
+from wenmai.corpus.writer import Writer
 from wenmai.files.document import Document
 
 MILLION = 1_000_000
@@ -147,7 +148,7 @@ def additions(data):
         times, most = [], 0
         for number in range(1000):
             start = time.perf_counter()
-            with wenmai.corpus.Writer(folder, create=True) as writer:
+            with Writer(folder, create=True) as writer:
                 writer.add([Document(str(number), next(texts), origin=str(number))])
             times.append(time.perf_counter() - start)
             most = max(most, len(writer.catalogue.shards))

@@ -1,5 +1,4 @@
 from . import academic as academic
-from . import corpus as corpus
 from . import crf as crf
 from . import files as files
 from . import language as language

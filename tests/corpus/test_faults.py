@@ -15,7 +15,7 @@ import pytest
 
 import wenmai
 from wenmai import Corpus, WenmaiError, progress
-from wenmai.corpus import Writer
+from wenmai.corpus.writer import Writer
 from wenmai.files.document import Document
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")

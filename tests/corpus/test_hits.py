@@ -4,7 +4,7 @@ import pytest
 
 import wenmai
 from wenmai import WenmaiError
-from wenmai.corpus import find
+from wenmai.corpus.hits import find
 
 TRADITIONAL = ["這個，幹，頭髮", "這個，乾，乾", "這個，干，干，干", "這位幹部說"]
 SIMPLIFIED = ["这个，干，头发", "这位干部说"]

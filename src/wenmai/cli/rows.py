@@ -38,9 +38,22 @@ analysis_option = click.option(
     metavar="NAME",
     help="Use what was stored under this name. By default, the latest.",
 )
+report_option = click.option(
+    "--report",
+    cls=SharedOption,
+    section="Output",
+    type=click.Path(path_type=Path),
+    metavar="FILE.html|FOLDER",
+    help="Also write a report, as this page or into this folder.",
+)
 seed_option = click.option(
     "--seed", type=click.IntRange(0), default=0, help="Decides every random choice."
 )
+
+
+def report_page(report: Path, name: str) -> Path:
+    """Return the page that `--report` names: that file, or `NAME.html` in that folder."""
+    return report if report.suffix.lower() in (".html", ".htm") else report / f"{name}.html"
 
 
 def show(rows: "DataFrame", form: str | None, output: Path | None) -> None:

@@ -11,6 +11,8 @@ from wenmai.cli.command import SharedOption
 from wenmai.files.options import DATE_ORDERS, ReadOptions
 
 Callback = Callable[..., Any]
+# Inputs arrive as paths, so that a mistyped name is never taken for a text.
+PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
 _FOUND = "By default it is looked for; 'none' uses none."
 _READING: dict[str, dict[str, Any]] = {
     "text": {"metavar": "COLUMN", "help": "The column of the text. By default it is looked for."},
@@ -86,8 +88,7 @@ def _with_source(function: Callback, name: str, metavar: str, many: bool) -> Cal
             renew_report(source.corpus.path)
         return result
 
-    path = click.Path(path_type=Path, allow_dash=True, readable=False)
-    argument = click.argument("given", metavar=metavar, type=path, nargs=-many or 1, required=True)
+    argument = click.argument("given", metavar=metavar, type=PATH, nargs=-many or 1, required=True)
     return argument(filter_options(reading_options(command), borrowed=name == "corpus"))
 
 

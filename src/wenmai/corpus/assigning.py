@@ -1,5 +1,6 @@
 """Joining a user's table to the documents that its rows are about, and keeping its columns."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -16,6 +17,8 @@ from wenmai.files.tables import Table, read_table
 from wenmai.files.tables.frames import frame_table
 
 _COMPARED_LETTERS = 30
+_COMPARED_CHARACTERS, _LEAST_LIKENESS = 200, 80
+_FILE_NAME = re.compile(r"\.(csv|tsv|xlsx?|jsonl?|txt|pdf|docx)$", re.IGNORECASE)
 _GUARDED = ("'=", "'+", "'-", "'@")
 
 
@@ -29,44 +32,51 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text[: 4 * _COMPARED_LETTERS]))[:_COMPARED_LETTERS]
 
 
+def _resembles(cell: str, text: str) -> bool:
+    """Return whether a cell is the text or a part of it, but for a few corrections."""
+    from rapidfuzz.fuzz import partial_ratio
+
+    return partial_ratio(cell[:_COMPARED_CHARACTERS], text) >= _LEAST_LIKENESS
+
+
 def documents_in(corpus: Corpus, table: Table, rows: Sequence[int]) -> list[int]:
     """Return the number of the document that each of these rows is about.
 
-    Removals renumber documents, so a number holds only while the row's id does. Where an id is
-    shared, the row's text or source tells its documents apart, and then the documents in view.
+    Removals renumber documents, so the id comes first. The row's source and text must agree with
+    its document, and tell apart those that share an id. Then its number does, or the view.
     """
     table.require("id", "document")
     blank = [""] * len(table)
     numbers, ids, texts, sources = (
         table[name] if table.find(name) else blank for name in ("document", "id", "text", "source")
     )
+    everything = np.arange(len(corpus.chosen))
+    files = corpus.snapshot.cells("source", everything)
+    # Another kind of source, such as a newspaper's name, proves nothing.
+    has_files = not set(sources).isdisjoint(files) or any(map(_FILE_NAME.search, sources))
     by_id: dict[str, list[int]] = defaultdict(list)
-    for number, name in enumerate(corpus.ids(np.arange(len(corpus.chosen)))):
+    for number, name in enumerate(corpus.ids(everything)):
         by_id[name].append(number)
-    files = corpus.column("source") if sources is not blank else None
     found = []
     for row in rows:
         name, written = _unguarded(ids[row]), numbers[row].strip().removesuffix(".0")
-        given = [int(written)] if written.isdecimal() and int(written) < len(corpus.chosen) else []
-        fitting = by_id.get(ids[row].strip()) or by_id.get(name, []) if name else given
-        if len(fitting) > 1 and files and sources[row]:
-            fitting = [
-                n for n in fitting if files.values[files.codes[n]] == sources[row]
-            ] or fitting
-        if len(fitting) != 1 and (letters := _letters(texts[row])):
+        given = [int(written)] if written.isdecimal() and int(written) < len(everything) else []
+        fitting = (by_id.get(ids[row].strip()) or by_id.get(name, [])) if name else given
+        if has_files and sources[row]:
+            fitting = [n for n in fitting if files[n] == sources[row]]
+        if letters := _letters(texts[row]):
             # A spreadsheet may have spoilt a long or a zero-padded id, but not the text.
             same = [n for n in fitting or given if _letters(corpus.text(n)) == letters]
-            fitting = same or fitting
+            fitting = same or [n for n in fitting if _resembles(texts[row], corpus.text(n))]
         if len(fitting) > 1:
-            numbered = [n for n in fitting if n in given]
-            fitting = (
-                numbered or [n for n in fitting if corpus.chosen[n] and not written] or fitting
-            )
+            fitting = [
+                n for n in fitting if (n in given if written else corpus.chosen[n])
+            ] or fitting
         if len(fitting) != 1:
             which = "several documents" if fitting else "no document"
             raise WenmaiError(
                 f"{table.place(row)}: {corpus.name} has {which} that it could be about "
-                f"({name or written!r}). Use the corpus's present document and id columns."
+                f"({name or written!r}). Its id, source and text must be those of the corpus."
             )
         found.append(fitting[0])
     return found

@@ -11,13 +11,13 @@ from wenmai import progress
 from wenmai.cli.command import command
 from wenmai.cli.rows import output_options, show
 from wenmai.cli.scheduler import scheduler_option
-from wenmai.cli.sources import filter_options, on_corpus, reading_options
+from wenmai.cli.sources import PATH, filter_options, on_corpus, reading_options
 from wenmai.cli.wording import worded
 from wenmai.files.options import ReadOptions
 
 
 @command()
-@click.argument("inputs", nargs=-1, metavar="INPUT...")
+@click.argument("inputs", nargs=-1, metavar="INPUT...", type=PATH)
 @click.option("-o", "--output", metavar="CORPUS", help="The corpus folder to make or extend.")
 @click.option("--words", multiple=True, metavar="FILE", help="Words to keep whole, one a line.")
 @click.option("--stop-words", multiple=True, metavar="FILE", help="Words to leave out of counts.")
@@ -38,7 +38,7 @@ from wenmai.files.options import ReadOptions
 @reading_options
 @scheduler_option
 def mine(
-    inputs: tuple[str, ...],
+    inputs: tuple[Path, ...],
     output: str | None,
     words: tuple[str, ...],
     stop_words: tuple[str, ...],
@@ -57,7 +57,7 @@ def mine(
     from wenmai.workflows.segmenters import listed_words
 
     if dry_run:
-        log = preview(list(inputs), reading)
+        log = preview(inputs, reading)
         progress.finish()
         click.echo(worded("\n".join([*log.details(), *log.summary()])))
         return
@@ -66,7 +66,7 @@ def mine(
             "Name the corpus to make, as in: wenmai mine posts.csv -o posts.wenmai"
         )
     mine(
-        list(map(Path, inputs)),
+        inputs,
         output,
         words=listed_words(words),
         stop_words=listed_words(stop_words),
@@ -117,12 +117,11 @@ def edit(
 
     Each option may be repeated. For whole lists, see the options of `mine`.
     """
-    from wenmai.corpus.corpus import Corpus
     from wenmai.corpus.corrections import Corrections
 
     if not any(word.strip() for word in (*add, *split, *dict(alias), *stop, *forget)):
         raise click.UsageError("Name a word with --add, --split, --alias, --stop or --forget.")
-    before = Corrections.of(Corpus(corpus))
+    before = Corrections.of(wenmai.Corpus(corpus))
     after = Corrections.of(
         wenmai.edit_words(
             corpus, add=add, split=split, aliases=dict(alias), stop_words=stop, forget=forget
@@ -190,7 +189,7 @@ def report(corpus: Any, output: str | None) -> None:
 @click.option("--seed", default=0, help="The seed that you gave to clusters and topics.")
 @click.option("-o", "--output", metavar="FILE", help="Write to this file.")
 def methods(corpus: Any, language: str, seed: int, output: str | None) -> None:
-    """Write a methods note for a paper: versions, seeds, word lists and counts."""
+    """Write a methods note for a paper."""
     from wenmai.files.destination import text_output
     from wenmai.report.methods import methods_note
 
