@@ -1,8 +1,8 @@
-"""Papers as lists of sentences, from any input."""
+"""Papers as lists of sentences, from any source."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,13 +15,13 @@ from wenmai.academic.sections import (
     may_be_subsection,
     running_text,
 )
+from wenmai.corpus.source import SourceLike, open_source
 from wenmai.errors import WenmaiError
 from wenmai.files.document import Document
 from wenmai.files.log import some_of
 from wenmai.files.options import ReadOptions
 from wenmai.files.tables import column_key
 from wenmai.files.walk import Inputs
-from wenmai.mining.labelled import read_undated
 from wenmai.text.sentences import sentence_spans
 
 _WORD = re.compile(r"[^\W\d_]{2}")
@@ -30,11 +30,15 @@ _SAMPLE = 5000
 
 
 class Paper(NamedTuple):
-    """`spans` are the sentences' offsets in the document, where it was running text."""
+    """A paper's sentences, with their offsets as `spans` where it was running text.
+
+    For each sentence, `places` holds the place of its document among those that were read.
+    """
 
     source: str
     sentences: list[str]
     spans: list[tuple[int, int]] | None = None
+    places: Sequence[int] = ()
 
     @classmethod
     def of(cls, source: str, text: str, first: int = 0, end: int | None = None) -> "Paper":
@@ -53,13 +57,13 @@ def listed_inputs(inputs: Inputs) -> list[str | Path]:
 
 
 def cell(document: Document, *names: str) -> str:
-    """The value of the first of these columns that the row has."""
+    """Return the value in the first of these columns that the row has."""
     cells = {column_key(name): value for name, value in document.metadata.items()}
     return next((cells[key] for key in map(column_key, names) if key in cells), "")
 
 
 def records_in(value: str) -> list[dict[str, Any]] | None:
-    """A JSON record's list of sentences or sections, which the readers leave as JSON text."""
+    """Return a record's sentences or sections, which the readers leave as JSON text."""
     try:
         items = json.loads(value) if value.startswith("[{") else []
     except ValueError:
@@ -71,7 +75,7 @@ def records_in(value: str) -> list[dict[str, Any]] | None:
 
 
 def listed_sentences(document: Document) -> list[dict[str, Any]] | None:
-    """A record's list of sentences, each with its fields, or beside a list of labels."""
+    """Return a record's list of sentences, each with its label or other fields, if it has one."""
     lines = (cell(document, "sentences") or document.text).split("\n")
     if len(labels := cell(document, "labels").split("\n")) == len(lines) and any(labels):
         return [{"text": text, "label": label} for text, label in zip(lines, labels, strict=True)]
@@ -80,7 +84,7 @@ def listed_sentences(document: Document) -> list[dict[str, Any]] | None:
 
 
 def _text_of(document: Document, whole: bool) -> str:
-    """A table of papers may hold the introduction, or every section, beside the abstract."""
+    """Return a row's introduction, or `whole` text. Either may stand beside the abstract."""
     sections = records_in(cell(document, "sections")) or records_in(document.text)
     if sections and not whole:
         named = [s for s in sections if "introduction" in str(s.get("heading")).lower()]
@@ -94,16 +98,18 @@ def _text_of(document: Document, whole: bool) -> str:
 def papers_of(
     documents: Iterable[Document], reading: ReadOptions | None = None, whole: bool = False
 ) -> Iterator[Paper]:
-    """Each introduction, or with `whole` each paper. With `lines`, a line is a sentence."""
+    """Yield each introduction, or each `whole` paper. With `lines`, a line is a sentence."""
     reading = reading or ReadOptions()
     if reading.lines:
-        for source, rows in groupby(documents, lambda document: document.source):
-            yield Paper(source, [row.text.strip() for row in rows if row.text.strip()])
+        filled = ((place, row) for place, row in enumerate(documents) if row.text.strip())
+        for source, group in groupby(filled, lambda pair: pair[1].source):
+            places, rows = zip(*group, strict=True)
+            yield Paper(source, [row.text.strip() for row in rows], places=places)
         return
     unfound, doubted = [], []
-    for document in documents:
+    for place, document in enumerate(documents):
         if listed := listed_sentences(document):
-            yield Paper(document.id, [record["text"] for record in listed])
+            yield Paper(document.id, [each["text"] for each in listed], None, [place] * len(listed))
             continue
         text = document.text if reading.text or not document.is_row else _text_of(document, whole)
         spans = document.spans if text == document.text else []
@@ -116,7 +122,8 @@ def papers_of(
                 doubted.append(f"{text[heading.start : heading.end][:60]!r} in {document.id}")
         if not whole and not section:
             section = after_title(text), len(text)
-        yield Paper.of(document.id, running_text(text, spans, found), *section or ())
+        paper = Paper.of(document.id, running_text(text, spans, found), *section or ())
+        yield paper._replace(places=[place] * len(paper.sentences))
     if doubted:
         progress.note(
             f"The introduction is taken to end at {some_of(doubted)}. "
@@ -127,7 +134,7 @@ def papers_of(
 
 
 def in_english(papers: Iterable[Paper]) -> list[Paper]:
-    """Without the papers that are empty or Chinese."""
+    """Return the papers that are neither empty nor Chinese, and name the others in a note."""
     kept, left = [], []
     for paper in papers:
         if paper.sentences and not is_chinese(" ".join(paper.sentences[:40])):
@@ -142,7 +149,15 @@ def in_english(papers: Iterable[Paper]) -> list[Paper]:
 
 
 def read_papers(
-    inputs: Inputs, reading: ReadOptions | None = None, whole: bool = False
+    source: SourceLike, reading: ReadOptions | None = None, whole: bool = False
 ) -> list[Paper]:
-    """The English introductions among the inputs. A text without headings is taken as one."""
-    return in_english(papers_of(read_undated(inputs, reading), reading, whole))
+    """Return the sentences of each English introduction in `source`, read as `reading` says.
+
+    A text without headings is taken as an introduction. `whole` reads every section.
+
+    Example:
+        >>> wenmai.academic.read_papers(["Tides matter. We measure them."])[0].sentences
+        ['Tides matter.', 'We measure them.']
+    """
+    opened = open_source(source, reading)
+    return in_english(papers_of(opened.documents(), opened.reading, whole))
