@@ -3,6 +3,7 @@
 import random
 import shutil
 
+import pandas as pd
 import pytest
 
 import wenmai
@@ -171,3 +172,42 @@ def test_another_sheet_of_a_workbook_replaces_nothing(tmp_path):
             [tmp_path / "book.xlsx"], tmp_path / "c", sheet=name, text=name * 3, report=False
         )
     assert texts(corpus) == ["狗", "貓"]
+
+
+@pytest.mark.parametrize("together", [False, True])
+@pytest.mark.parametrize("keep_ids", [False, True])
+@pytest.mark.parametrize(("removed", "kept"), [("a.csv", "b.csv"), ("b.csv", "a.csv")])
+def test_a_row_stays_while_any_file_that_gave_it_does(
+    example_rows, tmp_path, together, keep_ids, removed, kept
+):
+    frame = pd.DataFrame(example_rows).drop(columns=[] if keep_ids else "id")
+    frame[:150].to_csv(tmp_path / "a.csv", index=False)
+    frame[100:].to_csv(tmp_path / "b.csv", index=False)
+    files = [tmp_path / "a.csv", tmp_path / "b.csv"]
+    for inputs in [files] if together else [*files, files[1]]:
+        corpus = wenmai.mine(inputs, tmp_path / "both", report=False, adapt=False)
+    assert len(corpus) == 220
+    alone = wenmai.mine(tmp_path / kept, tmp_path / "alone", report=False, adapt=False)
+    assert wenmai.remove(corpus, where={"source": removed}) == 220 - len(alone)
+    assert list(wenmai.Corpus(corpus.path)) == list(alone)
+    assert not any(removed.encode() in file.read_bytes() for file in corpus.path.glob("data/*"))
+    assert wenmai.remove(corpus.path, where={"source": kept}) == len(alone)
+
+
+def test_a_later_files_version_of_a_row_outlives_that_file(mine_rows):
+    rows = [{"id": n, "text": f"post {n}", "date": "2024-05-20 09:20"} for n in range(3)]
+    mine_rows(rows, "a.jsonl")
+    corpus = mine_rows([row | {"likes": 1} for row in rows[1:]], "b.jsonl")
+    assert wenmai.remove(corpus, where="source=b.jsonl") == 0
+    assert [d.source for d in wenmai.Corpus(corpus.path)] == ["a.jsonl"] * 3
+
+
+def test_a_row_that_is_removed_by_its_id_is_erased_whoever_gave_it(mine_rows):
+    for file in ("a.jsonl", "b.jsonl"):
+        corpus = mine_rows([{"id": n, "text": f"post {n}"} for n in range(3)], file)
+    assert wenmai.remove(corpus, "1") == 1
+    assert wenmai.remove(corpus.path, where="source=a.jsonl") == 0
+    assert [(d.id, d.source) for d in wenmai.Corpus(corpus.path)] == [
+        ("0", "b.jsonl"),
+        ("2", "b.jsonl"),
+    ]

@@ -40,7 +40,7 @@ def test_the_only_column_of_prose_is_the_text(write, read, header):
     [
         (f"content,comment\n{PROSE},{PROSE}\n", {}, "--text.*content, comment"),
         (f"text\n{PROSE}\n", {"text": "body"}, "no column 'body'"),
-        (f"text,date\n{PROSE},01/02/2024\n", {}, "--date-order"),
+        (f"text,date\n{PROSE},01/02/2024\n", {}, "date_order="),
         (f"text,when\n{PROSE},soon\n", {"date": "when"}, "not a possible date"),
     ],
 )

@@ -63,7 +63,7 @@ def test_one_telling_value_decides_the_column():
     ],
 )
 def test_an_ambiguous_column_names_the_option(values, order, first):
-    with pytest.raises(AmbiguousDatesError, match=f"--date-order {order}"):
+    with pytest.raises(AmbiguousDatesError, match=f'date_order="{order}"'):
         read_dates(values)
     assert read_dates(values, order).values[0] == first
 

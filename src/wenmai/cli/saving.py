@@ -15,7 +15,7 @@ summary_format = click.option(
 
 
 def model_output(more_help: str = "") -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Adds `-o`, which arrives as `output`."""
+    """Add `-o`, which arrives as `output`."""
     return click.option(
         "-o",
         "--output",

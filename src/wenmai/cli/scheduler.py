@@ -9,7 +9,7 @@ import click
 
 
 def scheduler_option(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds `--scheduler`, which arrives as `executor`: a connected cluster, or None."""
+    """Add `--scheduler`, which arrives as `executor`: a connected cluster, or None."""
 
     @click.option(
         "--scheduler",

@@ -34,8 +34,8 @@ class Catalogue:
     """`learnt_from` is the number of Han characters that the corpus had when it last adapted.
 
     `inputs` holds, by absolute path, the reading options that each input was given. `columns` and
-    `analyses` give the file of each by its name, oldest first. `revision` counts the commits that
-    changed documents or words.
+    `analyses` give the file of each by its name, oldest first. `provenance` is the file of the
+    rows that several inputs gave. `revision` counts the commits that changed documents or words.
     """
 
     shards: list[ShardFiles] = field(default_factory=list)
@@ -49,12 +49,14 @@ class Catalogue:
     last_reading: dict[str, Any] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
     analyses: dict[str, str] = field(default_factory=dict)
+    provenance: str = ""
     revision: int = 0
     format: int = FORMAT
 
     def files(self) -> set[str]:
         shards = (name for shard in self.shards for name in shard)
-        return {self.segmenter, *shards, *self.columns.values(), *self.analyses.values()}
+        annotations = [*self.columns.values(), *self.analyses.values(), self.provenance]
+        return {self.segmenter, *shards, *annotations} - {""}
 
     def words_checksum(self) -> str:
         """Return a checksum of all that decides how text becomes counted words."""

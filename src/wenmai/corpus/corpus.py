@@ -101,11 +101,11 @@ class Corpus:
         return list(self.snapshot.column_names)
 
     def column(self, name: str) -> "Column":
-        """For all documents, in view or not."""
+        """Return the column `name` for all documents, in view or not."""
         return self.snapshot.column(name)
 
     def only(self, chosen: np.ndarray) -> "Corpus":
-        """A view of the documents that a mask or their numbers give, whether now in view or not."""
+        """Return a view of the `chosen` documents, a mask or numbers, in view now or not."""
         view = copy(self)
         vars(view).pop("numbers", None)
         view.chosen = np.zeros(len(self.chosen), bool)
@@ -123,7 +123,13 @@ class Corpus:
         until: object = None,
         borrowed: bool | None = None,
     ) -> "Corpus":
-        """A narrower view. `until` takes in the whole of its day, month or year."""
+        """Return a narrower view.
+
+        Args:
+            where: Conditions on columns, as "likes>=10" or {"board": ["pets", "home"]}.
+            since: The first date. `until` takes in the whole of its day, month or year.
+            borrowed: Whether to count text that is not the author's own.
+        """
         where = where if isinstance(where, Mapping | str | None) else list(where)
         masks = [self.chosen, *matching(where, self.column)]
         if since is not None:
@@ -150,7 +156,7 @@ class Corpus:
         return shard.text(row)
 
     def own_texts(self) -> Iterator[str]:
-        """The texts in view as they are counted: without debris, and with what is skipped blank."""
+        """Yield the texts in view as they are counted: no debris, and what is skipped blank."""
         for number, rows in self._rows():
             shard = self.snapshot.shards[number]
             text = to_text(shard.clean()[0] if self.borrowed else shard.own_text())
@@ -163,7 +169,7 @@ class Corpus:
         return self.snapshot.cells("id", numbers)
 
     def documents(self, text: bool = False) -> "DataFrame":
-        """A row for each document in view, with its number and metadata."""
+        """Return a row for each document in view, with its columns and perhaps its `text`."""
         from pandas import DataFrame
 
         columns = {name: self.column(name).cells(self.numbers) for name in self.columns}
@@ -191,14 +197,14 @@ class Corpus:
     def word_counts(
         self, content: bool = False
     ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-        """For each shard, counts of words by document, as the three arrays of a CSR matrix."""
+        """Yield each shard's counts of words by document, as the arrays of a CSR matrix."""
         is_kept = self.vocabulary.is_content if content else self.vocabulary.is_word
         kept = np.append(np.where(is_kept, np.arange(len(is_kept)), -1), -1).astype(np.int32)
         for tokens in self.tokens():
             yield count_by_row(kept.take(tokens.words), tokens.bounds, len(self.vocabulary))
 
     def matrix(self, content: bool = False) -> "csr_array":
-        """Counts, with a row for each of `numbers` and a column for each word of `vocabulary`.
+        """Return counts, with a row for each of `numbers` and a column for each word.
 
         `content` leaves out function words and numbers.
         """

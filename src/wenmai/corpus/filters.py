@@ -21,7 +21,7 @@ _COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": ope
 
 
 def _typed_wide(condition: str) -> re.Match[str] | None:
-    """With its sign as a Chinese input method types it."""
+    """Match a condition whose sign a Chinese input method typed."""
     signs = str.maketrans("＝！＜＞", "=!<>")
     return _CONDITION.fullmatch(
         re.sub("[！＜＞]?＝|[＜＞]", lambda s: s[0].translate(signs), condition, count=1)
@@ -44,7 +44,7 @@ def conditions(where: Where) -> list[tuple[str, str, str]]:
 
 
 def _equal(column: Column, name: str, wanted: list[str]) -> np.ndarray:
-    """A value matches as it is typed or, failing that, in another case or script."""
+    """Mark the values that match as typed or, failing that, in another case or script."""
     values = np.array([value or "" for value in column.values], object)
     matches = np.zeros(len(values), bool)
     for value in wanted:
@@ -73,7 +73,7 @@ def _compared(column: Column, name: str, sign: str, limit: str) -> np.ndarray:
 
 
 def matching(where: Where, column_named: Callable[[str], Column]) -> list[np.ndarray]:
-    """Masks that must all hold. Several values for one column are alternatives."""
+    """Return masks that must all hold. Several values for one column are alternatives."""
     groups = defaultdict(list)
     for name, sign, value in conditions(where):
         groups[name.lower(), sign].append((name, value))
@@ -89,7 +89,7 @@ def matching(where: Where, column_named: Callable[[str], Column]) -> list[np.nda
 
 
 def period(written: object) -> tuple[np.datetime64, np.datetime64]:
-    """The first instant of a year, month, day or second, and the first instant after it."""
+    """Return the first instant of a year, month, day or second, and the first instant after it."""
     date = parse_date(str(written))
     if date is None:
         raise WenmaiError(f"{written!r} is not a date. Write it as 2024, 2024-05 or 2024-05-20.")

@@ -59,7 +59,7 @@ def _sweep(folder: Path, catalogue: Catalogue) -> None:
 
 
 def _unmake(folder: Path) -> None:
-    """Each step leaves a folder that the next writer accepts."""
+    """Remove an empty corpus. Each step leaves a folder that the next writer accepts."""
     with suppress(OSError):
         if (folder / DATA).exists():
             (folder / DATA).rmdir()

@@ -64,7 +64,7 @@ def entries_of(documents: Iterable[Document], reading: str) -> list[Entry]:
 
 
 def is_revision(old: str, new: str) -> bool:
-    """Whether the new text holds nearly all of the old."""
+    """Return whether the new text holds nearly all of the old."""
     length = min(_RUN_LENGTH, len(old))
 
     def runs(text: str) -> np.ndarray:
@@ -76,7 +76,7 @@ def is_revision(old: str, new: str) -> bool:
 
 
 def _on_disk(origin: str) -> Path | None:
-    """The file, or the archive that holds it."""
+    """Return the file, or the archive that holds it."""
     path = Path(origin)
     if not path.is_absolute():
         return None
@@ -88,14 +88,14 @@ def is_gone(origin: str) -> bool:
 
 
 def reading_of(origin: str, choices: Sequence[object], sheet: str | None) -> str:
-    """The state of a file on disk, and the options that decide what documents it gives."""
+    """Return a file's state on disk, and the options that decide what documents it gives."""
     path = _on_disk(origin)
     stamp = [path.stat().st_size, path.stat().st_mtime_ns, sheet] if path else None
     return json.dumps([stamp, list(choices)])
 
 
 def is_read_anew(reading: str, earlier: Iterable[str]) -> bool:
-    """The file is as it was, but the user has mended an option."""
+    """Return whether the file is as it was, but the user has mended an option."""
     stamp, choices = json.loads(reading)
     known = list(map(json.loads, earlier))
     return bool(stamp and known) and all(s == stamp and c != choices for s, c in known)

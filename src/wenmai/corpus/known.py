@@ -7,6 +7,7 @@ import numpy as np
 
 from wenmai.compiled.kernel import kernel
 from wenmai.compiled.keytable import KeyTable
+from wenmai.corpus.shard import Entry
 from wenmai.corpus.snapshot import Snapshot
 from wenmai.files.document import Document
 
@@ -110,7 +111,7 @@ class Known:
             self.sizes[int(origin)] += int(count)
 
     def with_keys(self, keys: np.ndarray) -> np.ndarray:
-        """The documents that have one of these distinct keys and are not retired, in order."""
+        """Return, in order, the unretired documents that have one of these distinct keys."""
         numbers = np.sort(_chains(self._latest[self._table.find(keys)], self._rows))
         stored = np.searchsorted(numbers, self.stored)
         return np.delete(numbers, np.flatnonzero(self.is_retired[numbers[:stored]]))
@@ -122,12 +123,15 @@ class Known:
         ]
         return np.concatenate([self._by_origin[:0], *parts])
 
-    def document(self, number: int) -> Document:
+    def entry(self, number: int) -> Entry:
         shard, row = self._snapshot.locate(number)
-        return shard.entry(row).document
+        return shard.entry(row)
+
+    def document(self, number: int) -> Document:
+        return self.entry(number).document
 
     def own_ids(self, numbers: np.ndarray) -> list[str]:
-        """Of stored documents. A row that has no id of its own gets an empty one."""
+        """Return stored documents' ids. A row that has no id of its own gets an empty one."""
         if not len(numbers):
             return []
         ids, are_places = (self._snapshot.cells(name, numbers) for name in ("id", "id_is_place"))

@@ -21,7 +21,7 @@ def lemmas_of(
     is_alphabetic: np.ndarray,
     kept: Iterable[str],
 ) -> tuple[np.ndarray, np.ndarray, list[str]]:
-    """The tokens whose lemma is another word, and for each the number of its lemma in the list.
+    """Return the tokens whose lemma is another word, their lemmas' numbers, and the lemmas.
 
     `bounds` marks the texts among the tokens. `forms` and the two masks are by token, too.
     """

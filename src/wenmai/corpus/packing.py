@@ -2,7 +2,7 @@
 
 import secrets
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor, Future
 from pathlib import Path
 from typing import Any
@@ -25,7 +25,7 @@ def new_name(suffix: str) -> str:
 
 
 def write_there(write: Callable[..., None], path: Path, *arguments: Any) -> None:
-    """A job that may run on another machine."""
+    """Call `write` as a job that may run on another machine."""
     if not path.parent.is_dir():
         raise WenmaiError(
             f"A worker cannot see {path.parent}. Put the corpus on a file system that every "
@@ -69,7 +69,7 @@ class Packer:
         self._waiting, self._waiting_size = [], 0
 
     def _first_merged(self, before: Snapshot) -> int:
-        """A last shard joins what follows it, unless it is over twice as large."""
+        """Return the first shard to merge. One joins what follows, unless over twice as large."""
         first, size = len(before.shards), self._waiting_size * (not self._files)
         while first and before.shards[first - 1].is_segmented == self._is_segmented:
             shard = before.shards[first - 1]
@@ -79,25 +79,31 @@ class Packer:
             first, size = first - 1, size + more
         return first
 
-    def finish(self, before: Snapshot, gone: list[int]) -> tuple[list[ShardFiles], np.ndarray]:
+    def finish(
+        self, before: Snapshot, gone: list[int], changed: Mapping[int, Entry]
+    ) -> tuple[list[ShardFiles], np.ndarray]:
         """Return all the shards, and for each of their documents its number in `before`, or -1.
 
-        They hold the documents of `before` less those that are `gone`, and then the new ones.
+        They hold the documents of `before` less those that are `gone`, with the `changed` ones in
+        their places, and then the new ones.
         """
         kept = np.ones(before.firsts[-1], bool)
-        kept[gone] = False
+        is_changed = ~kept
+        kept[gone], is_changed[list(changed)] = False, True
         first_merged = self._first_merged(before)
         full, last, is_segmented = self._files, self._waiting, self._is_segmented
         self._files, self._waiting, self._waiting_size = [], [], 0
         for number, shard in enumerate(before.shards):
             rows = np.flatnonzero(kept[before.firsts[number] : before.firsts[number + 1]])
             numbers = rows + before.firsts[number]
-            if len(rows) == len(shard) and number < first_merged:
+            is_whole = len(rows) == len(shard) and not is_changed[numbers].any()
+            if is_whole and number < first_merged:
                 self._flush()
                 self._files.append(before.catalogue.shards[number])
                 self._previous[self._files[-1].text] = numbers
             else:
-                self.add(map(shard.entry, rows.tolist(), numbers.tolist()), shard.is_segmented)
+                entries = map(shard.entry, rows.tolist(), numbers.tolist())
+                self.add((changed.get(e.previous, e) for e in entries), shard.is_segmented)
         if full:
             self._flush()
             self._files += full

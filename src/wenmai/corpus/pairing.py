@@ -13,7 +13,7 @@ _ALL_BITS = -1
 
 
 def _pairs(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Places in each array. The nth use of a key on the left pairs with its nth on the right."""
+    """Return paired places. The nth use of a key on the left goes with its nth on the right."""
     lefts, rights = np.argsort(left, kind="stable"), np.argsort(right, kind="stable")
     left, right = left[lefts], right[rights]
     places = right.searchsorted(left) + np.arange(len(left)) - left.searchsorted(left)
@@ -22,7 +22,7 @@ def _pairs(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
 
 def _overlapping(known: Known, numbers: np.ndarray, distinct_keys: int) -> list[int]:
-    """The origins of enough of these documents, which have keys of the file in hand."""
+    """Return the origins of enough of these documents, which share keys with the file in hand."""
     origins = known.origins[numbers]
     firsts = np.unique(known.keys[numbers] ^ origins, return_index=True)[1]
     origins, shared = np.unique(origins[firsts], return_counts=True)
@@ -31,7 +31,7 @@ def _overlapping(known: Known, numbers: np.ndarray, distinct_keys: int) -> list[
 
 
 def _is_edit(old: Document, new: Document, files_overlap: bool) -> bool:
-    """An id alone proves nothing, since many exports number their rows from 1."""
+    """Return whether `new` revises `old`. An id alone is no proof: exports number rows from 1."""
     if minute_of(old) == minute_of(new):
         return files_overlap or is_timed(new) or is_revision(old.text, new.text)
     return files_overlap and is_revision(old.text, new.text)
@@ -40,7 +40,7 @@ def _is_edit(old: Document, new: Document, files_overlap: bool) -> bool:
 def _pair_edits(
     known: Known, rows: list[Document], partners: np.ndarray, origin: int, overlapping: list[int]
 ) -> None:
-    """Rows whose id now has another text, unless an id repeats anywhere."""
+    """Pair the rows whose id now has another text, unless an id repeats anywhere."""
     numbers = known.stored_from({origin, *overlapping})
     numbers = numbers[~known.is_retired[numbers]]
     ids = list(map(own_id, rows)) if len(numbers) else []
@@ -60,7 +60,7 @@ def _pair_edits(
 def _pair_without_ids(
     known: Known, rows: list[Document], partners: np.ndarray, origin: int
 ) -> None:
-    """Rows of one file that have gained an id, or lost theirs."""
+    """Pair the rows of one file that have gained an id, or lost theirs."""
     numbers = np.setdiff1d(known.stored_from([origin]), partners)
     numbers = numbers[known.is_open[numbers]]
     had_id = np.array(list(map(bool, known.own_ids(numbers))), bool)
@@ -83,7 +83,7 @@ def pair_rows(
     origin: int,
     gone: list[int],
 ) -> np.ndarray:
-    """For each row, the number of the document that it is, or NONE.
+    """Return the number of the document that it is, or NONE, for each row.
 
     `gone` are the files of this one's name that have vanished, and that it may be.
     """

@@ -26,6 +26,6 @@ def period_count(first: np.datetime64, last: np.datetime64, unit: str) -> int:
 
 
 def periods_between(first: np.datetime64, last: np.datetime64, unit: str) -> np.ndarray:
-    """The start of every period, from the one that holds `first` to the one that holds `last`."""
+    """Return the start of every period, from that of `first` to that of `last`."""
     start, shift = _rounded(np.array([first]), unit)
     return (start + np.arange(period_count(first, last, unit))).astype("M8[s]") - shift

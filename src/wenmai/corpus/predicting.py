@@ -14,8 +14,6 @@ from wenmai.corpus.source import Source
 from wenmai.errors import WenmaiError
 from wenmai.files.document import Document
 
-_BATCH_DOCUMENTS = 20_000
-
 
 def _cell(document: Document, name: str) -> Any:
     key = name.lower()
@@ -30,12 +28,14 @@ def predict_documents(
     with_columns: ColumnNames = (),
     store: str | None = None,
     stored: Sequence[str] = (),
+    batch_size: int | None = 20_000,
 ) -> pd.DataFrame:
     """Return `predict`'s rows for every document of the source, after `document` and `id`.
 
     `predict` gives a row for each document of a batch, or else any rows with their document's place
     in the batch as `document`. With `store`, the first of the fields `stored` becomes a column of
-    that name, and each other one a column such as `NAME_probability`.
+    that name, and each other one a column such as `NAME_probability`. With no `batch_size`, all
+    documents are one batch.
     """
     names, corpus = listed_names(with_columns), source.stored
     columns = {f: f"{store}_{f}" if n else store for n, f in enumerate(stored)} if store else {}
@@ -49,7 +49,7 @@ def predict_documents(
             corpus_cells(corpus, corpus.numbers[:0], name)  # Refuses a wrong name now.
     progress.stage(stage, None if corpus is None else len(corpus))
     parts, cells, unseen = [], {name: list[Any]() for name in names}, set(names)
-    for numbers, batch in source.batches(_BATCH_DOCUMENTS, "date" in map(str.lower, names)):
+    for numbers, batch in source.batches(batch_size, "date" in map(str.lower, names)):
         rows = predict(batch)
         places = (
             rows["document"].to_numpy(np.int64) if "document" in rows else np.arange(len(batch))

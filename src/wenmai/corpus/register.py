@@ -14,6 +14,7 @@ import numpy as np
 from wenmai.corpus import identity
 from wenmai.corpus.known import NONE, Known
 from wenmai.corpus.pairing import pair_rows
+from wenmai.corpus.provenance import Occurrence
 from wenmai.corpus.shard import Entry
 from wenmai.corpus.snapshot import Snapshot
 from wenmai.files.document import Document
@@ -45,6 +46,9 @@ class Register:
         self._is_gone = cache(identity.is_gone)
         # Stored documents whose new version has another text.
         self.rewritten: list[int] = []
+        # Rows that another file gave too. A row that this run stores is numbered on from the last.
+        self.occurrences: list[Occurrence] = []
+        self._numbers_of_added: list[int] = []
         self._files_met: set[tuple[str, str, int]] = set()
         self._copies: dict[int, dict[str | None, list[int]]] = {}
 
@@ -53,7 +57,7 @@ class Register:
         return np.flatnonzero(self._known.is_retired).tolist()
 
     def admit(self, entries: list[Entry]) -> list[Entry]:
-        """Of all that one file gave, the entries to store."""
+        """Return the entries to store, of all that one file gave."""
         known, first = self._known, entries[0].document
         origin = known.origin_number(first.origin)
         is_anew = identity.is_read_anew(entries[0].reading, known.readings.pop(first.origin, ()))
@@ -95,11 +99,12 @@ class Register:
         return numbers
 
     def _succeed(self, number: int, entry: Entry, columns: set[str]) -> Entry | None:
-        """The entry to store in place of a document, or None if it says nothing new.
+        """Return the entry to store in place of a document, or None if it says nothing new.
 
         It inherits what its file is silent on, such as metadata from a sheet that is not named.
         """
-        old, new = self._known.document(number), entry.document
+        earlier = self._known.entry(number)
+        old, new = earlier.document, entry.document
         inherited = {
             name: value
             for name, value in old.metadata.items()
@@ -117,6 +122,8 @@ class Register:
             self._known.is_open[number] = False
             return None
         self._retire(np.array([number]))
+        if new.is_row and old.origin != new.origin:
+            self.occurrences.append(Occurrence.of(number, earlier))
         return self._succeeding(entry, number, old)
 
     def _admit_rows(self, entries: list[Entry], origin: int, gone: list[int]) -> list[Entry]:
@@ -125,6 +132,12 @@ class Register:
         states = np.array([entry.state for entry in entries], np.int64)
         partners = pair_rows(known, entries, keys, states, origin, gone)
         is_fresh = partners == NONE
+        for row in np.flatnonzero(~is_fresh)[known.origins[partners[~is_fresh]] != origin].tolist():
+            number = int(partners[row])
+            number = (
+                number if number < known.stored else self._numbers_of_added[number - known.stored]
+            )
+            self.occurrences.append(Occurrence.of(number, entries[row]))
         rows = np.flatnonzero(~is_fresh & (partners < known.stored))
         rows = rows[known.is_open[partners[rows]]]
         numbers = partners[rows]
@@ -137,6 +150,8 @@ class Register:
                 if successor := self._succeed(int(partners[row]), entries[row], columns):
                     entries[row], states[row], is_fresh[row] = successor, successor.state, True
         fresh = list(compress(entries, is_fresh.tolist()))
+        first = known.stored + self._tally.stored
+        self._numbers_of_added += range(first, first + len(fresh))
         known.add(keys[is_fresh], states[is_fresh], np.full(len(fresh), origin))
         absent = int(known.is_open[known.stored_from([origin])].sum())
         if absent and fresh and Path(entries[0].document.origin).is_absolute():
@@ -162,7 +177,7 @@ class Register:
                     yield number
 
     def _versions(self, entry: Entry, origin: int, gone: list[int]) -> Iterator[int]:
-        """The documents that a file may be, the likeliest first."""
+        """Yield the documents that a file may be, the likeliest first."""
         known, document = self._known, entry.document
         here, away = (known.stored_from(origins) for origins in ([origin], gone))
         here, away = here[known.is_open[here]], away[known.is_open[away]]

@@ -43,7 +43,7 @@ class Entry(NamedTuple):
 
 
 def _searchable(clean: np.ndarray, bounds: np.ndarray, titles: list[str]) -> tuple[np.ndarray, ...]:
-    """Each text with its title after it."""
+    """Return each text with its title after it."""
     codes, title_bounds = pack(titles)
     if not len(codes):
         return clean, bounds
@@ -127,7 +127,7 @@ class Shard:
         return Index(**self._file.part("index").arrays)
 
     def clean(self) -> tuple[np.ndarray, np.ndarray]:
-        """The text without its debris, and the rows' bounds in that."""
+        """Return the text without its debris, and the rows' bounds in that."""
         return self.debris.cleaned(self.codes), self.debris.to_clean(self.bounds)
 
     def rows_at(self, places: np.ndarray) -> np.ndarray:
@@ -147,7 +147,7 @@ class Shard:
         return self.field(f"metadata{self.metadata.index(name)}")
 
     def spans(self, kind: Kind) -> tuple[np.ndarray, np.ndarray, list[str]]:
-        """The starts, ends and values of one kind's spans, by start."""
+        """Return the starts, ends and values of one kind's spans, by start."""
         kinds, (rows, starts, ends) = self.field("span_kind"), self._file["spans"].T
         chosen = np.flatnonzero(np.array([k == kind for k in kinds.values], bool)[kinds.codes])
         chosen = chosen[np.argsort((starts + self.bounds[rows])[chosen], kind="stable")]
@@ -163,7 +163,7 @@ class Shard:
         return [(s, np.maximum.accumulate(e)) for s, e, _ in map(self.spans, BORROWED)]
 
     def borrowed_at(self, places: np.ndarray) -> np.ndarray:
-        """0 in the author's own words, and elsewhere 1 plus the kind's place in BORROWED."""
+        """Return 0 in the author's own words, and elsewhere 1 plus the kind's place in BORROWED."""
         kinds = np.zeros(len(places), np.uint8)
         for number, (starts, ends) in reversed(list(enumerate(self._borrowed_spans, 1))):
             if len(starts):
@@ -172,7 +172,7 @@ class Shard:
         return kinds
 
     def own_text(self) -> np.ndarray:
-        """The clean text, with spaces in place of what the authors did not write."""
+        """Return the clean text, with spaces in place of what the authors did not write."""
         codes = self.codes.copy()
         for starts, ends in self._borrowed_spans:
             codes[ranges(np.maximum(starts, np.append(0, ends[:-1])), ends)[0]] = ord(" ")

@@ -28,7 +28,7 @@ _OPEN_FILES = 1 << 16
 
 
 def _allow_open_files() -> None:
-    """Each mapped file stays open, and a shell's usual limit is as low as 256."""
+    """Raise the limit of open files. Each mapped file is one, and a shell may allow only 256."""
     if sys.platform != "win32":
         import resource
 
@@ -42,7 +42,7 @@ def _allow_open_files() -> None:
 def shard_rows(
     firsts: np.ndarray, documents: np.ndarray
 ) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
-    """Each shard that has some of these documents, their places here, and their rows there."""
+    """Yield each shard that has some of these documents, their places here, and their rows."""
     holders = np.searchsorted(firsts, documents, "right") - 1
     for number in np.flatnonzero(np.bincount(holders)).tolist():
         here = np.flatnonzero(holders == number)
@@ -118,7 +118,7 @@ class Snapshot:
         return np.concatenate([np.empty(0, np.int8), *(shard.scripts for shard in self.shards)])
 
     def lengths(self) -> np.ndarray:
-        """The characters of each document."""
+        """Return the characters of each document."""
         parts = (shard.ends - shard.bounds[:-1] for shard in self.shards)
         return np.concatenate([np.empty(0, np.int64), *parts])
 
@@ -152,7 +152,7 @@ class Snapshot:
         return name if name in names else names[0]
 
     def column(self, name: str) -> Column:
-        """A file that is mined later may bring a stored column's name. It fills the blanks."""
+        """Return a column. A file's column fills the blanks of a stored one of the same name."""
         if name not in self._columns:
             found = self.column_name(name)
             column = Column.joined([self._part(shard, found) for shard in self.shards])
@@ -169,7 +169,7 @@ class Snapshot:
         return shard.field(name) if is_own else shard.metadata_column(name)
 
     def cells(self, field: str, numbers: np.ndarray) -> list[Any]:
-        """One of the documents' own fields. Only the shards that hold them are read."""
+        """Return one of the documents' own fields. Only the shards that hold them are read."""
         cells = np.empty(len(numbers), object)
         for shard, here, rows in shard_rows(self.firsts, numbers):
             cells[here] = self.shards[shard].field(field).cells(rows)

@@ -160,14 +160,14 @@ class Source:
         return Source([self.corpus.select(where, since, until, borrowed)], ReadOptions(label=label))
 
     def batches(
-        self, size: int, dated: bool = False
+        self, size: int | None, dated: bool = False
     ) -> Iterator[tuple[np.ndarray, list[Document]]]:
         """Yield the documents, empty ones too, `size` at a time, after their numbers."""
         documents, first = self.documents(True, dated), 0
         while (batch := list(islice(documents, size))) or not first:
             places = np.arange(first, first + len(batch))
             yield places if self.stored is None else self.stored.numbers[places], batch
-            first += size
+            first += len(batch) or 1
 
 
 def open_source(source: SourceLike, reading: ReadOptions | None = None, **options: Any) -> Source:

@@ -17,13 +17,13 @@ from wenmai.text.codes import hash_strings
 
 @cache
 def _shared_keys() -> np.ndarray:
-    """As hashes of words, and as index terms."""
+    """Return the characters that both scripts use, as hashes of words and as index terms."""
     shared = list(shared_characters())
     return np.append(hash_strings(shared), list(map(ord, shared)))
 
 
 def leaders(spelt: np.ndarray, folded: np.ndarray, counts: np.ndarray, merge: bool) -> np.ndarray:
-    """For each distinct spelling, given as keys, the place of the one that it counts as."""
+    """Return, for each distinct spelling's key, the place of the one that it counts as."""
     places = np.arange(len(spelt))
     traditional = np.flatnonzero(spelt != folded)
     if not merge or not len(traditional):
@@ -37,7 +37,7 @@ def leaders(spelt: np.ndarray, folded: np.ndarray, counts: np.ndarray, merge: bo
 
 
 def wanted_spellings(spelt: int, folded: int, found: Mapping[int, int], merge: bool) -> list[int]:
-    """Those of the `found` spellings, with their counts, that answer a query."""
+    """Return those of the `found` spellings, with their counts, that answer a query."""
     if spelt not in found:
         if spelt == folded:
             return list(found)

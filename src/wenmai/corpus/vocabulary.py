@@ -100,7 +100,7 @@ class Vocabulary:
         return len(self.keys)
 
     def find(self, word: str) -> np.ndarray:
-        """The words that answer to this spelling: usually one, or none. A form finds its lemma."""
+        """Return the words with this spelling: usually one, or none. A form finds its lemma."""
         words = np.unique(self._words[self._spellings_of(word)])
         if len(words):
             return words
@@ -122,12 +122,12 @@ class Vocabulary:
         return table, lemmas
 
     def lemmas_of(self, keys: np.ndarray) -> np.ndarray:
-        """For hashes of folded inflected forms, the word that each is counted as, or -1."""
+        """Return the word that each hash of a folded inflected form is counted as, or -1."""
         table, lemmas = self._inflections
         return lemmas[table.find(keys)]
 
     def among(self, words: Iterable[str]) -> np.ndarray:
-        """A mask of the words that fold as one of these does."""
+        """Return a mask of the words that fold as one of these does."""
         return KeyTable(hash_strings([fold(word) for word in words])).find(self.keys) > 0
 
     def texts(self, words: np.ndarray) -> list[str]:

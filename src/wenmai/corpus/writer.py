@@ -1,10 +1,11 @@
 """Changing a corpus. New files are written beside the old ones, and one commit switches over."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
 from copy import copy, deepcopy
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 from itertools import compress, groupby
 from pathlib import Path
 from typing import Any, Self
@@ -15,12 +16,14 @@ from wenmai import progress
 from wenmai.compiled.threads import core_count, map_on, map_threads
 from wenmai.corpus.annotations import ASSIGNED, Annotations
 from wenmai.corpus.catalogue import Catalogue, ShardFiles, write_catalogue
+from wenmai.corpus.columns import Column
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.folder import held
 from wenmai.corpus.identity import entries_of, reading_of
 from wenmai.corpus.packing import Packer, new_name, write_there
+from wenmai.corpus.provenance import Occurrence, load_occurrences, save_occurrences
 from wenmai.corpus.register import Register, Tally
-from wenmai.corpus.shard import Shard
+from wenmai.corpus.shard import Entry, Shard
 from wenmai.corpus.snapshot import Snapshot
 from wenmai.corpus.words import write_layer
 from wenmai.files.corpus_folder import DATA
@@ -68,6 +71,7 @@ class Writer:
         self.tally = Tally()
         self._relearn = False
         self._gone: list[int] = []
+        self._changed: dict[int, Entry] = {}
         self._register: Register | None = None
 
     def __enter__(self) -> Self:
@@ -115,9 +119,31 @@ class Writer:
             entries = entries_of((corpus.document(number) for *_, number in group), reading)
             self._packer.add(self._register.admit(entries), segmented)
 
-    def remove(self, numbers: Iterable[int]) -> None:
-        """Erase documents, by their numbers in `before`."""
-        self._gone += numbers
+    @cached_property
+    def occurrences(self) -> list[Occurrence]:
+        """The further files that gave the documents of `before`."""
+        name = self.catalogue.provenance
+        return load_occurrences(self._data / name) if name else []
+
+    def withdraw(self, numbers: Iterable[int], is_withdrawn: Callable[[Occurrence], bool]) -> int:
+        """Take back what some files gave, and return how many of their documents that erases.
+
+        A document that another file gave too becomes that file's.
+        """
+        self.occurrences = [each for each in self.occurrences if not is_withdrawn(each)]
+        heirs, before = (
+            {each.document: each for each in reversed(self.occurrences)},
+            len(self._gone),
+        )
+        for number in numbers:
+            if (heir := heirs.get(number)) is None:
+                self._gone.append(number)
+                continue
+            shard, row = self.before.locate(number)
+            entry = shard.entry(row, number)
+            document = replace(entry.document, origin=heir.origin, source=heir.source, id=heir.id)
+            self._changed[number] = entry._replace(document=document, reading=heir.reading)
+        return len(self._gone) - before
 
     def use(self, segmenter: Segmenter) -> None:
         """Cut the whole corpus with another segmenter. The user's words stay."""
@@ -152,7 +178,7 @@ class Writer:
         self.catalogue.learnt_from = size
 
     def _stale(self, shards: Sequence[ShardFiles], edited: set[str]) -> list[int]:
-        """The shards whose words are missing, or would now be cut otherwise."""
+        """Return the shards whose words are missing, or would now be cut otherwise."""
         is_all = (
             self.segmenter.model is not self.before.segmenter.model
             or self.catalogue.lemmas != self.before.catalogue.lemmas
@@ -180,12 +206,30 @@ class Writer:
             {name: analysis.follow(unchanged) for name, analysis in analyses.items()},
         )
 
+    def _write_provenance(self, previous: np.ndarray, added: list[Occurrence]) -> None:
+        """Renumber the occurrences, and keep one for each document and further file."""
+        stored, count = int(self.before.firsts[-1]), self.tally.stored
+        numbers = np.append(np.full(stored, -1), np.arange(len(previous) - count, len(previous)))
+        numbers[previous[previous >= 0]] = np.flatnonzero(previous >= 0)
+        occurrences, kept = [*self.occurrences, *added], {}
+        self.catalogue.provenance = ""
+        if occurrences:
+            origins = Column.joined([self._shard(f).field("origin") for f in self.catalogue.shards])
+            homes, now = origins.cells(), numbers.tolist()
+            for each in occurrences:
+                if (number := now[each.document]) >= 0 and homes[number] != each.origin:
+                    kept[number, each.origin] = each._replace(document=number)
+        if kept:
+            self.catalogue.provenance = new_name("provenance")
+            save_occurrences(self._data / self.catalogue.provenance, kept.values())
+
     def _commit(self) -> None:
         register, self._register = self._register, None
         gone = self._gone + (register.outdated if register else [])
-        shards, previous = self._packer.finish(self.before, gone)
+        shards, previous = self._packer.finish(self.before, gone, self._changed)
         self.catalogue.shards = shards
         annotations = self._followed(previous, register.rewritten if register else [])
+        self._write_provenance(previous, register.occurrences if register else [])
         del register  # Its tables are large, and the cutting below needs the room.
         write_annotations(self.before, self.catalogue, annotations)
         self._adapt(shards)

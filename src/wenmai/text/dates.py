@@ -256,10 +256,10 @@ def _choose_order(days: dict[str, _Day], where: str) -> str:
         differing = (t for t in sorted(fitting) if open_days[t][rival] != open_days[t].get(best))
         if example := next(differing, None):
             orders = [order for order, name in _ORDER_NAMES.items() if name in (best, rival)]
+            mends = " or ".join(f'`date_order="{order}"`' for order in orders)
             raise AmbiguousDatesError(
                 f"{where}{': dates' if where else 'Dates'} such as {example.strip()} could be "
-                f"{' or '.join(_ORDER_NAMES[order] for order in orders)}. "
-                f"Say which with --date-order {' or --date-order '.join(orders)}."
+                f"{' or '.join(_ORDER_NAMES[order] for order in orders)}. Say which with {mends}."
             )
     return best
 

@@ -63,7 +63,7 @@ class Cluster(Executor):
         self._threads = ThreadPoolExecutor(self.width)
 
     def _wait_for_workers(self) -> int:
-        """Their threads, together."""
+        """Wait until the scheduler has a worker, and return the number of all workers' threads."""
         deadline = time.monotonic() + WORKER_SECONDS
         while not (threads := sum(self._client.nthreads().values())):
             if time.monotonic() > deadline or self._is_abandoned.wait(_LOOK_SECONDS / 10):
@@ -111,7 +111,7 @@ class Cluster(Executor):
         return WenmaiError(f"The scheduler at {self.address} was lost. Run this again.")
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        """A function is sent once, with whatever model it holds, for all its jobs."""
+        """Start a job. A function is sent once, with whatever model it holds, for all its jobs."""
         if self._client.status != "running":
             raise self._lost()
         if fn not in self._functions:

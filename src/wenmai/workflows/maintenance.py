@@ -5,9 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from wenmai import progress
+from wenmai.corpus.columns import Column
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.corrections import correct
-from wenmai.corpus.filters import Where, conditions
+from wenmai.corpus.filters import Where, conditions, matching
 from wenmai.corpus.writer import Writer
 from wenmai.errors import WenmaiError
 from wenmai.workflows.reporting import renew_report
@@ -19,11 +21,12 @@ def _folder(corpus: Corpus | str | Path) -> Path:
     return corpus.path if isinstance(corpus, Corpus) else Path(corpus)
 
 
-def _forget_inputs(writer: Writer, erased: list[int]) -> None:
+def _forget_inputs(writer: Writer, taken: list[int]) -> None:
     """Forget the reading options of the inputs that no remaining document came from."""
     if inputs := writer.catalogue.inputs:
-        kept = np.delete(np.arange(writer.before.firsts[-1]), erased)
-        files = [Path(origin).resolve() for origin in set(writer.before.cells("origin", kept))]
+        kept = np.delete(np.arange(writer.before.firsts[-1]), taken)
+        origins = {*writer.before.cells("origin", kept), *(o.origin for o in writer.occurrences)}
+        files = [Path(origin).resolve() for origin in origins]
         used = {str(path) for file in files for path in (file, *file.parents)}
         writer.catalogue.inputs = {path: inputs[path] for path in inputs if path in used}
 
@@ -37,6 +40,8 @@ def remove(
 ) -> int:
     """Erase the documents that meet all the conditions, and return their number.
 
+    If the only condition is on `source`, rows that another file gave too are kept as that file's.
+
     Args:
         path: A corpus or its path.
         ids: The documents' ids. `where`, `since` and `until` are as in `Corpus.select`.
@@ -46,21 +51,35 @@ def remove(
         True
     """
     path, ids = _folder(path), [ids] if isinstance(ids, str) else list(ids)
-    if not (ids or conditions(where) or since or until):
+    asked = conditions(where)
+    if not (ids or asked or since or until):
         raise WenmaiError("Say which documents to remove: by id, `where=`, `since=` or `until=`.")
     with Writer(path) as writer:
-        corpus = Corpus(path).select(where, since, until)
+        corpus = Corpus(path)
         present = set(corpus.column("id").values) if ids else set()
         if missing := [name for name in ids if name not in present]:
             raise WenmaiError(f"{path} has no document {missing[0]!r}. Nothing was removed.")
-        numbers = (corpus.select({"id": ids}) if ids else corpus).numbers.tolist()
-        writer.remove(numbers)
+        if not (ids or since or until) and {name.lower() for name, *_ in asked} == {"source"}:
+            # One column of all names, so that a file whose rows are all repeats is known too.
+            further = Column.of(each.source for each in writer.occurrences)
+            sources = Column.joined([corpus.column("source"), further])
+            is_named = np.logical_and.reduce(matching(where, lambda _: sources))
+            names = set(sources.cells(np.flatnonzero(is_named)))
+            numbers = np.flatnonzero(is_named[: len(corpus)]).tolist()
+            count = writer.withdraw(numbers, lambda each: each.source in names)
+            if kept := len(numbers) - count:
+                progress.note(f"Rows that another file gave too, and so are kept: {kept:,}.")
+        else:
+            corpus = corpus.select(where, since, until)
+            numbers = (corpus.select({"id": ids}) if ids else corpus).numbers.tolist()
+            count, erased = len(numbers), set(numbers)
+            writer.withdraw(numbers, lambda each: each.document in erased)
         if numbers:
             writer.catalogue.last_reading = {}  # It names files, and quotes their cells.
-            _forget_inputs(writer, numbers)
+        _forget_inputs(writer, numbers)
     if numbers:
         renew_report(path)
-    return len(numbers)
+    return count
 
 
 def edit_words(

@@ -25,6 +25,7 @@ KINDS = {
     "references": "wenmai.references:ReferenceParser",
     "moves": "wenmai.academic:MoveTagger",
     "suggestions": "wenmai.academic:Suggester",
+    "prosody": "wenmai.speech.scorer:ProsodyScorer",
     "crf": "wenmai.crf:ColumnTagger",
     "language": "wenmai.lm:LanguageModel",
 }

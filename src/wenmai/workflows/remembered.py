@@ -33,7 +33,7 @@ def _recalled(name: str | Path, reading: ReadOptions, memory: Memory) -> ReadOpt
 def recall(
     inputs: list[Path], reading: ReadOptions, memory: Memory
 ) -> dict[ReadOptions, list[Path]]:
-    """The inputs, by the options to read them with. The given options go into `memory`."""
+    """Group the inputs by the options to read them with, and put given ones into `memory`."""
     groups: dict[ReadOptions, list[Path]] = {}
     for name in inputs:
         groups.setdefault(_recalled(name, reading, memory), []).append(name)

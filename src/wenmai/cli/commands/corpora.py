@@ -9,7 +9,7 @@ import click
 import wenmai
 from wenmai import progress
 from wenmai.cli.command import command
-from wenmai.cli.rows import output_options, show
+from wenmai.cli.rows import output_options, show, with_option
 from wenmai.cli.scheduler import scheduler_option
 from wenmai.cli.sources import PATH, filter_options, on_corpus, reading_options
 from wenmai.cli.wording import worded
@@ -81,21 +81,25 @@ def mine(
 @on_corpus
 @click.option("--documents", is_flag=True, help="List the documents, with their metadata.")
 @click.option("--skipped", is_flag=True, help="List what the last run of mine skipped, and why.")
+@with_option
 @output_options()
-def info(corpus: Any, documents: bool, skipped: bool, form: str | None, output: Any) -> None:
+def info(corpus: Any, documents: bool, skipped: bool, with_columns: Any, **output: Any) -> None:
     """Say what a corpus holds."""
     from pandas import DataFrame
 
-    from wenmai.corpus.statistics import skipped_inputs, summary
+    from wenmai.corpus.results import document_rows
+    from wenmai.corpus.statistics import skipped_inputs
     from wenmai.files.destination import format_for
 
-    if documents or skipped:
-        rows = corpus.documents() if documents else skipped_inputs(corpus)
-    elif format_for(output, form) == "table":
-        rows = DataFrame(summary(corpus).items(), columns=["what", "value"])
+    if documents or with_columns:
+        rows = document_rows(corpus, corpus.numbers, corpus.documents(), with_columns)
+    elif skipped:
+        rows = skipped_inputs(corpus)
+    elif format_for(output["output"], output["form"]) == "table":
+        rows = DataFrame(wenmai.summary(corpus).items(), columns=["what", "value"])
     else:
-        rows = DataFrame([summary(corpus)])
-    show(rows, form, output)
+        rows = DataFrame([wenmai.summary(corpus)])
+    show(rows, **output)
 
 
 @command()
