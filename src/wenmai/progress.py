@@ -9,16 +9,16 @@ class Listener:
     """Hears progress. A listener may raise from any method to cancel the work."""
 
     def stage(self, description: str, total: int | None) -> None:
-        """A new step begins, of `total` parts where that is known."""
+        """Hear that a new step begins, of `total` parts where that is known."""
 
     def advance(self, parts: int) -> None:
-        """More parts of the current step are done."""
+        """Hear that more parts of the current step are done."""
 
     def finish(self) -> None:
-        """The current step is over, and results are about to be shown."""
+        """Hear that the current step is over, and results are about to be shown."""
 
     def note(self, message: str) -> None:
-        """Something that the user should read."""
+        """Hear something that the user should read."""
 
 
 _SILENT = Listener()

@@ -38,7 +38,7 @@ def owner(user, mined):
     return user
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/corpus.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/corpus.md", "docs/results.md"])
 def test_from_a_clone(user, page):
     user.follow(page)
     assert (user.folder / "example.wenmai" / "report.html").is_file()

@@ -6,7 +6,7 @@ from wenmai.compiled.keytable import KeyTable
 
 
 def distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each key's number, from 0 in order of appearance, and one place where each number stands."""
+    """Return each key's number, from 0 by first appearance, and one place of each number."""
     table = KeyTable(room=len(keys) // 16)
     numbers = table.add(keys)
     numbers -= 1

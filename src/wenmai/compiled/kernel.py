@@ -24,7 +24,7 @@ def _announce_compiling() -> None:
 
 @cache
 def _stamp(source: Path) -> bytes:
-    """A hash of a module and of all that it imports from this package."""
+    """Return a hash of a module and of all that it imports from this package."""
     content = source.read_bytes()
     digest = blake2b(content)
     for module, name in _IMPORT.findall(content.decode()):
@@ -54,7 +54,7 @@ class _QuickCache(FunctionCache):
 
 
 def kernel(function: Callable[..., Any]) -> Any:
-    """A loop that Python calls."""
+    """Compile a loop that Python calls."""
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     # Where no folder is writable, each process compiles for itself.
     with suppress(RuntimeError):
@@ -63,7 +63,7 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 
 def inlined(function: Callable[..., Any]) -> Any:
-    """A helper that only kernels call. It may not allocate, so it counts no references."""
+    """Compile a helper for kernels alone. It may not allocate, so it counts no references."""
     return numba.njit(
         error_model="numpy",
         forceinline=True,

@@ -12,7 +12,7 @@ _KEYS_AHEAD = 32
 
 @inlined
 def scatter(key: int, size: int) -> np.uint64:
-    """Where a key's search starts in a table whose size is a power of two, up to 2^32."""
+    """Return where a key's search starts in a table whose size is a power of two, up to 2^32."""
     mixed = np.uint64(key) * _GOLDEN_RATIO
     mixed = (mixed ^ (mixed >> np.uint64(29))) * _GOLDEN_RATIO
     return (mixed >> np.uint64(32)) & np.uint64(size - 1)
@@ -20,7 +20,7 @@ def scatter(key: int, size: int) -> np.uint64:
 
 @inlined
 def slot_of(slots: np.ndarray, key: int) -> np.uint64:
-    """The slot that holds `key`, or the empty one where it belongs. A slot is (key, id)."""
+    """Return the slot that holds `key`, or the empty one where it belongs. A slot is (key, id)."""
     slot = scatter(key, len(slots))
     # One combined test, so that the processor need not guess between a hit and a miss.
     while min(np.uint64(slots[slot, 0] ^ key), np.uint64(slots[slot, 1])):
@@ -43,7 +43,7 @@ def _find(slots: np.ndarray, keys: np.ndarray, ids: np.ndarray) -> None:
 
 @kernel
 def _add(slots: np.ndarray, count: int, keys: np.ndarray, ids: np.ndarray) -> tuple[int, int]:
-    """Stops when the table is half full. Returns the number of keys done and the new count."""
+    """Add keys until the table is half full. Return how many are done, and the new count."""
     for index in range(len(keys)):
         _look_ahead(slots, keys, index)
         slot = slot_of(slots, keys[index])
@@ -89,7 +89,7 @@ class KeyTable:
         return ids
 
     def keys(self) -> np.ndarray:
-        """The key with id `i` stands at `i - 1`."""
+        """Return all keys. The one with id `i` stands at `i - 1`."""
         keys = np.empty(self._count + 1, np.int64)
         keys[self.slots[:, 1]] = self.slots[:, 0]
         return keys[1:]

@@ -22,7 +22,7 @@ LINE = 16  # Floats in a cache line.
 
 
 def aligned_zeros(*shape: int) -> np.ndarray:
-    """Floats that start on a cache line, so that no vector straddles two lines."""
+    """Return floats that start on a cache line, so that no vector straddles two lines."""
     size = math.prod(shape)
     room = np.zeros(size + LINE, np.float32)
     skipped = -(room.ctypes.data // room.itemsize) % LINE

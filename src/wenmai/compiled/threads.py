@@ -17,14 +17,14 @@ def core_count() -> int:
 
 
 def width_of(executor: Executor) -> int:
-    """How many jobs keep it busy. An executor that is wider than this machine has a `width`."""
+    """Return how many jobs keep an executor busy. One wider than this machine has a `width`."""
     return getattr(executor, "width", None) or 2 * core_count()
 
 
 def map_on(
     executor: Executor | None, function: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[Result]:
-    """Results in order. Unlike `Executor.map`, it draws items only as they are needed."""
+    """Yield results in order. Unlike `Executor.map`, it draws items only as they are needed."""
     if executor is None:
         yield from map(function, items)
         return

@@ -18,14 +18,14 @@ def read_layer(
     shard: int,
     name: str,
     maker: object,
-    compute: Callable[[Corpus], dict[str, np.ndarray]],
+    compute: Callable[[Corpus], dict[str, np.ndarray]] | None,
     of_words: bool = True,
 ) -> Mapping[str, np.ndarray]:
     """Return one shard's layer, which is computed and stored when it is first asked for.
 
     `compute` gets a view of the whole shard, borrowed text included. `maker` is any JSON value that
     changes when its result would, such as a model's checksum. A layer lasts as long as the shard's
-    words do or, without `of_words`, its text.
+    words do or, without `of_words`, its text. Without `compute`, one that is not stored is empty.
     """
     snapshot, files = corpus.snapshot, corpus.snapshot.catalogue.shards[shard]
     parent = snapshot.folder / DATA / (files.words if of_words else files.text)
@@ -34,7 +34,7 @@ def read_layer(
     if path.name not in snapshot.layers:
         with suppress(WenmaiError, OSError):  # A missing or damaged layer is simply made again.
             snapshot.layers[path.name] = dict(CorpusFile(path, "layer"))
-    if path.name not in snapshot.layers:
+    if path.name not in snapshot.layers and compute:
         view = corpus.only(np.arange(*snapshot.firsts[shard : shard + 2])).select(borrowed=True)
         snapshot.layers[path.name] = arrays = compute(view)
         # One rename commits it, so no lock is needed. A read-only corpus keeps it in memory.
@@ -46,4 +46,4 @@ def read_layer(
             # A writer may have erased the shard meanwhile, and nothing of that may stay.
             for stale in {*outdated} - {path} if parent.exists() else [path]:
                 stale.unlink(missing_ok=True)
-    return snapshot.layers[path.name]
+    return snapshot.layers.get(path.name, {})

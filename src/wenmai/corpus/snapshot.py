@@ -1,7 +1,7 @@
 """One committed state of a corpus: its open files, and what all views of it share."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -56,6 +56,7 @@ class Snapshot:
         self.folder = folder
         # What messages call the corpus. A temporary one has no path that its user knows.
         self.name, self.is_temporary = str(folder), False
+        self._cache: dict[Hashable, Any] = {}
         self.layers: dict[str, Mapping[str, np.ndarray]] = {}
         self._columns: dict[str, Column] = {}
         self.catalogue = read_catalogue(folder)
@@ -106,6 +107,12 @@ class Snapshot:
         if is_same and latest != self.catalogue:
             self._open_annotations(latest)
         return is_same
+
+    def cached(self, key: Hashable, make: Callable[[], Any]) -> Any:
+        """Return what `make` gave for this key, which may depend on documents and words alone."""
+        if key not in self._cache:
+            self._cache[key] = make()
+        return self._cache[key]
 
     def locate(self, number: int) -> tuple[Shard, int]:
         number = range(self.firsts[-1])[number]

@@ -77,6 +77,10 @@ def model_kind(path: str | Path) -> str:
     return _header(path)["kind"]
 
 
+def model_checksum(path: str | Path) -> str:
+    return _header(path)["checksum"]
+
+
 class ModelFile(Mapping[str, np.ndarray]):
     """A file's memory-mapped arrays. Each is checked when first used, since kernels trust them.
 

@@ -59,7 +59,7 @@ def shared_characters() -> str:
 
 @cache
 def scripts() -> np.ndarray:
-    """1 for each character that only Simplified text uses, -1 for Traditional, and otherwise 0."""
+    """Return 1 for each character of Simplified text alone, -1 for Traditional, and else 0."""
     table = np.zeros(CODE_POINTS, np.int8)
     changed = to_codes(_data()["fold_from"])
     table[changed[tables().classes[changed] == HAN]] = -1

@@ -39,26 +39,26 @@ def unpack(codes: np.ndarray, bounds: np.ndarray) -> list[str]:
 
 
 def owners(bounds: np.ndarray) -> np.ndarray:
-    """For each place in a flat array, the item that it belongs to."""
+    """Return the item that each place in a flat array belongs to."""
     return np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))
 
 
 def ranges(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Every place from each start up to its end, as a flat array and its bounds."""
+    """Return every place from each start up to its end, as a flat array and its bounds."""
     lengths = ends.astype(np.int64) - starts
     bounds = bounds_of(lengths)
     return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1]), bounds
 
 
 def batches(bounds: np.ndarray, size: int) -> list[tuple[int, int]]:
-    """Runs of whole items, (first, last + 1), of about `size` places each."""
+    """Return runs of whole items, (first, last + 1), of about `size` places each."""
     cuts = np.searchsorted(bounds, np.arange(bounds[0] + size, bounds[-1], size)).tolist()
     return list(pairwise(sorted({0, *cuts, len(bounds) - 1})))
 
 
 @kernel
 def hash_spans(codes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """A 64-bit key for each span's content. Model files hold these keys: never change it."""
+    """Return a 64-bit key for each span's content. Model files hold these keys: never change it."""
     keys = np.empty(len(starts), np.int64)
     for span in range(len(starts)):
         state = _HASH_START
@@ -78,7 +78,7 @@ def hash_strings(strings: Sequence[str]) -> np.ndarray:
 def join_spans(
     codes: np.ndarray, starts: np.ndarray, ends: np.ndarray, separator: int
 ) -> np.ndarray:
-    """The spans' code points, with `separator` after each."""
+    """Return the spans' code points, with `separator` after each."""
     size = len(starts)
     for span in range(len(starts)):
         size += ends[span] - starts[span]
@@ -93,5 +93,5 @@ def join_spans(
 
 
 def span_texts(codes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[str]:
-    """Spans that hold no line feed, as strings. Splitting one string is quicker than slicing."""
+    """Return spans that hold no line feed as strings. One split is quicker than many slices."""
     return to_text(join_spans(codes, starts, ends, ord("\n"))).split("\n")[:-1]

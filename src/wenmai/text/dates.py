@@ -110,12 +110,12 @@ def read_dates(values: Sequence[str], order: str | None = None, where: str = "")
 
 
 def parse_date(value: str, order: str | None = None) -> str | None:
-    """One date, or None if it is none. An ambiguous one raises `AmbiguousDatesError`."""
+    """Return one date, or None if it is none. An ambiguous one raises `AmbiguousDatesError`."""
     return read_dates([value], order).values[0]
 
 
 def date_near(month: int, day: int, time: str, earlier: str) -> str | None:
-    """The date of a reply that gives no year, from the full date of what it answers."""
+    """Return the date of a reply that gives no year, from the full date of what it answers."""
     year = int(earlier[:4])
     # A clock may be a little behind; anything earlier still belongs to the next year.
     eve = date.fromisoformat(earlier[:10]) - timedelta(days=1)
@@ -138,7 +138,7 @@ def _read_iso(value: str) -> str | None:
 
 
 def _split_time(text: str) -> tuple[str, str]:
-    """The text without its time of day, and that as ` HH:MM:SS`; `?` if it is impossible."""
+    """Return the text without its time of day, and that as ` HH:MM:SS`, or `?` if impossible."""
     found = _TIME.search(text) if len(text) < 100 else None
     if not found:
         return text, ""
@@ -216,7 +216,7 @@ def _read_named(numbers: list[str], month: int) -> str | None:
 
 
 def _read_number(text: str) -> dict[str, str | None]:
-    """A date written as one number, which its length explains."""
+    """Read a date written as one number, which its length explains."""
     digits = text.partition(".")[0]
     size = len(digits)
     if size == 5:
@@ -237,7 +237,7 @@ def _read_number(text: str) -> dict[str, str | None]:
 
 
 def _choose_order(days: dict[str, _Day], where: str) -> str:
-    """The one order that the days which could be read in several ways agree on."""
+    """Return the one order that the days which could be read in several ways agree on."""
     open_days = {text: day.readings for text, day in days.items() if day.is_open}
     fits = {
         name: {text for text, readings in open_days.items() if readings.get(name)}

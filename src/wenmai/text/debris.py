@@ -59,11 +59,11 @@ class Debris(NamedTuple):
         return bounds_of(self.ends - self.starts - (self.replacements != _DELETED))
 
     def to_clean(self, places: np.ndarray) -> np.ndarray:
-        """For source offsets that lie inside no debris."""
+        """Return source offsets that lie inside no debris as offsets of the clean text."""
         return places - self._lost()[np.searchsorted(self.ends, places, "right")]
 
     def to_source(self, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Spans of the clean text as spans of the source, with no deleted debris at their edges."""
+        """Return spans of the clean text as spans of the source, without debris at their edges."""
         if not len(self.starts):
             return starts, ends
         lost = self._lost()
@@ -73,7 +73,7 @@ class Debris(NamedTuple):
 
 
 def _wraps(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A space or a line end between two Han characters, after a full line."""
+    """Return the spaces and line ends that part two Han characters after a full line."""
     classes = tables().classes
     places = np.flatnonzero((codes == _SPACE) | (codes == _LINE_FEED))
     starts = places - (codes[places - 1] == _RETURN)

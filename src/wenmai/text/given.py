@@ -7,14 +7,14 @@ from wenmai.errors import WenmaiError
 
 
 def is_missing(value: Any) -> bool:
-    """None, NaN, or one of pandas' own marks of an empty cell."""
+    """Return whether a value is None, NaN, or one of pandas' own marks of an empty cell."""
     if isinstance(value, float):
         return value != value
     return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
 def listed_texts(texts: Iterable[Any]) -> list[str]:
-    """A string is one text, not a text for each character. A missing value is an empty text."""
+    """Return texts as a list. A lone string is one text, and a missing value an empty one."""
     if isinstance(texts, str):
         return [texts]
     if hasattr(texts, "columns"):

@@ -26,7 +26,7 @@ _LONGEST = 40
 
 
 def label_digits(numeral: str) -> str:
-    """A house's or year's number in digits. 一百五十五 and 一五五 are alike, and 〇五 is 05."""
+    """Return a house's or year's number in digits. 一百五十五 is 一五五, and 〇五 is 05."""
     total, digits = 0, ""
     for character in numeral.translate(_SCORES).translate(_AS_DIGITS):
         if character in _UNITS:
@@ -37,7 +37,7 @@ def label_digits(numeral: str) -> str:
 
 
 def in_chinese(number: int) -> str:
-    """As road names spell their numbers. Those from 100 up keep their digits."""
+    """Return a number as road names spell it. Those from 100 up keep their digits."""
     if number >= 100:
         return str(number)
     names = ["", *"一二三四五六七八九"]
@@ -46,7 +46,7 @@ def in_chinese(number: int) -> str:
 
 
 def number_value(text: str) -> float | None:
-    """The value of an amount. None for a rough one, such as 七八十, 十几 or 三千多."""
+    """Return an amount's value, or None for a rough one, such as 七八十, 十几 or 三千多."""
     if len(text) > _LONGEST:
         return None
     text = text.removeprefix("第").replace("零下", "负").replace(",", "").translate(_SCORES)
@@ -79,7 +79,7 @@ def _amount(text: str) -> Fraction:
 
 
 def _rest(text: str, unit: int) -> Fraction:
-    """What follows a unit. A lone digit counts in the next lower one: 一万五 is 15,000."""
+    """Return the amount after a unit. A lone digit counts in the next one: 一万五 is 15,000."""
     if not text:
         return Fraction(0)
     is_lone = len(text) == 1 and text not in _UNITS

@@ -64,7 +64,7 @@ def _line_ends_sentence(text: str, line_start: int, ending: re.Match[str]) -> bo
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
-    """Offsets of the sentences, without the white space around them. Wrapped lines go on."""
+    """Return offsets of the sentences, without the white space around them. Wrapped lines go on."""
     cuts, line_start = [0], 0
     for ending in _ENDING.finditer(text):
         if ending["line"]:

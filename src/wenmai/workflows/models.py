@@ -27,6 +27,7 @@ KINDS = {
     "suggestions": "wenmai.academic:Suggester",
     "prosody": "wenmai.speech.scorer:ProsodyScorer",
     "crf": "wenmai.crf:ColumnTagger",
+    "n-gram": "wenmai.lm:LanguageModel",
     "language": "wenmai.lm:LanguageModel",
 }
 
