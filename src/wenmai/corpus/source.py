@@ -156,7 +156,9 @@ class Source:
         """Return the documents that `Corpus.select` keeps. Files are mined to be filtered."""
         if not (where or since or until or borrowed):
             return self
-        label = self.reading.label if self.stored is not None else None
+        label = self.reading.label
+        if self.stored is None and label and label.lower() != NO_COLUMN:
+            label = "label"  # Mining has made the named column the documents' own label.
         return Source([self.corpus.select(where, since, until, borrowed)], ReadOptions(label=label))
 
     def batches(
