@@ -1,7 +1,7 @@
 """The argument and options by which a command is given text: a corpus, or files."""
 
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Callable, Collection
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -61,10 +61,10 @@ def filter_options(function: Callback, borrowed: bool = False) -> Callback:
     return _declare(function, "Choosing documents", options)
 
 
-def reading_options(function: Callback) -> Callback:
+def reading_options(function: Callback, without: Collection[str] = ()) -> Callback:
     """Add `--text`, `--lines` and the others that the command lacks. They arrive as `reading`."""
     own = {option.name for option in getattr(function, "__click_params__", ())}
-    shared = {name: option for name, option in _READING.items() if name not in own}
+    shared = {name: option for name, option in _READING.items() if name not in (*own, *without)}
 
     @wraps(function)
     def command(**options: Any) -> Any:
@@ -74,13 +74,15 @@ def reading_options(function: Callback) -> Callback:
     return _declare(command, "Reading files", shared)
 
 
-def _with_source(function: Callback, name: str, metavar: str, many: bool) -> Callback:
+def _with_source(
+    function: Callback, name: str, without: Collection[str] = (), **settings: Any
+) -> Callback:
     @wraps(function)
     def command(given: Any, reading: ReadOptions, **options: Any) -> Any:
         from wenmai.corpus.source import open_source
 
         filters = {key: options.pop(key) for key in _FILTERS if key in options}
-        source = open_source(given, reading).select(**filters)
+        source = open_source(given or "-", reading).select(**filters)
         result = function(**{name: source.corpus if name == "corpus" else source}, **options)
         if options.get("store"):
             from wenmai.workflows.reporting import renew_report
@@ -88,13 +90,22 @@ def _with_source(function: Callback, name: str, metavar: str, many: bool) -> Cal
             renew_report(source.corpus.path)
         return result
 
-    argument = click.argument("given", metavar=metavar, type=PATH, nargs=-many or 1, required=True)
-    return argument(filter_options(reading_options(command), borrowed=name == "corpus"))
+    argument = click.argument("given", type=PATH, **settings)
+    return argument(filter_options(reading_options(command, without), borrowed=name == "corpus"))
 
 
-def on_text(metavar: str = "INPUT...") -> Callable[[Callback], Callback]:
-    """Add INPUT, with its filters and reading options, which arrive together as `source`."""
-    return lambda function: _with_source(function, "source", metavar, many=True)
+def on_text(
+    metavar: str = "INPUT...", optional: bool = False, without: Collection[str] = ()
+) -> Callable[[Callback], Callback]:
+    """Add INPUT, its filters and the reading options but for `without`. They arrive as `source`."""
+    return partial(
+        _with_source,
+        name="source",
+        without=without,
+        metavar=metavar,
+        nargs=-1,
+        required=not optional,
+    )
 
 
 def on_corpus(function: Callback) -> Callback:
@@ -104,4 +115,6 @@ def on_corpus(function: Callback) -> Callback:
     """
     others = getattr(function, "__click_params__", ())
     is_last = not any(isinstance(other, click.Argument) for other in others)
-    return _with_source(function, "corpus", "CORPUS", many=is_last)
+    return _with_source(
+        function, "corpus", metavar="CORPUS", nargs=-1 if is_last else 1, required=True
+    )

@@ -8,17 +8,17 @@ import pandas as pd
 
 from wenmai import progress
 from wenmai.corpus import storing
-from wenmai.corpus.results import ColumnNames, add_columns, corpus_cells, joinable, listed_names
-from wenmai.corpus.snapshot import OWN_COLUMNS
+from wenmai.corpus.results import (
+    ColumnNames,
+    add_columns,
+    corpus_cells,
+    document_cell,
+    joinable,
+    listed_names,
+)
 from wenmai.corpus.source import Source
 from wenmai.errors import WenmaiError
 from wenmai.files.document import Document
-
-
-def _cell(document: Document, name: str) -> Any:
-    key = name.lower()
-    own = getattr(document, key) if key in (*OWN_COLUMNS, "text") else None
-    return own or next((v for n, v in document.metadata.items() if n.lower() == key), None)
 
 
 def predict_documents(
@@ -56,7 +56,7 @@ def predict_documents(
         )
         parts.append(joinable(rows, numbers[places], [batch[p].id for p in places.tolist()]))
         for name in names:
-            values = [_cell(document, name) for document in batch]
+            values = [document_cell(document, name) for document in batch]
             cells[name] += [values[place] for place in places.tolist()]
             unseen -= {name} if any(values) else set()
         progress.advance(len(batch))

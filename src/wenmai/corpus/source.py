@@ -79,10 +79,15 @@ def _parts(given: Any) -> list[Part]:
 
 
 class Source:
-    """Documents from any input. `stored` is the user's corpus, if that is what was given."""
+    """Documents from any input. `stored` is the user's corpus, if that is what was given.
 
-    def __init__(self, parts: list[Part], reading: ReadOptions) -> None:
-        self.parts, self.reading = parts, reading
+    `unfiltered` is the source that `select` made this one from.
+    """
+
+    def __init__(
+        self, parts: list[Part], reading: ReadOptions, unfiltered: "Source | None" = None
+    ) -> None:
+        self.parts, self.reading, self.unfiltered = parts, reading, unfiltered
         self.stored = parts[0] if len(parts) == 1 and isinstance(parts[0], Corpus) else None
         for name in _OF_FILES_ONLY if self.stored is not None else ():
             if getattr(reading, name) not in (None, False, NO_COLUMN):
@@ -159,7 +164,9 @@ class Source:
         label = self.reading.label
         if self.stored is None and label and label.lower() != NO_COLUMN:
             label = "label"  # Mining has made the named column the documents' own label.
-        return Source([self.corpus.select(where, since, until, borrowed)], ReadOptions(label=label))
+        return Source(
+            [self.corpus.select(where, since, until, borrowed)], ReadOptions(label=label), self
+        )
 
     def batches(
         self, size: int | None, dated: bool = False
@@ -189,7 +196,7 @@ def open_source(source: SourceLike, reading: ReadOptions | None = None, **option
         return Source(_parts(source), replace(reading or ReadOptions(), **options))
     if reading in (None, ReadOptions(), source.reading) and not options:
         return source
-    return Source(source.parts, replace(reading or source.reading, **options))
+    return Source(source.parts, replace(reading or source.reading, **options), source.unfiltered)
 
 
 def as_corpus(source: SourceLike) -> Corpus:
