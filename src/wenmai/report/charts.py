@@ -1,7 +1,8 @@
-"""Plotly charts in one style, from plain dictionaries: Plotly's classes are slow to load."""
+"""Plotly charts in one style, from plain dictionaries, since Plotly's classes are slow to load."""
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from html import escape
 from typing import Any
 
@@ -17,10 +18,11 @@ COLOURS = (
     *("#5d3a9b", "#7f7f7f", "#8c510a", "#1b3a4b"),
 )
 _AXIS = {"gridcolor": "#ececec", "linecolor": "#888", "zeroline": False, "automargin": True}
-_LAYOUT = {
+_AXIS |= {"ticklabelstandoff": 4, "title": {"standoff": 8, "font": {"size": 13}}}
+_STYLE = {
     "colorway": COLOURS,
     "font": {"family": "system-ui, sans-serif", "size": 13, "color": "#222"},
-    "margin": {"l": 10, "r": 10, "t": 24, "b": 10},
+    "margin": {"l": 10, "r": 12, "t": 20, "b": 10},
     "legend": {"orientation": "h", "x": 0, "y": 1.0, "yanchor": "bottom"},
     "hovermode": "closest",
     "xaxis": _AXIS,
@@ -31,49 +33,60 @@ _TEMPLATE_KEYS = ("hovertemplate", "texttemplate")
 
 
 def _plain(value: Any) -> Any:
-    """As JSON values, with every string safe to display unless it is Markup."""
-    if isinstance(value, Mapping):
-        return {k: v if k in _TEMPLATE_KEYS else _plain(v) for k, v in value.items()}
+    """Return JSON values, with every string made safe to display unless it is Markup."""
     if isinstance(value, str):
         return str(value) if isinstance(value, Markup) else escape(value, quote=False)
+    if isinstance(value, dict):
+        return {k: v if k in _TEMPLATE_KEYS else _plain(v) for k, v in value.items()}
+    if isinstance(value, float):
+        return float(f"{value:.6g}") if abs(value) < np.inf else None
     if isinstance(value, pd.Series | pd.Index) or (
         isinstance(value, np.ndarray | np.generic) and value.dtype.kind != "M"
     ):
         return _plain(value.tolist())
     if isinstance(value, list | tuple | range | np.ndarray):
-        return list(map(_plain, value))
-    if isinstance(value, float):
-        return float(f"{value:.6g}") if np.isfinite(value) else None
+        return [each if type(each) is int else _plain(each) for each in value]
     return value if isinstance(value, int) else None if pd.isna(value) else str(value)
 
 
-def axis(title: str, **settings: Any) -> dict[str, Any]:
-    return {"title": {"text": title, "standoff": 8}, **settings}
+@dataclass
+class Figure:
+    """A chart as plotly.js takes it, for a report or for the workbench to draw.
+
+    `points` has, for each trace, a row for each of its points, which tells what a click opens.
+    """
+
+    data: list[dict[str, Any]]
+    layout: dict[str, Any]
+    points: list[pd.DataFrame | None]
+
+    def html(self, caption: str = "") -> Markup:
+        """Return the chart as a block of a report. Its camera button saves it as SVG."""
+        plotted = json.dumps({"data": self.data, "layout": self.layout}, ensure_ascii=False)
+        drawing = Markup('<div class="chart" style="height:{}px" data-figure="{}"></div>')
+        return captioned(drawing.format(self.layout["height"], plotted), caption)
+
+
+def figure(traces: Sequence[Mapping[str, Any]], height: int = 340, **layout: Any) -> Figure:
+    """Return a figure of `traces` and `layout` as in plotly.js. A trace may add its `points`."""
+    data = [{name: v for name, v in trace.items() if name != "points"} for trace in traces]
+    layout = {"template": {"layout": _STYLE}, "height": height} | _plain(layout)
+    return Figure(_plain(data), layout, [trace.get("points") for trace in traces])
 
 
 def chart(
     traces: Sequence[Mapping[str, Any]], caption: str = "", height: int = 340, **layout: Any
 ) -> Markup:
-    """`traces` and `layout` are as in plotly.js. The camera button saves the chart as SVG."""
-    figure = {
-        "data": traces,
-        "layout": {"template": {"layout": _LAYOUT}, "height": height, **layout},
-    }
-    drawing = Markup('<div class="chart" style="height:{}px" data-figure="{}"></div>')
-    return captioned(
-        drawing.format(height, json.dumps(_plain(figure), ensure_ascii=False)), caption
-    )
+    """Return a figure that only a report shows, as its block."""
+    return figure(traces, height, **layout).html(caption)
 
 
-def bars(
-    labels: Sequence[str], values: Any, measure: str, caption: str = "", colour: int = 0
-) -> Markup:
-    """Horizontal bars, the first at the top."""
-    marker = {"color": COLOURS[colour % len(COLOURS)]}
-    return chart(
-        [{"type": "bar", "orientation": "h", "y": labels, "x": values, "marker": marker}],
-        caption,
-        height=80 + 22 * len(labels),
-        xaxis=axis(measure),
-        yaxis={"type": "category", "autorange": "reversed", "dtick": 1, "ticksuffix": " "},
-    )
+def axis(title: str, **settings: Any) -> dict[str, Any]:
+    return {"title": {"text": title.replace("_", " ")}, **settings}
+
+
+def rules(places: Any) -> list[dict[str, Any]]:
+    """Return a dotted line across the chart at each of these places along it."""
+    rule = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
+    rule["line"] = {"color": "#444", "width": 1, "dash": "dot"}
+    return [rule | {"x0": place, "x1": place} for place in places]

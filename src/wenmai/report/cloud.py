@@ -13,7 +13,12 @@ _SMALLEST, _LARGEST = 13, 58
 _TURNS, _STEPS = 45, 3000
 _HAN_EM, _LATIN_EM, _CAPITAL_EM = 1.0, 0.6, 0.74
 _MOST_FILLED = 0.6
-_WORD = Markup('<text x="{:.0f}" y="{:.0f}" font-size="{:.1f}" fill="{}">{}</text>')
+# The styles are attributes, so that a cloud keeps them when it is saved alone.
+_CLOUD = Markup(
+    '<svg class="cloud" viewBox="0 0 {} {}" font-family="system-ui, sans-serif" font-weight="600" '
+    'text-anchor="middle">{}</svg>'
+)
+_WORD = Markup('<text x="{:.0f}" y="{:.0f}" dy=".35em" font-size="{:.1f}" fill="{}">{}</text>')
 
 
 def _ems(word: str) -> float:
@@ -29,7 +34,7 @@ def cloud(
     colour: int | None = None,
     size: tuple[int, int] = (900, 380),
 ) -> Markup:
-    """Heavy words go first, each to the first free place on a spiral. Area follows weight."""
+    """Return a cloud. Heavy words go first, each to the first free place on a spiral."""
     if not len(words):
         return Markup()
     frame = np.array(size) / 2
@@ -53,5 +58,4 @@ def cloud(
             centres, halves = np.vstack((centres, centre)), np.vstack((halves, half))
             fill = COLOURS[(0, 9, 2, 1)[order % 4] if colour is None else colour]
             texts.append(_WORD.format(*(centre + frame), heights[index], fill, words[index]))
-    drawing = Markup('<svg class="cloud" role="img" viewBox="0 0 {} {}">{}</svg>')
-    return captioned(drawing.format(*size, Markup().join(texts)), caption)
+    return captioned(_CLOUD.format(*size, Markup().join(texts)), caption)

@@ -4,14 +4,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
+from wenmai.errors import reword
 from wenmai.files.destination import text_output
 
+if TYPE_CHECKING:
+    from wenmai.corpus.corpus import Corpus
+
+_COMMANDS = {"edit_words": "edit", "summary": "info", "write_report": "report"}
 _ASSETS = Environment(
     loader=PackageLoader("wenmai.report", "assets"), autoescape=True, trim_blocks=True
 )
@@ -19,7 +24,7 @@ _ASSETS = Environment(
 
 @dataclass(frozen=True)
 class Section:
-    """A block is Markup from this module or `charts`, or a string, which becomes a paragraph."""
+    """A titled part of a page. Each block is Markup, or a string that becomes a paragraph."""
 
     title: str
     blocks: Sequence[str]
@@ -27,6 +32,29 @@ class Section:
 
 def _macro(name: str, *arguments: Any) -> Markup:
     return Markup(getattr(_ASSETS.get_template("blocks.html").module, name)(*arguments))
+
+
+def worded(message: str) -> str:
+    """Return a message for a reader who may have used the commands, the page or Python."""
+    return reword(message, option_in_words, command_in_words)
+
+
+def command_in_words(name: str) -> str:
+    return f"“wenmai {_COMMANDS.get(name, name).replace('_', ' ')}”"
+
+
+def option_in_words(name: str, value: str) -> str:
+    setting = {"": "", "True": "", "False": ": no"}.get(value, f": {value}")
+    return f"the option “{name.replace('_', ' ')}{setting}”"
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def short_ids(ids: Iterable[str]) -> list[str]:
+    """Return the ends of long ids, which is where paths and addresses differ."""
+    return [name if len(name) < 20 else f"…{name[-18:]}" for name in ids]
 
 
 def cell_text(value: Any) -> str:
@@ -42,15 +70,9 @@ def cell_text(value: Any) -> str:
 
 
 def table(rows: pd.DataFrame, caption: str = "") -> Markup:
-    """Columns named `left`, `match` and `right` line up as a concordance."""
-    styles = [
-        "number"
-        if column.dtype.kind in "iuf"
-        else name
-        if name in ("left", "match", "right")
-        else ""
-        for name, column in rows.items()
-    ]
+    """Return a table. Columns named `left`, `match` and `right` line up as a concordance."""
+    named = {name: name for name in ("left", "match", "right")}
+    styles = ["number" if c.dtype.kind in "iuf" else named.get(n, "") for n, c in rows.items()]
     columns = [list(map(cell_text, column.tolist())) for _, column in rows.items()]
     body = [zip(styles, cells, strict=True) for cells in zip(*columns, strict=True)]
     head = [(style, str(name).replace("_", " ")) for style, name in zip(styles, rows, strict=True)]
@@ -58,17 +80,17 @@ def table(rows: pd.DataFrame, caption: str = "") -> Markup:
 
 
 def facts(values: Mapping[str, Any]) -> Markup:
-    """A row of headline figures."""
+    """Return a row of headline figures."""
     return _macro("facts", {name: cell_text(value) for name, value in values.items()})
 
 
 def note(text: str) -> Markup:
-    """Small print, such as a method."""
-    return Markup('<p class="note">{}</p>').format(text)
+    """Return small print, such as a method."""
+    return Markup('<p class="note">{}</p>').format(worded(text))
 
 
 def warning(text: str) -> Markup:
-    return Markup('<p class="warning">{}</p>').format(text)
+    return Markup('<p class="warning">{}</p>').format(worded(text))
 
 
 def heading(text: str) -> Markup:
@@ -85,10 +107,20 @@ def captioned(content: Markup, caption: str) -> Markup:
     return _macro("figure", content, caption)
 
 
+def title_of(corpus: "Corpus") -> str:
+    return Path(corpus.name).resolve().name.removesuffix(".wenmai")
+
+
+def language_of(corpus: "Corpus") -> str:
+    """Return the language tag of the script that most documents in view are written in."""
+    balance = corpus.snapshot.scripts[corpus.chosen].sum(dtype=int)
+    return "en" if not balance else "zh-Hans" if balance > 0 else "zh-Hant"
+
+
 def render_page(
     title: str, sections: Iterable[Section], lead: str = "", language: str = "en"
 ) -> str:
-    """`language` is that of the quoted text, such as zh-Hant: browsers choose fonts by it."""
+    """Return the page. Browsers choose fonts by `language`, which is that of the quoted text."""
     shown = [section for section in sections if section.blocks]
     plotly = ""
     if any(isinstance(b, Markup) and 'class="chart"' in b for s in shown for b in s.blocks):

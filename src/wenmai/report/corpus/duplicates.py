@@ -5,7 +5,7 @@ import pandas as pd
 from wenmai.corpus.corpus import Corpus
 from wenmai.mining.retrieval.duplicates import duplicate_groups
 from wenmai.report.corpus.sample import content_sample
-from wenmai.report.page import Section, facts, note, table
+from wenmai.report.page import Section, facts, note, short_ids, shortened, table
 
 _SHOWN, _LONGEST = 8, 120
 
@@ -21,8 +21,8 @@ def duplicates_section(whole: Corpus) -> Section:
     texts = [" ".join(corpus.text(number).split()) for number in numbers.tolist()]
     shown = {
         "documents": firsts["size"].to_numpy()[:_SHOWN],
-        "text": [text[:_LONGEST] + "…" * (len(text) > _LONGEST) for text in texts],
-        "id": [name if len(name) < 20 else f"…{name[-18:]}" for name in corpus.ids(numbers)],
+        "text": [shortened(text, _LONGEST) for text in texts],
+        "id": short_ids(corpus.ids(numbers)),
     }
     figures = {
         "groups": len(firsts),
@@ -31,15 +31,9 @@ def duplicates_section(whole: Corpus) -> Section:
     }
     if corpus is not whole:
         figures["documents sampled"] = len(corpus)
-    return Section(
-        "Near-duplicates",
-        [
-            facts(figures),
-            table(pd.DataFrame(shown), "The most repeated texts."),
-            note(
-                "These documents share 80% of their pairs of neighbouring words with another. "
-                "Word counts include every one of them. To see them all, run: "
-                "wenmai duplicates CORPUS."
-            ),
-        ],
+    method = note(
+        "These documents share 80% of their pairs of neighbouring words with another. "
+        "Word counts include every one of them. To see them all, use `duplicates()`."
     )
+    listed = table(pd.DataFrame(shown), "The most repeated texts.")
+    return Section("Near-duplicates", [facts(figures), listed, method])

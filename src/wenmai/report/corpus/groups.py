@@ -1,6 +1,7 @@
-"""Groups of documents, compared by their key words."""
+"""The report's section that compares groups of documents by their key words."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
 import pandas as pd
@@ -14,8 +15,8 @@ _MOST_GROUPS, _MOST_COLUMNS, _WORDS = 24, 2, 12
 _LEAST_COVERED, _MOST_IN_ONE = 0.5, 0.95
 
 
-def is_telling(corpus: Corpus, name: str) -> bool:
-    """A column of a few categories, as against ids, tallies such as likes, or a constant."""
+def _is_telling(corpus: Corpus, name: str) -> bool:
+    """Return whether a column has a few categories, unlike ids, tallies of likes or a constant."""
     column = corpus.column(name)
     if len(column.values) > _MOST_GROUPS + 1:
         return False
@@ -28,13 +29,15 @@ def is_telling(corpus: Corpus, name: str) -> bool:
     return is_spread and not is_tally
 
 
+def telling_columns(corpus: Corpus) -> Iterator[str]:
+    """Yield the columns whose groups are worth comparing, with the source file last."""
+    names = [name for name in corpus.columns if name not in ("id", "title", "date")]
+    return (name for name in sorted(names, key="source".__eq__) if _is_telling(corpus, name))
+
+
 def groups_section(corpus: Corpus) -> Section:
-    names = [name for name in corpus.columns if name not in ("id", "title", "date", "source")]
-    telling = (
-        name for name in [*names, "source"] if name in corpus.columns and is_telling(corpus, name)
-    )
     blocks: list[str] = []
-    for name in islice(telling, _MOST_COLUMNS):
+    for name in islice(telling_columns(corpus), _MOST_COLUMNS):
         key = keywords(corpus, by=name, content=True, top=_WORDS)
         rows = [
             (value, len(group), list(key["word"][key["group"] == value]))
@@ -45,7 +48,5 @@ def groups_section(corpus: Corpus) -> Section:
             table(pd.DataFrame(rows, columns=[f"{name} ", "documents", "key words"]), caption)
         )
     if blocks:
-        blocks.append(
-            note("For the figures, or another column: wenmai keywords CORPUS --by COLUMN.")
-        )
+        blocks.append(note("For the figures, or another column, use `keywords()` with `by=`."))
     return Section("Groups compared", blocks)

@@ -1,16 +1,16 @@
-"""The co-occurrence network, drawn."""
+"""The drawing of the co-occurrence network."""
 
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from markupsafe import Markup
 
 from wenmai.corpus.corpus import Corpus
 from wenmai.errors import WenmaiError
 from wenmai.mining.counts.network import network
-from wenmai.report.charts import COLOURS, chart
+from wenmai.report.charts import Figure, figure
 from wenmai.report.corpus.sample import content_sample
+from wenmai.report.figures import HIDDEN, bubbles
 from wenmai.report.page import Section, note, write_page
 
 _SAMPLE_TOKENS = 500_000
@@ -20,11 +20,11 @@ _KEY = (
     "Thicker lines have a higher Jaccard index, larger circles are commoner words, and a colour "
     "marks words that are closely linked."
 )
-_ASPECT = np.array([1.6, 1])
+_ASPECT, _GREY = np.array([1.6, 1]), "#b8b8b8"
 
 
-def node_places(links: np.ndarray) -> np.ndarray:
-    """Stress majorisation on path lengths. Unconnected words need only keep their distance."""
+def _node_places(links: np.ndarray) -> np.ndarray:
+    """Place the words by stress majorisation. Unconnected ones need only keep their distance."""
     size = len(links)
     paths = np.where(links > 0, 1.0, np.inf)
     np.fill_diagonal(paths, 0)
@@ -47,8 +47,8 @@ def node_places(links: np.ndarray) -> np.ndarray:
     return points
 
 
-def communities(links: np.ndarray) -> np.ndarray:
-    """Greedy merging by modularity. The largest community is number 0."""
+def _communities(links: np.ndarray) -> np.ndarray:
+    """Return each word's community by greedy modularity. The largest is number 0."""
     gains = links - np.outer(links.sum(axis=0), links.sum(axis=0)) / links.sum()
     np.fill_diagonal(gains, -np.inf)
     groups = np.arange(len(links))
@@ -60,28 +60,28 @@ def communities(links: np.ndarray) -> np.ndarray:
     return np.argsort(np.argsort(-np.bincount(groups), kind="stable"))[groups]
 
 
-def network_chart(edges: pd.DataFrame, caption: str = "") -> Markup:
-    """For a table that `network` gave, with at least one link."""
+def network_figure(edges: pd.DataFrame) -> Figure:
+    """Return the drawing of a table that `network` gave, with at least one link."""
     numbers, words = pd.factorize(pd.concat([edges["source"], edges["target"]]))
     ends, counts = numbers.reshape(2, -1), np.zeros(len(words), int)
     counts[numbers] = pd.concat([edges["source_count"], edges["target_count"]])
     links = np.zeros((len(words), len(words)))
     links[ends[0], ends[1]] = links[ends[1], ends[0]] = edges["jaccard"].clip(lower=1e-4)
-    points, traces = node_places(links) * _ASPECT, []
+    places, traces = _node_places(links) * _ASPECT, []
     for width, part in zip((3, 1.6, 0.8), np.array_split(ends, 3, axis=1), strict=True):
-        x, y = np.stack([*points[part], np.full((part.shape[1], 2), np.nan)], 1).reshape(-1, 2).T
-        line = {"width": width, "color": "#b8b8b8"}
+        x, y = np.stack([*places[part], np.full((part.shape[1], 2), np.nan)], 1).reshape(-1, 2).T
+        line = {"width": width, "color": _GREY}
         traces.append({"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip"})
-    marker = {
-        "size": 14 + 30 * np.sqrt(counts / counts.max()),
-        "color": [COLOURS[group % len(COLOURS)] for group in communities(links)],
-        "opacity": 0.35,
-    }
-    nodes = {"x": points[:, 0], "y": points[:, 1], "mode": "markers+text", "marker": marker}
-    labels = {"text": list(words), "customdata": counts, "cliponaxis": False}
-    traces.append(nodes | labels | {"hovertemplate": "%{text}: %{customdata}<extra></extra>"})
-    hidden, height = {"visible": False}, min(640, 240 + 10 * len(words))
-    return chart(traces, caption, height, xaxis=hidden, yaxis=hidden, showlegend=False)
+    x, y = places[ends].mean(axis=0).T
+    pairs = [f"{row['source']} – {row['target']}: {row['count']:,}" for _, row in edges.iterrows()]
+    middles = {"x": x, "y": y, "mode": "markers", "marker": {"size": 4, "color": _GREY}}
+    traces.append(middles | {"hovertext": pairs, "hoverinfo": "text", "points": edges})
+    nodes = pd.DataFrame({"word": words, "x": places[:, 0], "y": places[:, 1]})
+    uses = [f"{word}: {count:,}" for word, count in zip(words, counts, strict=True)]
+    sizes = 14 + 30 * np.sqrt(counts / counts.max())
+    traces.append(bubbles(nodes, sizes, _communities(links), words, uses))
+    height = min(640, 240 + 10 * len(words))
+    return figure(traces, height, xaxis=HIDDEN, yaxis=HIDDEN, showlegend=False)
 
 
 def write_network(edges: pd.DataFrame, path: str | Path) -> None:
@@ -89,7 +89,7 @@ def write_network(edges: pd.DataFrame, path: str | Path) -> None:
         raise WenmaiError(
             f"A drawing takes 1 to {_MOST_DRAWN} links, and there are {len(edges):,}."
         )
-    section = Section("Words that go together", [network_chart(edges), note(_KEY)])
+    section = Section("Words that go together", [network_figure(edges).html(), note(_KEY)])
     write_page(path, "Co-occurrence network", [section])
 
 
@@ -99,7 +99,7 @@ def network_section(corpus: Corpus) -> Section:
     if len(edges) < _FEWEST_LINKS:
         return Section("Words that go together", [])
     caption = "Frequent content words, linked where they often share a clause."
-    method = f"{_KEY} For the figures, run: wenmai network CORPUS."
+    method = f"{_KEY} For the figures, use `network()`."
     if len(sample) < len(corpus):
         method += f" This drawing rests on {len(sample):,} documents, sampled by content."
-    return Section("Words that go together", [network_chart(edges, caption), note(method)])
+    return Section("Words that go together", [network_figure(edges).html(caption), note(method)])

@@ -10,7 +10,7 @@ MOST_TOKENS = 40_000_000
 
 
 def content_sample(corpus: Corpus, tokens: int = MOST_TOKENS) -> Corpus:
-    """Documents chosen by content, up to a number of tokens."""
+    """Return a view of documents that are chosen by content, up to a number of `tokens`."""
     layers = corpus.snapshot.word_layers
     sizes = np.concatenate([np.empty(0, np.int64), *(np.diff(layer.bounds) for layer in layers)])
     if sizes[corpus.chosen].sum() <= tokens:

@@ -11,80 +11,30 @@ from wenmai.mining.summaries.digest import Quoted
 from wenmai.mining.themes.bags import Bags
 from wenmai.mining.themes.clusters import Clusters
 from wenmai.mining.themes.topics import Topics
-from wenmai.report.charts import COLOURS, axis, chart
-from wenmai.report.corpus.groups import is_telling
+from wenmai.report.corpus.groups import telling_columns
 from wenmai.report.corpus.sample import content_sample
-from wenmai.report.page import Section, note, side_by_side, table
+from wenmai.report.figures import cluster_map, dendrogram, heat_map, numbered_labels
+from wenmai.report.page import Section, note, shortened, side_by_side, table
 
 _SAMPLE_CELLS = 150_000
 _FEWEST_DOCUMENTS = 10
 _SUMMARY_SENTENCES, _LONGEST_SENTENCE, _LONGEST_LABEL = 2, 220, 30
 _MOST_PERIODS, _COLUMNS_TRIED, _GROUP_CHARTS = 40, 12, 2
 _FEWEST_IN_GROUP = 10
-_UNGROUPED = ("id", "title", "date")
 _PER_CENT = "{:.1%}".format
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
-def _names(labels: list[str]) -> list[str]:
-    return [f"{n} {_cut(label, _LONGEST_LABEL)}" for n, label in enumerate(labels, 1)]
-
-
-def _map(overview: pd.DataFrame, height: int) -> Markup:
-    marker = {
-        "size": 16 + 60 * np.sqrt(overview["share"]),
-        "color": [COLOURS[number % len(COLOURS)] for number in range(len(overview))],
-        "opacity": 0.35,
-    }
-    trace = {
-        "x": overview["x"],
-        "y": overview["y"],
-        "mode": "markers+text",
-        "marker": marker,
-        "text": [name.partition(", ")[0] for name in _names(overview["label"].tolist())],
-        "hovertext": overview["label"],
-        "hoverinfo": "text",
-        "cliponaxis": False,
-    }
-    caption = "A map of the clusters. Like ones lie close, and larger circles hold more documents."
-    hidden = {"visible": False}
-    return chart([trace], caption, height, xaxis=hidden, yaxis=hidden | {"scaleanchor": "x"})
-
-
-def _dendrogram(tree: pd.DataFrame, names: list[str], height: int) -> Markup:
-    leaves = {number: [number] for number in range(1, len(names) + 1)}
-    for node, left, right, _ in tree.itertuples(index=False):
-        leaves[node] = leaves[left] + leaves[right]
-    order = leaves[len(leaves)]
-    places = {leaf: (0.0, float(row)) for row, leaf in enumerate(order)}
-    line: list[tuple[float | None, float | None]] = []
-    for node, left, right, level in tree.itertuples(index=False):
-        top, bottom = places[left][1], places[right][1]
-        line += [places[left], (level, top), (level, bottom), places[right], (None, None)]
-        places[node] = level, (top + bottom) / 2
-    x, y = zip(*line, strict=True)
-    ticks = {"tickvals": range(len(order)), "ticktext": [f"{names[n - 1]} " for n in order]}
-    return chart(
-        [{"x": x, "y": y, "mode": "lines", "hoverinfo": "skip", "line": {"width": 1.5}}],
-        "How the clusters would merge, the most alike first.",
-        height,
-        xaxis=axis("Ward distance", rangemode="tozero"),
-        yaxis=ticks | {"autorange": "reversed", "showgrid": False},
-    )
 
 
 def _quotations(sentences: list[Quoted]) -> Markup:
     line = Markup('{} <span class="note">[{}]</span>')
-    quoted = (line.format(_cut(each.summary, _LONGEST_SENTENCE), each.id) for each in sentences)
+    quoted = (
+        line.format(shortened(each.summary, _LONGEST_SENTENCE), each.id) for each in sentences
+    )
     return Markup("<br>").join(quoted)
 
 
 def _word_lines(words: list[str]) -> Markup:
     """Two lines that never wrap, since a browser would break them inside a Chinese word."""
-    lines = (_cut(", ".join(words[first : first + 3]), _LONGEST_LABEL) for first in (0, 3))
+    lines = (shortened(", ".join(words[first : first + 3]), _LONGEST_LABEL) for first in (0, 3))
     return Markup('<span style="white-space:nowrap">{}</span>').format(Markup("<br>").join(lines))
 
 
@@ -112,37 +62,20 @@ def _cluster_section(found: Clusters) -> Section:
     blocks = [table(rows, "Each cluster's own words, and sentences from its typical documents.")]
     if found.count > 2:
         height = max(380, 80 + 22 * found.count)
-        tree = _dendrogram(found.tree(), _names(found.labels), height)
-        blocks.insert(0, side_by_side(_map(overview, height), tree))
+        places = cluster_map(overview, height).html(
+            "A map of the clusters. Like ones lie close, and larger circles hold more documents."
+        )
+        tree = dendrogram(found.tree(), overview, height)
+        merges = tree.html("How the clusters would merge, the most alike first.")
+        blocks.insert(0, side_by_side(places, merges))
     method = "Each document is in one cluster, by its words. The number of clusters was chosen."
     return Section("Clusters", [*blocks, note(f"{method} {_basis(found.bags, 'clusters')}")])
 
 
 def _grid(found: Topics, groups: pd.Series) -> pd.DataFrame:
-    """Topics × groups, in per cent, without the groups that are too small to tell."""
     rows = found.within(groups.rename("group"))
     rows = rows[rows["documents"] >= _FEWEST_IN_GROUP]
-    return 100 * rows.pivot(index="topic", columns="group", values="share")
-
-
-def _heat_map(grid: pd.DataFrame, names: list[str], caption: str) -> Markup:
-    trace = {
-        "type": "heatmap",
-        "z": grid.to_numpy(),
-        "y": [f"{name} " for name in names],
-        "x": grid.columns,
-        "zmin": 0,
-        "zmax": grid.to_numpy().max(),
-        "xgap": 1,
-        "ygap": 1,
-        "colorscale": [[0, "#f7f9fb"], [1, COLOURS[0]]],
-        "colorbar": {"ticksuffix": "%", "thickness": 12, "outlinewidth": 0},
-        "hovertemplate": "%{y}<br>%{x}: %{z:.1f}%<extra></extra>",
-    }
-    plain = {"type": "category", "showgrid": False, "showline": False}
-    rows = plain | {"autorange": "reversed", "dtick": 1}
-    slanted_labels = 4 * min(max(map(len, grid.columns)), 40)
-    return chart([trace], caption, 80 + slanted_labels + 22 * len(names), xaxis=plain, yaxis=rows)
+    return rows.assign(name=numbered_labels(rows, "topic"))
 
 
 def _over_time(found: Topics) -> list[Markup]:
@@ -159,22 +92,21 @@ def _over_time(found: Topics) -> list[Markup]:
                 break
     grid = _grid(found, periods)
     caption = f"The topics' shares by {period}, where it has {_FEWEST_IN_GROUP} documents or more."
-    return [_heat_map(grid, _names(found.labels), caption)] if grid.shape[1] > 1 else []
+    return [heat_map(grid, "name", "group").html(caption)] if grid["group"].nunique() > 1 else []
 
 
 def _by_groups(found: Topics) -> list[Markup]:
-    """For the columns whose values differ most in their topics."""
     corpus, grids = found.bags.corpus, {}
-    for name in [name for name in corpus.columns if name not in _UNGROUPED][:_COLUMNS_TRIED]:
-        column = corpus.column(name)
-        if is_telling(corpus, name):
-            cells = column.cells(found.bags.numbers)
-            grid = _grid(found, pd.Series([cell or None for cell in cells], dtype=object))
-            if grid.shape[1] > 1:
-                grids[name] = grid
-    telling = sorted(grids, key=lambda name: -grids[name].std(axis=1).sum())[:_GROUP_CHARTS]
-    names = _names(found.labels)
-    return [_heat_map(grids[name], names, f"The topics' shares by {name}.") for name in telling]
+    for name in list(telling_columns(corpus))[:_COLUMNS_TRIED]:
+        cells = corpus.column(name).cells(found.bags.numbers)
+        grid = _grid(found, pd.Series([cell or None for cell in cells], dtype=object))
+        if grid["group"].nunique() > 1:
+            grids[name] = grid
+    telling = sorted(grids, key=lambda name: -grids[name].groupby("topic")["share"].std().sum())
+    return [
+        heat_map(grids[name], "name", "group").html(f"The topics' shares by {name}.")
+        for name in telling[:_GROUP_CHARTS]
+    ]
 
 
 def _topic_section(found: Topics) -> Section:

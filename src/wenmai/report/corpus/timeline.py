@@ -1,10 +1,11 @@
-"""Volume over time, and the leading words' share of it."""
+"""The report's section on volume over time, and the leading words' share of it."""
 
 import numpy as np
 
 from wenmai.corpus.corpus import Corpus
 from wenmai.mining.distribution import timeline
 from wenmai.report.charts import axis, chart
+from wenmai.report.figures import DATES, period_bars
 from wenmai.report.page import Section, note
 from wenmai.text.codes import owners
 
@@ -12,7 +13,7 @@ _LEAST_FOR_SHARE = 10
 
 
 def _users(corpus: Corpus, words: list[str]) -> list[np.ndarray]:
-    """For each word, the documents that use it."""
+    """Return, for each word, the documents that use it."""
     rows = np.full(len(corpus.vocabulary) + 1, -1, np.int8)
     for row, word in enumerate(words):
         rows[corpus.vocabulary.find(word)] = row
@@ -28,8 +29,8 @@ def time_section(corpus: Corpus, words: list[str]) -> Section:
         return Section("Over time", [])
 
     periods, volume = line.edges[:-1], line.tally(corpus.numbers)
-    bars = [{"type": "bar", "x": periods, "y": volume}]
-    blocks: list[str] = [chart(bars, f"Documents by {line.unit}.", 280, yaxis=axis("documents"))]
+    bars = period_bars(line.table(documents=volume), "documents")
+    blocks: list[str] = [bars.html(f"Documents by {line.unit}.")]
     enough = np.where(volume >= _LEAST_FOR_SHARE, volume, np.nan)
     if words and np.isfinite(enough).sum() > 1:
         style = {"x": periods, "mode": "lines+markers", "marker": {"size": 4}}
@@ -38,7 +39,8 @@ def time_section(corpus: Corpus, words: list[str]) -> Section:
             for word, users in zip(words, _users(corpus, words), strict=True)
         ]
         caption = f"The leading key words, in each {line.unit} with {_LEAST_FOR_SHARE}+ documents."
-        blocks.append(chart(lines, caption, yaxis=axis("% of documents", rangemode="tozero")))
+        scale = axis("% of documents", rangemode="tozero")
+        blocks.append(chart(lines, caption, xaxis=DATES, yaxis=scale))
     undated = np.isnat(corpus.snapshot.dates[corpus.numbers]).sum()
     outside = len(corpus) - undated - volume.sum()
     if undated or outside:

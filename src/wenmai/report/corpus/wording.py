@@ -8,9 +8,9 @@ from wenmai.corpus.hits import find
 from wenmai.mining.frequency import words
 from wenmai.mining.keyness import GENERAL, keywords
 from wenmai.mining.kwic import hit_table
-from wenmai.report.charts import bars
 from wenmai.report.cloud import cloud
-from wenmai.report.page import Section, note, side_by_side, table
+from wenmai.report.figures import bars
+from wenmai.report.page import Section, note, short_ids, side_by_side, table
 
 _IN_CLOUD, _IN_TABLE, _FOLLOWED, _LINES = 110, 20, 5, 5
 _SPARE, _MANY_DOCUMENTS = 5, 10
@@ -18,7 +18,7 @@ _CHINESE_WIDTH, _ENGLISH_WIDTH = 24, 48
 
 
 def _readable(listed: pd.DataFrame, count: int) -> pd.DataFrame:
-    """A single character means little out of context, so longer words go first."""
+    """Return the first words, without single characters if there are enough longer ones."""
     longer = listed[np.array([len(word) > 1 for word in listed["word"]], bool)]
     return (longer if len(longer) >= _IN_TABLE else listed).head(count)
 
@@ -27,28 +27,20 @@ def _frequent(corpus: Corpus) -> Section:
     frequent = _readable(words(corpus, content=True, top=_SPARE * _IN_CLOUD), _IN_CLOUD)
     if frequent.empty:
         return Section("Frequent words", [])
-    top = frequent.head(_IN_TABLE)
-    return Section(
-        "Frequent words",
-        [
-            cloud(
-                list(frequent["word"]),
-                frequent["count"].to_numpy(),
-                "The most frequent content words.",
-            ),
-            side_by_side(
-                bars(
-                    list(top["word"]), top["count"], "occurrences", "The first of them, by count."
-                ),
-                table(top.drop(columns="range"), "The same words, with their spread."),
-            ),
-            note(
-                "Function words, numbers and most single characters are left out here. "
-                "Dispersion is 1 minus Gries's DP: near 1 "
-                "for a word that is spread like the text itself, near 0 for one in few documents."
-            ),
-        ],
-    )
+    top, counts = frequent.head(_IN_TABLE), frequent["count"].to_numpy()
+    blocks = [
+        cloud(list(frequent["word"]), counts, "The most frequent content words."),
+        side_by_side(
+            bars(top, "word", "count").html("The first of them, by count."),
+            table(top.drop(columns="range"), "The same words, with their spread."),
+        ),
+        note(
+            "Function words, numbers and most single characters are left out here. Dispersion is "
+            "1 minus Gries's DP: near 1 for a word that is spread like the text itself, near 0 "
+            "for one in few documents."
+        ),
+    ]
+    return Section("Frequent words", blocks)
 
 
 def _key(key: pd.DataFrame) -> Section:
@@ -78,12 +70,12 @@ def _examples(corpus: Corpus, leading: list[str]) -> Section:
     if not tables:
         return Section("Example lines", [])
     shown = pd.concat(tables)[["left", "match", "right", "id"]]
-    shown["id"] = [name if len(name) < 20 else f"…{name[-18:]}" for name in shown["id"]]
+    shown["id"] = short_ids(shown["id"])
     return Section("Example lines", [table(shown, "Key words in use, from across the corpus.")])
 
 
 def word_sections(corpus: Corpus) -> tuple[Section, Section, Section, list[str]]:
-    """Frequent words, key words and examples; and the leading key words, for other sections."""
+    """Return the sections on frequent words, key words and examples, and the leading key words."""
     # One long document must not speak for a whole corpus.
     least = 2 if len(corpus) >= _MANY_DOCUMENTS else 1
     found = keywords(
@@ -101,9 +93,8 @@ def new_words_section(corpus: Corpus) -> Section:
         table(new[columns], "Words that the segmenter learnt from this corpus."),
         note(
             "Variety is the number of different characters seen on each side. Cohesion, in bits, "
-            "says how much more often the parts meet than chance would have it. "
-            "To see them all, run: wenmai words CORPUS --new. "
-            "To reject one: wenmai edit CORPUS --split WORD."
+            "says how much more often the parts meet than chance would have it. To see them all, "
+            "use `words()` with `new=True`. To reject one, use `edit_words()` with `split=`."
         ),
     ]
     return Section("New words", [] if new.empty else blocks)

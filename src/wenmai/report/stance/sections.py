@@ -1,4 +1,4 @@
-"""A trend's report: what it found, how, and how far to trust it."""
+"""The report of a trend, which says what it found, how, and how far to trust it."""
 
 from pathlib import Path
 
@@ -6,24 +6,15 @@ import numpy as np
 import pandas as pd
 
 from wenmai.learn.validation import class_scores
+from wenmai.report import page
 from wenmai.report.cloud import cloud
-from wenmai.report.corpus.assemble import page_language
-from wenmai.report.page import (
-    Section,
-    facts,
-    heading,
-    note,
-    side_by_side,
-    table,
-    warning,
-    write_page,
-)
+from wenmai.report.page import Section, facts, heading, note, side_by_side, table, warning
 from wenmai.report.stance import figures
 from wenmai.stance.sides import SIDES
 from wenmai.stance.trends import DOMINANT, TOP_AUTHORS, Series, Trend
 
 _CLOUD_WORDS, _LISTED_WORDS = 50, 10
-_MOST_ROWS, _MOST_DOMINATED = 400, 20
+_MOST_ROWS, _MOST_DOMINATED, _MOST_NAMED_EVENTS = 400, 20, 12
 _EXCERPT = 140
 _SHARES = ("support", "low", "high", "top_thread", "top_authors")
 
@@ -33,7 +24,7 @@ def _percent(share: float) -> str:
 
 
 def _shown(rows: pd.DataFrame) -> pd.DataFrame:
-    """Shares as percentages, and no column that is blank throughout."""
+    """Return the rows with shares as percentages, and no column that is blank throughout."""
     shares = [name for name in _SHARES if name in rows]
     rows = rows.assign(**{name: (100 * rows[name]).round().astype("Int64") for name in shares})
     rows = rows.rename(columns={name: f"{name}\xa0%" for name in shares})
@@ -53,16 +44,41 @@ def _totals(series: Series) -> dict[str, object]:
     }
 
 
-def _support(trend: Trend) -> Section:
-    totals = [{"series": series.name} | _totals(series) for series in trend.series]
-    top = table(pd.DataFrame(totals), "All periods together.")
-    blocks = [top if trend.compared else facts(_totals(trend.series[0]))]
-    blocks += [*map(warning, trend.warnings), figures.support_chart(trend)]
-    return Section("Support", [*blocks, figures.volume_chart(trend)])
+def support_section(trend: Trend) -> Section:
+    """Return the totals, the warnings, and the charts of support and of posts."""
+    unit, events = trend.timeline.unit, trend.timeline.events
+    caption = (
+        f"Support by {unit}, among posts that take a side"
+        f"{'' if trend.compared else ', with 95% intervals'}. A hollow point is too uncertain to "
+        "stand alone, or is dominated by one thread or a few authors. Point at any to read its "
+        "typical posts."
+    )
+    if trend.series[0].is_smoothed:
+        caption += " A thick line is support smoothed over neighbouring periods."
+    if 0 < len(events) <= _MOST_NAMED_EVENTS:
+        caption += f" Events: {'; '.join(f'({n}) {e.name}' for n, e in enumerate(events, 1))}."
+    if trend.compared:
+        totals = [{"series": series.name} | _totals(series) for series in trend.series]
+        top = table(pd.DataFrame(totals), "All periods together.")
+        charts = [figures.compared_support(trend).html(caption)] + [
+            figures.support(trend, number, 230).html(f"{series.name}, with 95% intervals.")
+            for number, series in enumerate(trend.series)
+        ]
+    else:
+        top, charts = facts(_totals(trend.series[0])), [figures.support(trend).html(caption)]
+    charts.append(figures.volume(trend).html(f"Posts by {unit}."))
+    return Section("Support", [top, *map(warning, trend.warnings), *charts])
 
 
 def _keywords(trend: Trend) -> Section:
-    blocks = [figures.popularity_chart(trend), figures.weighted_support_chart(trend)]
+    share = (
+        "The supporting keywords' share of popularity. It reads no negation, and is uncorrected."
+    )
+    popularity = "Popularity: each use of a keyword adds its information gain."
+    blocks = [
+        figures.measure_lines(trend, "popularity").html(popularity),
+        figures.measure_lines(trend, "support_ig", **figures.SHARE).html(share),
+    ]
     for series in trend.series:
         words, columns = series.keywords().query("popularity > 0"), []
         for colour, (side, name) in enumerate(zip(SIDES, ("in favour", "against"), strict=False)):
@@ -86,7 +102,7 @@ def _spikes(trend: Trend) -> Section:
     return Section("Spikes and events", blocks)
 
 
-def _voices(trend: Trend) -> Section:
+def _dominance(trend: Trend) -> Section:
     rows = trend.rows()
     if not {"threads", "authors"} & set(rows):
         return Section("Who dominates", [])
@@ -109,7 +125,7 @@ def _periods(trend: Trend) -> Section:
         filled, typical = series.rows.query("posts > 0"), series.typical()
         rows = filled.nlargest(_MOST_ROWS, "counted").sort_index()
         rows = rows[["period", "posts", "counted", "favor", "against", "support", "low", "high"]]
-        texts = typical["text"].map(lambda text: text[:_EXCERPT] + "…" * (len(text) > _EXCERPT))
+        texts = typical["text"].map(lambda text: page.shortened(text, _EXCERPT))
         for name, title in zip(series.judgement.names, ("for", "against"), strict=False):
             own = texts.set_axis(typical["period"])[(typical["stance"] == name).to_numpy()]
             rows = rows.assign(
@@ -132,7 +148,8 @@ def _method(trend: Trend) -> Section:
     if clusters:
         intervals = f"Intervals allow for the likeness of posts that share {' or '.join(clusters)}."
     sentences = [*trend.method, "Every copy counts." if first.keeps_copies else copies, intervals]
-    blocks = [" ".join([*sentences, "The figures describe these posts, not public opinion."])]
+    sentences.append("The figures describe these posts, not public opinion.")
+    blocks = [page.worded(" ".join(sentences))]
     for series in trend.series:
         if series.judgement.check is not None:
             guesses, sides = (np.array(SIDES)[each] for each in series.judgement.check)
@@ -145,13 +162,16 @@ def _method(trend: Trend) -> Section:
     return Section("Method", blocks)
 
 
-def trend_sections(trend: Trend) -> list[Section]:
-    return [each(trend) for each in (_support, _spikes, _voices, _keywords, _method, _periods)]
-
-
 def write_trend_report(trend: Trend, path: str | Path, title: str | None = None) -> None:
+    """Write a `trend` to `path` as one offline page. The `title` is by default its subject.
+
+    Example:
+        >>> trend = wenmai.stance.Debate(corpus).trend(pro=["支持"], con=["反對"], by="week")
+        >>> wenmai.report.stance.write_trend_report(trend, "trend.html")
+    """
     corpus, names = trend.series[0].debate.corpus, trend.timeline.names()
     subject = ", ".join(series.name for series in trend.series)
-    title = title or subject or corpus.path.resolve().name.removesuffix(".wenmai")
+    title = title or subject or page.title_of(corpus)
     lead = f"Stance by {trend.timeline.unit}, from {names[0]} to {names[-1]}"
-    write_page(path, title, trend_sections(trend), lead, page_language(corpus))
+    parts = support_section, _spikes, _dominance, _keywords, _method, _periods
+    page.write_page(path, title, [part(trend) for part in parts], lead, page.language_of(corpus))

@@ -8,7 +8,7 @@ import pandas as pd
 from wenmai.mining.counts.collocations import WIDEST, collocations
 from wenmai.mining.counts.network import network
 from wenmai.mining.counts.ngrams import LONGEST, ngrams
-from wenmai.report.corpus.network import communities, node_places
+from wenmai.report.corpus.network import _communities, _node_places
 from wenmai.web.asking import Ask, answers
 
 _CHARTED, _MOST_LINKS = 15, 300
@@ -40,8 +40,8 @@ def _nodes(edges: pd.DataFrame) -> pd.DataFrame:
     weights = np.zeros((len(words), len(words)))
     weights[tuple(numbers.reshape(2, -1))] = edges["jaccard"].clip(lower=1e-4)
     weights += weights.T
-    x, y = node_places(weights).T
-    return pd.DataFrame({"word": words, "x": x, "y": y, "group": communities(weights)})
+    x, y = _node_places(weights).T
+    return pd.DataFrame({"word": words, "x": x, "y": y, "group": _communities(weights)})
 
 
 @answers("network")
