@@ -7,6 +7,7 @@ The library words its messages for Python, with a keyword or a call in backticks
 import re
 from collections.abc import Callable, Iterable
 
+_COMMANDS = {"edit_words": "edit", "summary": "info", "write_report": "report"}
 _CONTROL = re.compile(r'`([a-z][a-z_0-9]*)(\(\)|=)("[^"`]*"|[\w.]*)`')
 
 
@@ -20,6 +21,11 @@ def require_choice(what: str, value: object, choices: Iterable[object]) -> None:
         raise WenmaiError(
             f"There is no {what} {value!r}. Choose one of: {', '.join(map(str, valid))}."
         )
+
+
+def command_of(call: str) -> str:
+    """Return the command that does what a Python call of this name does."""
+    return f"wenmai {_COMMANDS.get(call, call).replace('_', ' ')}"
 
 
 def reword(message: str, keyword: Callable[[str, str], str], call: Callable[[str], str]) -> str:

@@ -2,9 +2,7 @@
 
 import click
 
-from wenmai.errors import reword
-
-_COMMANDS = {"edit_words": "edit", "summary": "info", "write_report": "report"}
+from wenmai.errors import command_of, reword
 
 
 def _option(name: str, value: str) -> str:
@@ -18,4 +16,4 @@ def _option(name: str, value: str) -> str:
 
 def worded(message: str) -> str:
     """Return a message with options and commands in place of Python's keywords and calls."""
-    return reword(message, _option, lambda c: f"`wenmai {_COMMANDS.get(c, c).replace('_', ' ')}`")
+    return reword(message, _option, lambda call: f"`{command_of(call)}`")
