@@ -11,8 +11,6 @@ from wenmai.corpus.annotations import ASSIGNED, SavedAnalysis, StoredColumn
 from wenmai.corpus.catalogue import write_catalogue
 from wenmai.corpus.columns import Column
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.folder import held
-from wenmai.corpus.writer import write_annotations
 from wenmai.errors import WenmaiError
 from wenmai.files.tables.frames import cell_text
 
@@ -74,6 +72,10 @@ def store(
     an earlier column of its name whole, unless `made_by` is ASSIGNED: then other documents keep
     their values, and only None leaves one of `numbers` as it is. `drop` names what is removed.
     """
+    # The lock's library is slow to import, and most commands only read.
+    from wenmai.corpus.folder import held
+    from wenmai.corpus.writer import write_annotations
+
     snapshot, numbers = corpus.snapshot, corpus.numbers if numbers is None else numbers
     with held(corpus.path, create=False, may_unmake=False):
         if not snapshot.refresh():
