@@ -12,10 +12,12 @@ from sklearn.metrics import normalized_mutual_info_score as nmi
 import wenmai
 from benchmarks.common import WENMAI, process_cost, records_of, run_parts, seconds, show
 from wenmai.learn.clustering import METHODS
+from wenmai.learn.kmeans import spherical_kmeans
+from wenmai.learn.lsi import LSI
 from wenmai.learn.matrices import best, presence
 from wenmai.learn.topics import train_topics
 from wenmai.learn.weighting import tf_idf
-from wenmai.mining.themes.bags import Bags, telling_columns
+from wenmai.mining.themes.bags import Bags, informative_columns
 from wenmai.mining.themes.clusters import Clusters
 from wenmai.report.corpus.themes import theme_sections
 
@@ -46,7 +48,7 @@ def clusters(data):
                 return nmi(labels, found.documents()["cluster"])
 
             seeds = [score(Clusters(bags, count, seed=seed)) for seed in range(3)]
-            chosen = Clusters(bags)
+            chosen = Clusters(corpus)
             others = {method: score(Clusters(bags, count, method)) for method in METHODS[1:]}
             table[name] = {"ours": np.mean(seeds), "LSA": peer, **others, "chosen": score(chosen)}
             figures = list(table[name].items())
@@ -81,7 +83,10 @@ def _tomotopy(counts, count):
 
 
 def _ours(method, counts, count):
-    model = train_topics(counts, count, method)
+    weighted = tf_idf(counts)
+    points = LSI.fit(weighted, max(count + count // 2, 10), passes=2)(weighted)
+    start = spherical_kmeans(points, count, restarts=2).labels
+    model = train_topics(counts, count, method, clusters=start)
     return model.word_probabilities, model.infer(counts)
 
 
@@ -89,7 +94,7 @@ def topics(data):
     for name in "thucnews", "20news":
         with _corpus(data, name) as (corpus, labels):
             bags = Bags(corpus)
-        counts = bags.counts[:, telling_columns(bags.counts)]
+        counts = bags.counts[:, informative_columns(bags.counts)]
         bag_labels = np.empty(len(bags), object)
         bag_labels[bags.rows[bags.rows >= 0]] = labels[bags.rows >= 0]
         filled = np.diff(counts.indptr) > 0
@@ -112,7 +117,7 @@ def speed(data):
 
     def peer(corpus):
         counts = corpus.matrix(content=True)
-        space = TruncatedSVD(100).fit_transform(tf_idf(counts[:, telling_columns(counts)]))
+        space = TruncatedSVD(100).fit_transform(tf_idf(counts[:, informative_columns(counts)]))
         KMeans(20, n_init=1).fit(normalize(space))
 
     with _corpus(data, "20news") as (corpus, _):

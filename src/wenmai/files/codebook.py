@@ -1,11 +1,13 @@
 """Codebooks: each code's name, and the rule that gives it to a document."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import starmap
 from pathlib import Path
 
 from wenmai.errors import WenmaiError
-from wenmai.files.plain import read_lines
+from wenmai.files.plain import read_text, split_lines
 from wenmai.files.tables import SUFFIXES, read_table
 from wenmai.files.walk import suffix_of
 
@@ -25,8 +27,8 @@ def _from_table(path: str | Path) -> Iterator[tuple[str, str]]:
         yield from ((code, line) for line in rule.splitlines() or [""])
 
 
-def _from_lines(path: str | Path) -> Iterator[tuple[str, str]]:
-    lines = [(n, line.strip()) for n, line in enumerate(read_lines(path), 1)]
+def _from_lines(text: str, name: str) -> Iterator[tuple[str, str]]:
+    lines = [(n, line.strip()) for n, line in enumerate(split_lines(text), 1)]
     lines = [(n, line) for n, line in lines if line and not line.startswith("#")]
     is_starred, code = bool(lines) and lines[0][1].startswith(_STARS), ""
     for number, line in lines:
@@ -37,27 +39,46 @@ def _from_lines(path: str | Path) -> Iterator[tuple[str, str]]:
             code, rule = named.groups()
         elif not code:
             raise WenmaiError(
-                f"{path}, line {number}: start with a code, as in 'energy: 核電 OR 風電', "
+                f"{name}, line {number}: start with a code, as in 'energy: 核電 OR 風電', "
                 "or with a line such as '*energy'."
             )
         yield code, rule
 
 
-def read_codebook(path: str | Path) -> dict[str, str]:
-    """From `code: rule` lines, from `*code` lines with rules below, or from a table.
-
-    A code's further lines or rows are alternatives, unless an operator joins them on.
-    """
+def _joined(lines: Iterable[tuple[str, str]], name: str) -> dict[str, str]:
+    """Return each code's rule. Its further lines are alternatives, unless an operator joins on."""
     rules: dict[str, list[str]] = {}
-    for code, rule in (_from_table if suffix_of(str(path)) in SUFFIXES else _from_lines)(path):
+    for code, rule in lines:
         parts, rule = rules.setdefault(code, []), rule.strip()
         if parts and rule and _runs_on(parts[-1], rule):
             parts[-1] += f" {rule}"
         elif rule:
             parts.append(rule)
     for code in (code for code, parts in rules.items() if not parts):
-        raise WenmaiError(f"{path}: the code {code!r} has no rule.")
+        raise WenmaiError(f"{name}: the code {code!r} has no rule.")
     return {code: " OR ".join(parts) for code, parts in rules.items()}
+
+
+def parse_codebook(text: str, name: str = "The codebook") -> dict[str, str]:
+    """Return each code's rule, from `code: rule` lines or from `*code` lines with rules below."""
+    return _joined(_from_lines(text, name), name)
+
+
+def read_codebook(path: str | Path) -> tuple[dict[str, str], str | None]:
+    """Return each code's rule, and the file's text unless it is a table."""
+    if suffix_of(str(path)) in SUFFIXES:
+        return _joined(_from_table(path), str(path)), None
+    return parse_codebook(text := read_text(path), str(path)), text
+
+
+def codebook_text(rules: Mapping[str, str]) -> str:
+    """Return a text from which `parse_codebook` gives these rules."""
+    flat = {code: " ".join(split_lines(rule)).strip() for code, rule in rules.items()}
+    for form in "{}: {}\n", "*{}\n{}\n":
+        with suppress(WenmaiError):
+            if parse_codebook(text := "".join(starmap(form.format, flat.items()))) == flat:
+                return text
+    raise WenmaiError("The codebook cannot be kept as text. Give its codes plain names.")
 
 
 def _runs_on(before: str, line: str) -> bool:

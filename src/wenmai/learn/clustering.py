@@ -8,7 +8,7 @@ texts. Whatever compares pairs of rows works on a sample; the other rows join th
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import issparse
 
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.learn.kmeans import settle, spherical_kmeans
@@ -30,7 +30,8 @@ _FITTED_ROWS = 30_000
 _PAIRED_ROWS = 4000
 _SHARED_NEIGHBOURS = 150
 _LSI_PASSES = 5
-_RESTARTS = 8
+_RESTARTS, _QUICK_RESTARTS = 8, 3
+_MIXTURE_PASSES = 15
 
 
 class Clustering(NamedTuple):
@@ -44,16 +45,16 @@ def _sample(rows: int, size: int, seed: int) -> np.ndarray:
     return np.sort(np.random.default_rng(seed).permutation(rows)[:size])
 
 
-def _concepts(weighted: csr_array, dimensions: int, seed: int) -> np.ndarray:
-    sums = weighted.sum(axis=0)
-    scales = 1 / np.sqrt(sums + sums.mean())
-    scaled = unit_rows(with_values(weighted, weighted.data * scales[weighted.indices]))
-    fitted = scaled[_sample(scaled.shape[0], _FITTED_ROWS, seed)]
-    return LSI.fit(fitted, dimensions, passes=_LSI_PASSES, seed=seed)(scaled)
+def _concepts(rows: Matrix, dimensions: int, fitted: np.ndarray, seed: int) -> np.ndarray:
+    if issparse(rows):
+        sums = rows.sum(axis=0)
+        scales = 1 / np.sqrt(sums + sums.mean())
+        rows = unit_rows(with_values(rows, rows.data * scales[rows.indices]))
+    return LSI.fit(rows[fitted], dimensions, passes=_LSI_PASSES, seed=seed)(rows)
 
 
 def _dimensions(count: int, rows: int) -> int:
-    """With nearly as many dimensions as rows, every row would be a concept of its own."""
+    """Return far fewer dimensions than rows, or every row would be a concept of its own."""
     return max(count, 2, min(_DIMENSIONS_PER_CLUSTER * count, _MOST_DIMENSIONS, rows // 8))
 
 
@@ -81,7 +82,7 @@ def choose_count(coordinates: np.ndarray, seed: int = 0) -> int:
 
 
 def _agglomerate(points: np.ndarray, count: int, shared: bool, seed: int) -> np.ndarray:
-    """Ward's method, on the points or on how many nearest neighbours each pair has in common."""
+    """Return Ward's clusters, by distance or by the nearest neighbours that pairs have `shared`."""
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
 
@@ -106,16 +107,26 @@ def _by_size(labels: np.ndarray) -> np.ndarray:
 
 
 def find_clusters(
-    weighted: Matrix,
+    matrix: Matrix,
     count: int | None = None,
     method: str = "mixture",
     *,
     seed: int = 0,
+    start: int | None = None,
 ) -> Clustering:
-    """Rows have unit length and no negative value. Without `count`, the number is chosen."""
+    """Return `count` clusters of the rows of a `matrix`, or a number that is chosen, by a `method`.
+
+    Rows are TF-IDF weights of unit length, or signed vectors. Those are centred, and since they are
+    no counts, `mixture` is `kmeans` for them. `seed` decides the random choices. To save time, the
+    first clusters may be found from only `start` rows.
+
+    Example:
+        >>> wenmai.learn.find_clusters([[1, -1], [2, -1], [-1, 1]], 2).labels.tolist()
+        [0, 0, 1]
+    """
     require_choice("clustering method", method, METHODS)
-    weighted = as_sparse(weighted)
-    rows = weighted.shape[0]
+    matrix = as_sparse(matrix) if issparse(matrix) else np.asarray(matrix, np.float32)
+    rows = matrix.shape[0]
     if count is not None and not 1 <= count <= min(rows, MOST_CLUSTERS):
         raise WenmaiError(
             f"{count:,} clusters cannot be made of {rows:,} different documents. "
@@ -123,18 +134,22 @@ def find_clusters(
         )
     if rows < 2:
         return Clustering(np.zeros(rows, np.int64), np.ones((rows, 1), np.float32))
+    is_signed = matrix.min() < 0
+    matrix = unit_rows(matrix - matrix.mean(axis=0)) if is_signed else as_sparse(matrix)
+    fitted = _sample(rows, start or _FITTED_ROWS, seed)
     wanted = _dimensions(count, rows) if count else _CHOOSING_DIMENSIONS
-    coordinates = _concepts(weighted, wanted, seed)
+    coordinates = _concepts(matrix, wanted, fitted, seed)
     count = count or choose_count(coordinates, seed)
     points = unit_rows(coordinates[:, : _dimensions(count, rows)])
     if method in ("agglomerative", "neighbours"):
         labels = _agglomerate(points, count, method == "neighbours", seed)
         return Clustering(_by_size(labels), points)
-    fitted = points[_sample(rows, _FITTED_ROWS, seed)]
-    centres = spherical_kmeans(fitted, count, restarts=_RESTARTS, seed=seed).centres
+    restarts = _QUICK_RESTARTS if start else _RESTARTS
+    centres = spherical_kmeans(points[fitted], count, restarts=restarts, seed=seed).centres
     labels = (points @ centres.T).argmax(axis=1)
-    if method == "kmeans":
-        labels = settle(weighted, unit_rows(group_sums(weighted, labels, len(centres)))).labels
-    elif method == "mixture":
-        labels = refine_mixture(weighted, labels, seed=seed)
+    if method == "mixture" and not is_signed:
+        passes = _MIXTURE_PASSES * len(fitted) // rows if start else _MIXTURE_PASSES
+        labels = refine_mixture(matrix, labels, max(1, passes), seed)
+    elif method != "concept":
+        labels = settle(matrix, unit_rows(group_sums(matrix, labels, len(centres)))).labels
     return Clustering(_by_size(labels), points)

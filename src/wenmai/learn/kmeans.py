@@ -25,7 +25,7 @@ def _dense(rows: Matrix) -> np.ndarray:
 
 
 def _spread_seeds(rows: Matrix, count: int, random: np.random.Generator) -> np.ndarray:
-    """Greedy k-means++. It stops early once every row coincides with a seed."""
+    """Return seeds by greedy k-means++, which stops once every row coincides with a seed."""
     seeds: list[np.ndarray] = []
     distances = np.asarray((rows * rows).sum(axis=1), np.float64)
     while len(seeds) < count and distances.max() > 1e-5:
@@ -39,7 +39,7 @@ def _spread_seeds(rows: Matrix, count: int, random: np.random.Generator) -> np.n
 
 
 def settle(rows: Matrix, centres: np.ndarray) -> Centres:
-    """Lloyd's passes over unit rows, from these centres. A cluster that empties starts afresh."""
+    """Run Lloyd's passes over unit rows from these centres. An emptied cluster starts afresh."""
     labels = np.full(rows.shape[0], -1)
     for _ in range(_MOST_PASSES):
         cosines = rows @ np.ascontiguousarray(centres.T)
@@ -56,7 +56,7 @@ def settle(rows: Matrix, centres: np.ndarray) -> Centres:
 
 
 def spherical_kmeans(matrix: Matrix, count: int, *, restarts: int = 4, seed: int = 0) -> Centres:
-    """The most cohesive of several runs. There are fewer clusters if fewer rows differ."""
+    """Return the most cohesive of several runs. There are fewer clusters if fewer rows differ."""
     rows = unit_rows(matrix if issparse(matrix) else np.asarray(matrix, np.float32))
     random = np.random.default_rng(seed)
     runs = (settle(rows, _spread_seeds(rows, count, random)) for _ in range(restarts))

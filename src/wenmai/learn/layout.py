@@ -11,7 +11,7 @@ def _distances(points: np.ndarray) -> np.ndarray:
 
 
 def merge_tree(means: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """Ward's merges, carried on from these clusters, as a SciPy linkage matrix.
+    """Return Ward's merges, carried on from these clusters, as a SciPy linkage matrix.
 
     SciPy's own `linkage` cannot start from clusters of different sizes.
     """
@@ -30,7 +30,7 @@ def merge_tree(means: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 
 def map_places(points: np.ndarray) -> np.ndarray:
-    """Two coordinates for each of a few points, keeping their distances as well as a plane can.
+    """Return two coordinates for each of a few points, which keep their distances best.
 
     Classical scaling gives the start, and stress majorisation (SMACOF) improves it.
     """

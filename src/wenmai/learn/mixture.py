@@ -18,7 +18,7 @@ _MOVING_SHARE = 0.7
 def refine_mixture(
     matrix: csr_array, labels: np.ndarray, passes: int = 15, seed: int = 0
 ) -> np.ndarray:
-    """Better labels, from these. Values are positive. No cluster is left empty."""
+    """Return better labels than these, for a matrix of positive values. No cluster is emptied."""
     count, rows = labels.max() + 1, np.arange(len(labels))
     lengths = row_sums(matrix, matrix.data)
     prior = np.maximum(matrix.sum(axis=0) * np.float32(_PRIOR / count), 1e-12)

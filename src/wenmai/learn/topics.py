@@ -1,31 +1,24 @@
 """Topic models on a matrix of word counts: PLSA by EM, and LDA by variational Bayes.
 
 Both share out each count among the topics in proportion to (the document's weight for the topic)
-× (the topic's weight for the word), and differ only in how tallies become weights. Starting from
-clusters, not from noise, gives clearer topics in fewer passes.
+× (the topic's weight for the word), and differ only in how expected counts become weights.
+Starting from clusters, not from noise, gives clearer topics in fewer passes.
 """
 
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from wenmai.compiled.kernel import kernel
-from wenmai.compiled.simd import LANES, lane_sum, load, splat, store
+from wenmai.compiled.simd import LANES, exp, lane_sum, load, splat, store
 from wenmai.compiled.threads import map_threads
-from wenmai.errors import WenmaiError, require_choice
-from wenmai.files.models import Stored
-from wenmai.learn.kmeans import spherical_kmeans
-from wenmai.learn.lsi import LSI
-from wenmai.learn.matrices import Matrix, as_sparse, group_sums, kernel_form, padded, shares
-from wenmai.learn.weighting import tf_idf
+from wenmai.errors import WenmaiError
+from wenmai.learn.matrices import as_sparse, group_sums, kernel_form, padded, shares
 
-METHODS = ("lda", "plsa")
-_DOCUMENT_PRIOR = {"lda": 0.1, "plsa": 1e-3}
-_WORD_PRIOR = {"lda": 0.05, "plsa": 0.01}
-_START_ROWS = 10_000
+# Each method's Dirichlet priors: on a document's topics, and on a topic's words.
+PRIORS = {"lda": (0.1, 0.05), "plsa": (1e-3, 0.01)}
 _START_BLUR = 0.3
 # Fixed, so that sums are added in the same order whatever the number of cores.
 _PARTS = 2
@@ -33,156 +26,124 @@ _CELLS_WORTH_THREADS = 100_000
 
 
 @kernel
+def _weigh(expected: np.ndarray, prior: float, is_lda: bool, weights: np.ndarray) -> None:
+    """Set `weights` to expected + prior or, for LDA, to the exponential of its digamma.
+
+    That is taken two steps up and then by the asymptotic series, which is within 0.2%.
+    """
+    one = splat(np.float32(1))
+    for at in range(0, expected.size, LANES):
+        value = load(expected, at) + splat(np.float32(prior))
+        if is_lda:
+            raised = value + splat(np.float32(1.5))
+            series = raised + splat(np.float32(1 / 24)) / raised
+            value = series * exp(splat(np.float32(-1)) / value - one / (value + one))
+        store(weights, at, value)
+
+
+@kernel
 def _share_out(
     bounds: np.ndarray,
     words: np.ndarray,
     counts: np.ndarray,
-    document_weights: np.ndarray,
+    expected: np.ndarray,
     word_weights: np.ndarray,
-    document_sums: np.ndarray,
     word_sums: np.ndarray,
+    prior: float,
+    is_lda: bool,
+    passes: int,
 ) -> None:
-    """Adds up each side's tallies, less the factor of its own weight."""
+    """Update each document's `expected` counts, and add to `word_sums` unless that is empty."""
     width = word_weights.shape[1]
+    weights = np.empty(width, np.float32)
     for document in range(len(bounds) - 1):
-        row = document * width
-        for cell in range(np.uint64(bounds[document]), np.uint64(bounds[document + 1])):
-            word = words[cell] * width
-            total = splat(np.float32(1e-30))
-            for at in range(0, width, LANES):
-                total += load(document_weights, row + at) * load(word_weights, word + at)
-            ratio = splat(counts[cell] / lane_sum(total))
-            for at in range(0, width, LANES):
-                share = ratio * load(word_weights, word + at)
-                store(document_sums, row + at, load(document_sums, row + at) + share)
-                if len(word_sums):
-                    share = ratio * load(document_weights, row + at)
-                    store(word_sums, word + at, load(word_sums, word + at) + share)
+        sums = expected[document]
+        for _ in range(passes):
+            _weigh(sums, prior, is_lda, weights)
+            sums[:] = 0
+            for cell in range(np.uint64(bounds[document]), np.uint64(bounds[document + 1])):
+                word = words[cell] * width
+                total = splat(np.float32(1e-30))
+                for at in range(0, width, LANES):
+                    total += load(weights, at) * load(word_weights, word + at)
+                ratio = splat(counts[cell] / lane_sum(total))
+                for at in range(0, width, LANES):
+                    share = ratio * load(word_weights, word + at) * load(weights, at)
+                    store(sums, at, load(sums, at) + share)
+                    if len(word_sums):
+                        store(word_sums, word + at, load(word_sums, word + at) + share)
 
 
-def _widened(array: np.ndarray) -> np.ndarray:
-    wide = np.zeros((len(array), padded(array.shape[1])), np.float32)
-    wide[:, : array.shape[1]] = array
-    return wide
-
-
-def _exp_digamma(values: np.ndarray) -> np.ndarray:
-    """Within 0.2%, and ten times as fast as SciPy's: two steps up, then the asymptotic series."""
-    raised = values + 1.5
-    return (raised + 1 / (24 * raised)) * np.exp(-1 / values - 1 / (values + 1))
-
-
-def _weights(tallies: np.ndarray, prior: float, method: str) -> np.ndarray:
-    return _exp_digamma(tallies + prior) if method == "lda" else tallies + prior
-
-
-def _tally(
-    counts: csr_array, document_weights: np.ndarray, word_weights: np.ndarray, learn: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """Expected counts: documents × topics and, when learning, words × topics."""
-    bounds, words, values = kernel_form(counts)
-    topics = document_weights.shape[1]
-    documents = _widened(document_weights)
-    document_sums = np.zeros_like(documents)
-
-    def share_out(part: tuple[int, int]) -> np.ndarray:
-        first, end = part
-        sums = np.zeros_like(word_weights if learn else word_weights[:0])
-        cells = bounds[first : end + 1], words, values
-        _share_out(*cells, documents[first:end], word_weights, document_sums[first:end], sums)
-        return sums
-
-    if len(values) < _CELLS_WORTH_THREADS:
-        word_sums = share_out((0, len(documents)))
-    else:
-        cuts = np.searchsorted(bounds, np.arange(1, _PARTS) * len(values) // _PARTS).tolist()
-        word_sums = np.add.reduce(
-            list(map_threads(share_out, pairwise([0, *cuts, len(documents)])))
-        )
-    word_sums *= word_weights[: len(word_sums)]
-    return (document_sums * documents)[:, :topics], word_sums[:, :topics]
-
-
-@dataclass
-class TopicModel:
+class TopicModel(NamedTuple):
     """`tallies` is words × topics: how often each topic is expected to have given each word."""
 
     method: str
     tallies: np.ndarray
-    document_prior: float
-    word_prior: float
 
     @property
     def word_probabilities(self) -> np.ndarray:
         """P(word | topic), as words × topics. None is 0."""
-        return shares(self.tallies + np.float32(self.word_prior), 0)
+        return shares(self.tallies + np.float32(PRIORS[self.method][1]), 0)
 
-    def word_weights(self) -> np.ndarray:
-        totals = self.tallies.sum(0) + len(self.tallies) * self.word_prior
-        weights = _weights(self.tallies, self.word_prior, self.method)
-        return _widened(weights / _weights(totals, 0, self.method))
+    def _word_weights(self) -> np.ndarray:
+        """Return words × topics, with columns of zeros up to a width that the kernels take."""
+        (size, count), prior = self.tallies.shape, PRIORS[self.method][1]
+        weights = np.zeros((size + 1, padded(count)), np.float32)
+        weights[:-1, :count] = self.tallies
+        weights[-1, :count] = self.tallies.sum(axis=0) + (size - 1) * prior
+        _weigh(weights.ravel(), prior, self.method == "lda", weights.ravel())
+        weights[-1, count:] = np.inf
+        return weights[:-1] / weights[-1]
 
-    def infer(self, counts: Matrix, passes: int = 20) -> np.ndarray:
-        """P(topic | document) for any documents, seen or not. An empty one gets equal shares."""
-        counts, word_weights = as_sparse(counts), self.word_weights()
-        if counts.shape[1] != len(self.tallies):
-            raise ValueError(f"Expected {len(self.tallies)} columns, not {counts.shape[1]}.")
-        tallies = np.ones((counts.shape[0], self.tallies.shape[1]), np.float32)
-        for _ in range(passes):
-            weights = _weights(tallies, self.document_prior, self.method)
-            tallies, _ = _tally(counts, weights, word_weights, learn=False)
-        return shares(tallies + np.float32(self.document_prior))
+    def expect(
+        self, counts: csr_array, expected: np.ndarray, passes: int, learn: bool = False
+    ) -> np.ndarray:
+        """Improve the documents' `expected` counts in place. With `learn`, return the words'."""
+        (bounds, words, values), weights = kernel_form(counts), self._word_weights()
+        settings = PRIORS[self.method][0], self.method == "lda", passes
 
-    def stored(self) -> Stored:
-        priors = {"document_prior": self.document_prior, "word_prior": self.word_prior}
-        return Stored({"tallies": self.tallies}, {"method": self.method, **priors})
+        def share_out(part: tuple[int, int]) -> np.ndarray:
+            (first, end), sums = part, np.zeros_like(weights if learn else weights[:0])
+            cells = bounds[first : end + 1], words, values
+            _share_out(*cells, expected[first:end], weights, sums, *settings)
+            return sums[:, : self.tallies.shape[1]]
 
-    @classmethod
-    def restored(cls, stored: Stored) -> Self:
-        return cls(tallies=stored.arrays["tallies"], **stored.settings)
+        if len(values) * passes < _CELLS_WORTH_THREADS:
+            return share_out((0, len(expected)))
+        cuts = np.searchsorted(bounds, np.arange(1, _PARTS) * len(values) // _PARTS).tolist()
+        return np.add.reduce(list(map_threads(share_out, pairwise([0, *cuts, len(expected)]))))
 
-
-def _tallies_of_clusters(
-    counts: csr_array, count: int, clusters: np.ndarray | None, seed: int
-) -> np.ndarray:
-    random = np.random.default_rng(seed)
-    totals = counts.sum(axis=0)
-    if clusters is None:
-        if counts.shape[0] > _START_ROWS:
-            counts = counts[np.sort(random.choice(counts.shape[0], _START_ROWS, replace=False))]
-        weighted = tf_idf(counts)
-        space = LSI.fit(weighted, max(count + count // 2, 10), passes=2, seed=seed)
-        clusters = spherical_kmeans(space(weighted), count, restarts=2, seed=seed).labels
-    tallies = group_sums(counts, clusters, count).T
-    tallies *= totals.sum() / max(tallies.sum(), 1)
-    # Every word keeps a way into every topic; the noise parts topics that start alike.
-    blur = totals[:, None] / count * random.uniform(0.8, 1.2, tallies.shape)
-    return ((1 - _START_BLUR) * tallies + _START_BLUR * blur).astype(np.float32)
+    def infer(self, counts: csr_array, passes: int = 20) -> np.ndarray:
+        """Return P(topic | document), for new documents too. An empty one gets equal shares."""
+        size, count = self.tallies.shape
+        if counts.shape[1] != size:
+            raise ValueError(f"Expected {size} columns, not {counts.shape[1]}.")
+        expected = np.ones((counts.shape[0], padded(count)), np.float32)
+        self.expect(counts, expected, passes)
+        return shares(expected[:, :count] + np.float32(PRIORS[self.method][0]))
 
 
 def train_topics(
-    counts: Matrix,
+    counts: csr_array,
     count: int,
     method: str = "lda",
     *,
+    clusters: np.ndarray,
     passes: int = 40,
-    clusters: np.ndarray | None = None,
     seed: int = 0,
 ) -> TopicModel:
-    """Learn `count` topics. `clusters`, a number below `count` for each row, is the start."""
-    require_choice("topic method", method, METHODS)
+    """Return `count` topics, started from `clusters`, a number below `count` for each row."""
     counts = as_sparse(counts)
     if count < 1 or not counts.nnz:
         raise WenmaiError("Topics need some words to learn from, and a number of at least 1.")
-    start = _tallies_of_clusters(counts, count, clusters, seed)
-    model = TopicModel(method, start, _DOCUMENT_PRIOR[method], _WORD_PRIOR[method])
-    documents = np.ones((counts.shape[0], count), np.float32)
-    for done in range(passes):
-        weights = _weights(documents, model.document_prior, method)
-        # The first passes only fit the documents to the starting topics.
-        learn = done >= min(3, passes - 1)
-        documents, words = _tally(counts, weights, model.word_weights(), learn)
-        if learn:
-            model.tallies = words
-    model.tallies = np.ascontiguousarray(model.tallies)
+    start = group_sums(counts, clusters, count).T
+    # Every word keeps a way into every topic; the noise parts topics that start alike.
+    noise = np.random.default_rng(seed).uniform(0.8, 1.2, start.shape)
+    blur = counts.sum(axis=0)[:, None] / count * noise
+    model = TopicModel(method, ((1 - _START_BLUR) * start + _START_BLUR * blur).astype(np.float32))
+    expected = np.ones((counts.shape[0], padded(count)), np.float32)
+    # The first passes only fit the documents to the starting topics.
+    model.expect(counts, expected, waiting := min(3, passes - 1))
+    for _ in range(waiting, passes):
+        model = TopicModel(method, model.expect(counts, expected, 1, learn=True))
     return model

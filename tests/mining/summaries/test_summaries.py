@@ -56,4 +56,4 @@ def test_one_summary_of_many(tmp_path, rows, run):
     found = rows("summarize", tmp_path / "a.jsonl", "--together", "--sentences", 2)
     assert len({row["summary"] for row in found if "bridge" in row["summary"]}) == 2
     assert all(texts[int(r["id"])][r["start"] : r["end"]] == r["summary"] for r in found)
-    assert "need a corpus" in run("summarize", tmp_path / "a.jsonl", "--query", "ship").stderr
+    assert rows("summarize", tmp_path / "a.jsonl", "--query", "zebra") == []

@@ -62,7 +62,7 @@ def test_the_order_of_the_documents_changes_nothing(corpus, tmp_path, sample):
         first, second = (kind(each, 7, sample=sample) for each in (corpus, shuffled))
         assert first.overview().equals(second.overview())
         tables = [each.documents().set_index("id").sort_index() for each in (first, second)]
-        assert tables[0].equals(tables[1])
+        assert tables[0].drop(columns="document").equals(tables[1].drop(columns="document"))
 
 
 @pytest.mark.parametrize("method", ["lda", "plsa"])
@@ -110,7 +110,7 @@ def test_the_report_shows_them_as_text(corpus):
     sections = theme_sections(corpus)
     assert [section.title for section in sections] == ["Clusters", "Topics"]
     page = render_page("", sections).partition("</head>")[2]
-    assert "shares by month" in page
+    assert "shares by week" in page
     assert "shares by theme" in page
     assert "<b>food" not in page
     assert theme_sections(corpus.select("id=blank")) == []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache, partial, reduce
 from pathlib import Path
 
@@ -9,14 +10,17 @@ import numpy as np
 import pandas as pd
 
 from wenmai import progress
+from wenmai.corpus import storing
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.groups import groups_of
-from wenmai.corpus.source import as_corpus
-from wenmai.errors import WenmaiError
-from wenmai.files.codebook import read_codebook
+from wenmai.corpus.results import ColumnNames, document_rows, listed_names
+from wenmai.corpus.source import SourceLike, as_corpus
+from wenmai.errors import WenmaiError, require_choice
+from wenmai.files.codebook import codebook_text, parse_codebook, read_codebook
 from wenmai.mining.retrieval.nearness import places
 from wenmai.mining.retrieval.query import Node, Text, leaves, parse_rule
 
+KIND = "codes"
 MOST_GROUPS = 2000
 # Cochran's rule: chi-square is unreliable if over a fifth of the cells expect fewer than this.
 _FEWEST_EXPECTED = 5
@@ -24,13 +28,15 @@ _MOST_NAMED = 10
 
 
 def _code_in(word: Text) -> str | None:
-    """The name in `<*name>`."""
+    """Return the name in `<*name>`."""
     found = None if word.exact else re.fullmatch(r"<[*＊](.+)>", word.text)
     return found[1].strip() if found else None
 
 
-def _coded(corpus: Corpus, rules: Mapping[str, str | Iterable[str]]) -> dict[str, np.ndarray]:
-    """For each code, a mask of the documents in view."""
+def apply_rules(corpus: Corpus, rules: Mapping[str, str]) -> dict[str, np.ndarray]:
+    """Return, for each code, a mask of the documents in view."""
+    if not rules:
+        raise WenmaiError("The codebook has no codes.")
 
     @cache
     def holding(word: Text) -> np.ndarray:
@@ -62,7 +68,7 @@ def _coded(corpus: Corpus, rules: Mapping[str, str | Iterable[str]]) -> dict[str
     absent: list[str] = []
     for code, rule in rules.items():
         try:
-            coded[code] = mask(parse_rule(rule if isinstance(rule, str) else " OR ".join(rule)))
+            coded[code] = mask(parse_rule(rule))
         except WenmaiError as error:
             raise WenmaiError(f"The code {code!r}: {error}") from error
     if absent and len(corpus):
@@ -73,7 +79,7 @@ def _coded(corpus: Corpus, rules: Mapping[str, str | Iterable[str]]) -> dict[str
 
 
 def _compared(having: np.ndarray, sizes: np.ndarray) -> dict:
-    """Pearson's test on the groups × (coded, not coded) table, without Yates's correction."""
+    """Return Pearson's test on groups × (coded, not coded), without Yates's correction."""
     from scipy.special import chdtrc
 
     total = max(1, sizes.sum())
@@ -98,10 +104,15 @@ def _counts(code: str, having: np.ndarray, sizes: np.ndarray | int, **columns: o
     return {"code": code, **columns, "documents": having, "total": sizes, "share": share}
 
 
-def _cross_table(corpus: Corpus, coded: dict[str, np.ndarray], by: str) -> pd.DataFrame:
+def count_codes(
+    corpus: Corpus, coded: dict[str, np.ndarray], by: str | None = None
+) -> pd.DataFrame:
+    """Return a row for each code or, with `by`, for each code and group."""
+    if by is None:
+        return pd.DataFrame([_counts(code, m.sum(), len(corpus)) for code, m in coded.items()])
     numbers, names = pd.factorize(groups_of(corpus, corpus.numbers, by), sort=True)
     if len(names) > MOST_GROUPS:
-        raise WenmaiError(f"{by} has {len(names):,} values, and --by takes {MOST_GROUPS:,}.")
+        raise WenmaiError(f"{by} has {len(names):,} values, and `by=` takes {MOST_GROUPS:,}.")
     count = partial(np.bincount, minlength=len(names) + 1)
     sizes, tables = count(numbers + 1)[1:], []
     for code, mask in coded.items():
@@ -111,30 +122,127 @@ def _cross_table(corpus: Corpus, coded: dict[str, np.ndarray], by: str) -> pd.Da
     return pd.concat(tables, ignore_index=True)
 
 
+def stored_codebook(corpus: Corpus, analysis: str | None = None) -> str:
+    """Return the text of the codebook that is named, or else of the latest, or else nothing."""
+    name = storing.find_analysis(corpus, KIND, analysis)
+    return corpus.analyses[name].settings["codebook"] if name else ""
+
+
+def save_codebook(corpus: Corpus, text: str, name: str | None = None) -> None:
+    """Keep a text, faulty or not, as the codebook `name` or the latest. Its columns stay."""
+    name = name or storing.find_analysis(corpus, KIND) or KIND
+    storing.require_storable(corpus, name, KIND)
+    saved = storing.analysis_of(corpus.whole(), KIND, {"codebook": text})
+    for known, earlier in corpus.analyses.items():
+        if known.lower() == name.lower() and "columns" in earlier.settings:
+            saved = replace(earlier, settings=earlier.settings | {"codebook": text})
+    storing.store(corpus, KIND, analyses={name: saved})
+
+
+def codes_notice(corpus: Corpus, name: str) -> str:
+    """Return what has changed since a codebook was stored, or nothing."""
+    settings, notice = corpus.analyses[name].settings, storing.change_notice(corpus, name)
+    if settings.get("coded_by", settings["codebook"]) != settings["codebook"]:
+        notice += " The codebook has been edited since its columns were stored."
+    if notice and "columns" in settings:
+        notice += " Codes are counted afresh, and those columns keep their earlier values."
+    return notice.strip()
+
+
+def _store(corpus: Corpus, name: str, text: str, coded: dict[str, np.ndarray]) -> None:
+    listed = np.full(len(corpus), "", object)
+    for code, mask in coded.items():
+        listed[mask] += f"; {code}"
+    columns = {name: [cell[2:] for cell in listed]}
+    # Another codebook's column may have such a name, and so may a code in another letter case.
+    taken = {
+        column.lower()
+        for known, saved in corpus.analyses.items()
+        if known.lower() != name.lower()
+        for column in (known, *(saved.settings.get("columns", ()) if saved.kind == KIND else ()))
+    }
+    for code, mask in coded.items():
+        column = re.sub("[=<>]", "_", f"{name}_{code}")
+        if column.lower() in taken:
+            raise WenmaiError(f"The code {code!r} needs the column {column!r}, which is taken.")
+        columns[column] = np.where(mask, "yes", "no").tolist()
+        taken.add(column.lower())
+    earlier = [s for known, s in corpus.analyses.items() if known.lower() == name.lower()]
+    stale = {column.lower() for saved in earlier for column in saved.settings.get("columns", ())}
+    made = corpus.snapshot.stored_columns.items()
+    drop = [known for known, column in made if known.lower() in stale and column.made_by == KIND]
+    settings = {"codebook": text, "coded_by": text, "columns": list(columns)}
+    analyses = {name: storing.analysis_of(corpus, KIND, settings)}
+    storing.store(corpus, KIND, columns, analyses=analyses, drop=drop)
+
+
+def coded_documents(
+    corpus: Corpus,
+    code: str,
+    by: str | None = None,
+    group: str | None = None,
+    analysis: str | None = None,
+) -> np.ndarray:
+    """Return the numbers of the documents with a code of the stored codebook, or of one group."""
+    rules = parse_codebook(stored_codebook(corpus, analysis))
+    require_choice("code", code, rules)
+    # A rule may name the codes above it.
+    needed = list(rules)[: list(rules).index(code) + 1] if "<" in rules[code] else [code]
+    numbers = corpus.numbers[apply_rules(corpus, {name: rules[name] for name in needed})[code]]
+    return numbers[(groups_of(corpus, numbers, by) == group).to_numpy(bool)] if by else numbers
+
+
 def codes(
-    corpus: Corpus | str | Path,
-    codebook: str | Path | Mapping[str, str | Iterable[str]],
+    corpus: SourceLike,
+    codebook: str | Path | Mapping[str, str | Iterable[str]] | None = None,
     by: str | None = None,
     documents: bool = False,
+    *,
+    analysis: str | None = None,
+    store: str | None = None,
+    with_columns: ColumnNames = (),
 ) -> pd.DataFrame:
-    """How many documents have each code. `codebook` is a file, or maps codes to their rules.
+    """Return how many documents of a `corpus`, or of any other source, have each code.
 
-    `by` is a column or a period: each code then has a row for each group, with a test of whether
-    the groups differ. `documents` lists each coded document instead, once for each of its codes.
+    Args:
+        codebook: A file, or a mapping of codes to rules. By default, the one that the corpus
+            stores as `analysis`, or else its latest.
+        by: A column or a period. A code then has a row for each group, and a test between them.
+        documents: List the coded documents instead, once for each code, with `with_columns`.
+        store: Keep the codebook under this name, with a column of each document's codes, and for
+            each code a column such as `NAME_code` of yes or no.
+
+    Example:
+        >>> rows = wenmai.codes(corpus, {"child": "孩子 OR 小孩"}, store="coded")
+        >>> len(corpus.select("coded_child=yes")) == rows["documents"].item()
+        True
     """
-    corpus = as_corpus(corpus)
-    rules = codebook if isinstance(codebook, Mapping) else read_codebook(codebook)
-    if not rules:
-        raise WenmaiError("The codebook has no codes.")
-    coded = _coded(corpus, rules)
+    corpus, text = as_corpus(corpus), None
+    if listed_names(with_columns) and not documents:
+        raise WenmaiError("`with_columns=` adds to rows about documents: add `documents=True`.")
+    if store is not None:
+        storing.require_storable(corpus, store, KIND)
+    if codebook is None:
+        if (name := storing.find_analysis(corpus, KIND, analysis)) is None:
+            raise WenmaiError(f"{corpus.name} keeps no codebook. Give one.")
+        notice = codes_notice(corpus, name)
+        progress.note(f"This is the codebook stored as {name!r}. {notice}".strip())
+        rules = parse_codebook(text := stored_codebook(corpus, name))
+    elif analysis is not None:
+        raise WenmaiError("`analysis=` names a stored codebook, so give no other.")
+    elif isinstance(codebook, Mapping):
+        rules = {code: r if isinstance(r, str) else " OR ".join(r) for code, r in codebook.items()}
+    else:
+        rules, text = read_codebook(codebook)
+    coded = apply_rules(corpus, rules)
     if documents:
         places, columns = np.nonzero(np.column_stack(list(coded.values())))
-        numbers = corpus.numbers[places]
-        table = {"id": corpus.ids(numbers), "code": np.array(list(coded), object)[columns]}
+        table = {"code": np.array(list(coded), object)[columns]}
         if by is not None:
             table["group"] = groups_of(corpus, corpus.numbers, by).to_numpy()[places]
-        return pd.DataFrame(table | {"document": numbers})
-    if by is not None:
-        return _cross_table(corpus, coded, by)
-    total = len(corpus)
-    return pd.DataFrame([_counts(code, mask.sum(), total) for code, mask in coded.items()])
+        rows = document_rows(corpus, corpus.numbers[places], table, with_columns)
+    else:
+        rows = count_codes(corpus, coded, by)
+    if store is not None:
+        _store(corpus, store, text or codebook_text(rules), coded)
+    return rows

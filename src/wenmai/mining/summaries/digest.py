@@ -23,6 +23,7 @@ _THEME_WEIGHT = 5
 class Quoted(NamedTuple):
     """A chosen sentence, and where it stands."""
 
+    document: int
     id: str
     start: int
     end: int
@@ -30,12 +31,14 @@ class Quoted(NamedTuple):
 
 
 def quoted_table(summaries: Mapping[Any, list[Quoted]], column: str = "group") -> pd.DataFrame:
-    rows = [(name, *sentence) for name, sentences in summaries.items() for sentence in sentences]
-    return pd.DataFrame(rows, columns=[column, *Quoted._fields])
+    """Return a row for each sentence, with the name of its summary in `column`."""
+    rows = [(*q[:2], name, *q[2:]) for name, sentences in summaries.items() for q in sentences]
+    names = ["document", "id", column, "start", "end", "summary"]
+    return pd.DataFrame(rows, columns=names).astype({"document": np.int64})
 
 
-def _opening(document: Document, size: int) -> list[Quoted]:
-    """The sentences that lie within `size` characters of the author's first."""
+def _opening(number: int, document: Document, size: int) -> list[Quoted]:
+    """Return the sentences that lie within `size` characters of the author's first."""
     first = 0
     for span in sorted(document.spans):
         if span.kind in LEFT_OUT and span.start <= first < span.end < len(document.text):
@@ -43,23 +46,23 @@ def _opening(document: Document, size: int) -> list[Quoted]:
     text = document.text[: first + size]
     spans = own_sentences(text, document.spans)
     whole = spans[:-1] if len(text) < len(document.text) and len(spans) > 1 else spans
-    return [Quoted(document.id, start, end, text[start:end]) for start, end in whole]
+    return [Quoted(number, document.id, a, b, text[a:b]) for a, b in whole]
 
 
 def digests(
-    groups: Sequence[Sequence[Document]],
+    groups: Sequence[Mapping[int, Document]],
     sentences: int = 3,
     segmenter: Segmenter | None = None,
     characters: int = 300_000,
     themes: Sequence[str] = (),
 ) -> list[list[Quoted]]:
-    """For each group, the sentences that best cover the words that its documents share.
+    """Return, for each group of numbered documents, the sentences that best cover their words.
 
     About `characters` of each group are read, shared evenly among its documents' openings.
     `themes` has a text for each group, such as its query, whose words weigh more.
     """
     require_sentence_count(sentences)
-    openings = [_opening(each, characters // len(group)) for group in groups for each in group]
+    openings = [_opening(*each, characters // len(own)) for own in groups for each in own.items()]
     quoted = [sentence for opening in openings for sentence in opening]
     by_document = bounds_of(map(len, openings))
     by_group = by_document[bounds_of(map(len, groups))]

@@ -1,12 +1,12 @@
 """A summary of each document."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 
-from wenmai import progress
 from wenmai.errors import WenmaiError
 from wenmai.files.document import Document
+from wenmai.language.segmenter import Segmenter
 from wenmai.mining.summaries.selection import choose_sentences
 from wenmai.text.codes import batches, bounds_of
 from wenmai.text.sentences import sentence_spans
@@ -24,7 +24,7 @@ def require_sentence_count(sentences: int) -> None:
 
 
 def own_sentences(text: str, spans: Sequence[Span] = ()) -> list[Offsets]:
-    """Without headings, notes, quoted posts, signatures and reference lists."""
+    """Return the sentences outside headings, notes, quotations, signatures and reference lists."""
     found, place = [], 0
     gaps = sorted((span.start, span.end) for span in spans if span.kind in LEFT_OUT)
     for start, end in [*gaps, (len(text), len(text))]:
@@ -34,29 +34,28 @@ def own_sentences(text: str, spans: Sequence[Span] = ()) -> list[Offsets]:
     return found
 
 
-def _chosen_spans(documents: Sequence[Document], count: int) -> Iterator[list[Offsets]]:
-    require_sentence_count(count)
+def summary_table(
+    documents: Sequence[Document], sentences: int, segmenter: Segmenter | None = None
+) -> pd.DataFrame:
+    """Return a row for each document: its `summary`, and the `spans` of that in the text."""
+    require_sentence_count(sentences)
+    rows = []
     for first, end in batches(bounds_of(len(each.text) for each in documents), _BATCH_CHARACTERS):
         batch = documents[first:end]
         spans = [own_sentences(d.text, d.spans) or own_sentences(d.text) for d in batch]
         cut = [[d.text[a:b] for a, b in own] for d, own in zip(batch, spans, strict=True)]
-        for own, numbers in zip(spans, choose_sentences(cut, count), strict=True):
-            yield [own[number] for number in numbers] or own[:1]
-        progress.advance(len(batch))
-
-
-def _joined(text: str, spans: list[Offsets]) -> str:
-    return "\n".join(text[start:end] for start, end in spans)
+        chosen = choose_sentences(cut, sentences, segmenter)
+        for texts, own, numbers in zip(cut, spans, chosen, strict=True):
+            numbers = numbers or [0][: len(own)]
+            rows.append(("\n".join(texts[n] for n in numbers), [own[n] for n in numbers]))
+    return pd.DataFrame(rows, columns=["summary", "spans"])
 
 
 def summary(text: str, sentences: int = 3) -> str:
-    """The chosen sentences in the text's order, a line each."""
-    return _joined(text, next(_chosen_spans([Document("", text)], sentences)))
+    """Return so many `sentences` of a `text`, in its order and a line each.
 
-
-def summary_table(documents: Sequence[Document], sentences: int) -> pd.DataFrame:
-    """A row for each document: `id`, `summary`, and the `spans` of its sentences in the text."""
-    progress.stage("Summarising", len(documents))
-    spans = list(_chosen_spans(documents, sentences))
-    summaries = [_joined(each.text, own) for each, own in zip(documents, spans, strict=True)]
-    return pd.DataFrame({"id": [d.id for d in documents], "summary": summaries, "spans": spans})
+    Example:
+        >>> wenmai.mining.summary("Rain hit the city. The rain flooded city roads. Bye.", 1)
+        'Rain hit the city.'
+    """
+    return str(summary_table([Document("", text)], sentences)["summary"][0])

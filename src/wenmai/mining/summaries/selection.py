@@ -76,7 +76,7 @@ class Sentences:
         return np.bincount(self.texts, column_values, len(self.bounds) - 1)
 
     def earliness(self) -> np.ndarray:
-        """From 1 down to 0, by how early a sentence is and how far its text's opening is trusted.
+        """Return 1 down to 0, by how early a sentence is and how far its opening is trusted.
 
         Trust is the share of what the text repeats that its first two sentences hold. So the
         opening of a news item is trusted, and that of a meeting is not.
@@ -89,7 +89,7 @@ class Sentences:
 
 
 def _weights_and_factors(sentences: Sentences) -> tuple[np.ndarray, np.ndarray]:
-    """Each word's weight in its own text, and each sentence's own merit."""
+    """Return each word's weight in its own text, and each sentence's own merit."""
     counts, earliness = sentences.counts, sentences.earliness()
     dampened = with_values(counts, counts.data**_WITHIN_SENTENCE_POWER)
     uses = (1 + _OPENING_WORD_BONUS * earliness) @ dampened
@@ -106,7 +106,7 @@ def _weights_and_factors(sentences: Sentences) -> tuple[np.ndarray, np.ndarray]:
 def select(
     sentences: Sentences, weights: np.ndarray, factors: np.ndarray, count: int
 ) -> np.ndarray:
-    """Which sentences to keep, at most `count` of each text. `weights` are the columns'."""
+    """Return a mask of at most `count` sentences of each text. `weights` are the columns'."""
     counts, sizes, text_of = sentences.counts, sentences.sizes, owners(sentences.bounds)
     lengths, present = counts @ sizes, presence(counts)
     distinct_lengths = present @ sizes
@@ -142,17 +142,19 @@ def select(
 
 
 def _first_best(scores: np.ndarray, text_of: np.ndarray, texts: int) -> np.ndarray:
-    """Each text's best sentence, among those that do not score below 0."""
+    """Return each text's best sentence, among those that do not score below 0."""
     highest = np.zeros(texts)
     np.maximum.at(highest, text_of, scores)
     tied = np.flatnonzero(scores >= highest[text_of])
     return tied[np.diff(text_of[tied], prepend=-1) > 0]
 
 
-def choose_sentences(texts: Sequence[Sequence[str]], count: int = 3) -> list[list[int]]:
-    """For texts that are already cut into sentences: the numbers of the chosen ones, in order."""
+def choose_sentences(
+    texts: Sequence[Sequence[str]], count: int = 3, segmenter: Segmenter | None = None
+) -> list[list[int]]:
+    """Return the numbers of the chosen sentences of texts that are already cut into sentences."""
     bounds = np.cumsum([0, *map(len, texts)])
-    sentences = Sentences.of([each for text in texts for each in text], bounds)
+    sentences = Sentences.of([each for text in texts for each in text], bounds, segmenter)
     chosen = select(sentences, *_weights_and_factors(sentences), count)
     numbers: list[list[int]] = [[] for _ in texts]
     places, text_of = np.flatnonzero(chosen), owners(bounds)[chosen]

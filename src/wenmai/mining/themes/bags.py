@@ -5,81 +5,71 @@ the same bag count once, which keeps a thousand reposts from becoming a theme.
 """
 
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from wenmai.compiled.keytable import KeyTable
+from wenmai.compiled.distinct import distinct
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.source import as_corpus
 from wenmai.errors import WenmaiError
-from wenmai.language.tokens import Tokens
 from wenmai.learn.columns import count_ids, join_keys
 from wenmai.learn.matrices import as_sparse, best, rows_with, unit_rows
-from wenmai.learn.weighting import tf_idf
+from wenmai.learn.weighting import TfIdf, inverse_frequency
+from wenmai.mining.sample import content_sample
+from wenmai.mining.stems import stem_merging
 from wenmai.text import characters
+from wenmai.text.codes import pack
 
-LISTED_WORDS, TYPICAL_DOCUMENTS = 10, 3
-_LABEL_WORDS = 3
 _CHARACTER_WEIGHT = 0.7
 _MOST_COLUMNS = 50_000
 _COMMONEST_SHARE = 0.9
 # With fewer rows, a column that one alone has, or that all have, may be all that a row has.
 _FEWEST_ROWS_TO_PRUNE = 50
-_FEWEST_SAMPLED, _MOST_SAMPLED = 100, 6000
+# A bounded fit chooses its start from about so many cells of the matrix, within so many rows,
+# and then learns from a multiple of those rows.
+_START_CELLS, _START_ROWS, _LEARNT_MULTIPLE = 150_000, (100, 6000), 3
+_FULL_BAG = 10
 
 
-def telling_columns(counts: csr_array) -> np.ndarray:
-    """Those that some rows share, but not nearly all."""
+def informative_columns(counts: csr_array) -> np.ndarray:
+    """Return the columns that some rows share, but not nearly all."""
     having, rows = rows_with(counts), counts.shape[0]
-    telling = (having > 1) & (having <= _COMMONEST_SHARE * rows)
-    if rows < _FEWEST_ROWS_TO_PRUNE or not telling.any():
-        telling = having > 0
-    return np.sort(best(having * telling, min(_MOST_COLUMNS, int(telling.sum()))))
-
-
-def _content_keys(counts: csr_array, word_keys: np.ndarray) -> np.ndarray:
-    cells = join_keys(word_keys, 0).take(counts.indices) * (2 * counts.data.astype(np.int64) - 1)
-    return np.add.reduceat(cells, counts.indptr[:-1])
-
-
-def _merging(keys: np.ndarray, bounds: np.ndarray) -> csr_array:
-    """Words × distinct keys, where word `i` has the keys from `bounds[i]`."""
-    table = KeyTable(room=len(keys))
-    return count_ids(table.add(keys), bounds, len(table))
+    is_kept = (having > 1) & (having <= _COMMONEST_SHARE * rows)
+    if rows < _FEWEST_ROWS_TO_PRUNE or not is_kept.any():
+        is_kept = having > 0
+    return np.sort(best(having * is_kept, min(_MOST_COLUMNS, int(is_kept.sum()))))
 
 
 class Bags:
-    """`counts` is distinct bags × `words` of the vocabulary.
+    """The distinct bags of a view. Document `corpus.numbers[i]` has bag `rows[i]`, or -1 for none.
 
-    Document `numbers[i]` has the bag `rows[i]`, or -1 if it has no content word. With `sample`,
-    only the documents of so many bags are kept. With `cells`, the sample is sized to about so many
-    counts.
+    A model learns from the first bags: all, or `sample`, or few enough to be quick if `bounded`.
+    They are `counts`, with a column for each of `words`. `others` has the vocabulary's columns.
     """
 
-    def __init__(
-        self, corpus: Corpus | str | Path, sample: int | None = None, cells: int | None = None
-    ) -> None:
-        self.corpus = corpus = as_corpus(corpus)
-        counts = corpus.matrix(content=True)
-        filled = np.flatnonzero(np.diff(counts.indptr))
+    def __init__(self, corpus: Corpus, sample: int | None = None, bounded: bool = False) -> None:
+        self.corpus, self.sample, bounded = corpus, sample, bounded and not sample
+        matrix = corpus.matrix(content=True)
+        filled = np.flatnonzero(np.diff(matrix.indptr))
         if not len(filled):
-            raise WenmaiError(f"{corpus.path}: no chosen document has a content word.")
-        bounds = np.append(counts.indptr[filled], counts.nnz)
-        counts = csr_array((counts.data, counts.indices, bounds), (len(filled), counts.shape[1]))
-        keys = _content_keys(counts, corpus.vocabulary.keys)
+            raise WenmaiError(f"{corpus.name}: no chosen document has a content word.")
+        cells = join_keys(corpus.vocabulary.keys, 0).take(matrix.indices)
+        cells *= 2 * matrix.data - 1
+        keys = np.add.reduceat(cells, matrix.indptr[filled])
         _, firsts, bags = np.unique(keys, return_index=True, return_inverse=True)
-        if cells:
-            affordable = np.searchsorted(np.cumsum(np.diff(bounds)[firsts]), cells)
-            sample = int(np.clip(affordable, _FEWEST_SAMPLED, _MOST_SAMPLED))
-        self.is_sample = sample is not None and sample < len(firsts)
-        self.numbers, self.rows = corpus.numbers, np.full(len(corpus), -1)
-        self.rows[filled] = bags
-        if self.is_sample:
-            kept = (self.rows >= 0) & (self.rows < sample)
-            self.numbers, self.rows = self.numbers[kept], self.rows[kept]
-        counts = as_sparse(counts[firsts[:sample]])
+        # The report reads only the content sample of a huge corpus, and must find the same themes.
+        pool = content_sample(corpus) if bounded else corpus
+        copies = np.bincount(bags, pool.chosen[corpus.numbers[filled]])
+        order, size = np.argsort(copies == 0, kind="stable"), np.count_nonzero(copies)
+        self.rows = np.full(len(corpus), -1)
+        self.rows[filled] = np.argsort(order)[bags]
+        documents, self.copies = filled[firsts[order]], copies[order]
+        self._sizes, self.start_rows = np.diff(matrix.indptr)[documents], None
+        affordable = np.searchsorted(np.cumsum(self._sizes), _START_CELLS)
+        if bounded and (rows := int(np.clip(affordable, *_START_ROWS))) < size:
+            self.start_rows, sample = rows, _LEARNT_MULTIPLE * rows
+        parts = np.split(documents, [min(sample or size, size)])
+        counts, self.others = (as_sparse(matrix[part]) for part in parts)
         self.words = np.flatnonzero(rows_with(counts))
         self.counts = counts[:, self.words]
         self.counts.sort_indices()
@@ -88,47 +78,49 @@ class Bags:
         return self.counts.shape[0]
 
     @cached_property
-    def copies(self) -> np.ndarray:
-        """How many documents have each bag."""
-        return np.bincount(self.rows[self.rows >= 0], minlength=len(self))
+    def _features(self) -> list[tuple[csr_array, TfIdf, csr_array]]:
+        """For stems and for Han characters: words × those, their weighting, and their counts."""
+        words = self.corpus.vocabulary.texts(self.words)
+        codes, bounds = pack(words)
+        codes = characters.fold_codes(codes)
+        is_han = characters.tables().classes.take(codes) == characters.HAN
+        numbers, examples = distinct(codes[is_han])
+        han = count_ids(numbers + 1, np.append(0, np.cumsum(is_han))[bounds], len(examples))
+        features = []
+        for merging in stem_merging(words)[1], han:
+            kept = informative_columns(counts := self.counts @ merging)
+            features.append((merging[:, kept], TfIdf.fit(counts := counts[:, kept]), counts))
+        return features
 
-    @cached_property
-    def _tokens(self) -> Tokens:
-        return Tokens.whole(self.corpus.vocabulary.texts(self.words))
-
-    @cached_property
-    def _stems(self) -> np.ndarray:
-        return self._tokens.stem_keys(self._tokens.keys())
+    @staticmethod
+    def _joined(stems: csr_array, han: csr_array) -> csr_array:
+        return unit_rows(hstack([stems, _CHARACTER_WEIGHT * han], format="csr"))
 
     @cached_property
     def weighted(self) -> csr_array:
         """TF-IDF of stems and of Han characters. Characters tie short texts that share no word."""
-        words = self._tokens
-        is_han = characters.tables().classes.take(words.codes) == characters.HAN
-        han_bounds = np.append(0, np.cumsum(is_han))[words.text_bounds]
-        stems = self.counts @ _merging(self._stems, words.bounds)
-        parts = self.counts @ _merging(words.codes[is_han], han_bounds)
-        blocks = [tf_idf(each[:, telling_columns(each)]) for each in (stems, parts)]
-        return unit_rows(hstack([blocks[0], _CHARACTER_WEIGHT * blocks[1]], format="csr"))
+        return self._joined(*(weigh(counts) for _, weigh, counts in self._features))
 
-    def spell(self, columns: np.ndarray) -> list[str]:
-        return self.corpus.vocabulary.texts(self.words[columns])
+    def cosines(self, centres: np.ndarray) -> np.ndarray:
+        """Return about how near the bags outside the sample are to centres of `weighted` rows.
 
-    def label(self, columns: np.ndarray) -> str:
-        """A few of these words, with no stem twice. A lone character is too vague to come first."""
-        columns = columns[np.sort(np.unique(self._stems[columns], return_index=True)[1])]
-        return ", ".join(
-            sorted(self.spell(columns), key=lambda word: len(word) == 1)[:_LABEL_WORDS]
-        )
+        A bag is taken as the sum of its words' rows, which is far quicker than weighing it whole.
+        """
+        if not self.others.shape[0]:
+            return np.empty((0, len(centres)))
+        words = self._joined(*(weigh(merging) for merging, weigh, _ in self._features))
+        of_word = np.zeros((self.others.shape[1], len(centres)), np.float32)
+        having = np.zeros(len(of_word))
+        of_word[self.words], having[self.words] = words @ centres.T, rows_with(self.counts)
+        return TfIdf(inverse_frequency(having, len(self)))(self.others) @ of_word
 
-    def examples(self, rows: np.ndarray) -> np.ndarray:
-        """The number of one document for each of these bags: that with the lowest id."""
-        places = np.flatnonzero(np.isin(self.rows, rows))
-        numbers = self.numbers[places]
-        found = zip(self.corpus.ids(numbers), self.rows[places], numbers, strict=True)
-        lowest = {row: number for _, row, number in sorted(found, reverse=True)}
-        return np.array([lowest[row] for row in rows], np.int64)
+    def by_document(self, **by_bag: np.ndarray) -> dict[str, np.ndarray]:
+        """Return the arrays with a row for each document, and its `bag` and that bag's `fullness`.
 
-    def fullness(self) -> np.ndarray:
-        """Below 1 for a bag so small that it would make a poor example, however well it fits."""
-        return np.minimum(np.diff(self.counts.indptr) / 10, 1)
+        Fullness is below 1 for a bag so small that it makes a poor example, however well it fits.
+        """
+        by_bag["fullness"] = np.minimum(self._sizes / _FULL_BAG, 1)
+        values = {name: array[self.rows] for name, array in by_bag.items()}
+        for array in values.values():
+            array[self.rows < 0] = 0
+        return values | {"bag": self.rows}

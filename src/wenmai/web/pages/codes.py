@@ -20,7 +20,7 @@ def _codes(corpus: Corpus, rules: tuple[tuple[str, str], ...], **options: Any) -
 
 
 def _rules(ask: Ask) -> dict[str, str]:
-    return read_codebook(notebook.path_of(ask.bench, CODEBOOK))
+    return read_codebook(notebook.path_of(ask.bench, CODEBOOK))[0]
 
 
 def _coded(ask: Ask) -> np.ndarray:

@@ -1,0 +1,278 @@
+"""What clusters and topics share: being kept in a corpus, their labels, members and shares."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from wenmai import progress
+from wenmai.corpus import storing
+from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.groups import PERIODS, groups_of, is_period, periods_of
+from wenmai.corpus.results import ColumnNames, document_rows, listed_names
+from wenmai.corpus.source import SourceLike, as_corpus
+from wenmai.errors import WenmaiError, require_choice
+from wenmai.learn.matrices import best
+from wenmai.mining.distribution import timeline
+from wenmai.mining.stems import stem_merging
+from wenmai.mining.themes.bags import Bags
+from wenmai.mining.themes.hashed import HashedWords, hash_words
+
+LISTED_WORDS, TYPICAL_DOCUMENTS = 10, 3
+_LABEL_WORDS = 3
+_MOST_DRAWN, _FEWEST_COMPARED = 150, 10
+
+
+def shown_name(corpus: Corpus, kind: str) -> str | None:
+    """Return the name of the latest stored analysis that a view shows if none is asked for.
+
+    A view with a filter shows only one that was made with that filter, and so too with `borrowed`.
+    """
+    for name, saved in reversed(corpus.analyses.items()):
+        is_own = saved.filters == corpus.filters and (saved.covers <= corpus.chosen).all()
+        fits = saved.settings.get("borrowed") or not corpus.borrowed
+        if saved.kind == kind and fits and (is_own or not corpus.filters):
+            return name
+    return None
+
+
+def require_table(
+    corpus: Corpus, tables: tuple[str, ...], names: ColumnNames, show: str | None, by: str | None
+) -> str:
+    """Return which table is asked for, having refused wrong options before the long work."""
+    require_choice("table", show or tables[0], tables)
+    if by and show not in (None, "overview"):
+        raise WenmaiError("`show=` and `by=` each choose the table. Give one of them.")
+    show = "overview" if by else show or tables[0]
+    if listed_names(names) and show not in ("documents", "summaries"):
+        raise WenmaiError('`with_columns=` adds to rows about documents: add `show="documents"`.')
+    document_rows(corpus, corpus.numbers[:0], {}, names)
+    if by:
+        groups_of(corpus, corpus.numbers[:0], by)
+    return show
+
+
+def _label(words: list[str]) -> str:
+    """Return a few of the words, with no stem twice. A lone character is too vague to lead."""
+    firsts = np.sort(np.unique(stem_merging(words)[1].indices, return_index=True)[1])
+    return ", ".join(sorted((words[n] for n in firsts), key=lambda w: len(w) == 1)[:_LABEL_WORDS])
+
+
+class Themes(ABC):
+    """Clusters or topics, freshly fitted or else stored as `name`.
+
+    `values` are arrays with a row for each of `numbers`: the documents in view that it covers.
+    `arrays` are about no one document, and number words as places in `_words`.
+    """
+
+    unit: ClassVar[str]
+    name: str | None = None
+    _words: np.ndarray | HashedWords
+    settings: dict[str, Any]
+    arrays: dict[str, np.ndarray]
+    values: dict[str, np.ndarray]
+
+    def _begin(self, bags: Bags, count: int, chosen: bool, method: str, seed: int) -> None:
+        self.corpus, self.numbers, self.count = bags.corpus, bags.corpus.numbers, count
+        self.settings = {"count": count, "chosen": chosen, "method": method, "seed": seed}
+        is_sampled = len(bags) < len(bags.copies)
+        self.settings |= {"sample": bags.sample, "fitted": len(bags), "sampled": is_sampled}
+
+    @classmethod
+    def shown(
+        cls, corpus: SourceLike, analysis: str | None = None, refit: bool = False, **fitting: Any
+    ) -> Self:
+        """Return the one that every face shows: `analysis`, or the latest stored, or the default.
+
+        With `refit`, or any of the constructor's options that is not None, it is fitted anew.
+        """
+        corpus, kind = as_corpus(corpus), f"{cls.unit}s"
+        fitting = {name: value for name, value in fitting.items() if value is not None}
+        if analysis is not None and (fitting or refit):
+            given = next(iter(fitting), "store")
+            raise WenmaiError(f"`analysis=` shows {kind} that are stored, so leave out `{given}=`.")
+        if analysis is None and (fitting or refit or not (analysis := shown_name(corpus, kind))):
+            progress.stage(f"Finding {kind}")
+            return cls(corpus, **fitting)  # type: ignore[call-arg]
+        found = cls.__new__(cls)
+        found.corpus, found.name = corpus, storing.find_analysis(corpus, kind, analysis)
+        saved = corpus.analyses[str(found.name)]
+        found.settings, found.arrays = saved.settings, saved.arrays
+        found.count = saved.settings["count"]
+        found.numbers = np.flatnonzero(saved.covers & corpus.chosen)
+        found.values = {name: rows[found.numbers] for name, rows in saved.by_document.items()}
+        found._words = HashedWords(corpus, saved.arrays, saved.by_document[cls.unit])
+        return found
+
+    @classmethod
+    def requested(
+        cls, corpus: Corpus, analysis: str | None, store: str | None, **fitting: Any
+    ) -> Self:
+        """Return what `shown` does, keep it as `store`, and tell the user if it is a stored one."""
+        if store is not None:
+            storing.require_storable(corpus, store, f"{cls.unit}s")
+        found = cls.shown(corpus, analysis, store is not None, **fitting)
+        if found.name:
+            progress.note(f"{found.origin()} {found.notice}".strip())
+        if store is not None:
+            found.store(store)
+        return found
+
+    def store(self, name: str) -> None:
+        """Keep the analysis in the corpus as `name`, with a column of each document's number."""
+        kind, by_document = f"{self.unit}s", {}
+        if isinstance(self._words, HashedWords):
+            raise WenmaiError(f"These {kind} are stored already, as {self.name!r}.")
+        for key, rows in self.values.items():
+            by_document[key] = np.zeros((len(self.corpus.chosen), *rows.shape[1:]), rows.dtype)
+            by_document[key][self.numbers] = rows
+        arrays = self.arrays | hash_words(self.corpus, self._words)
+        saved = storing.analysis_of(self.corpus, kind, self.settings, arrays, by_document)
+        column = self.values[self.unit].tolist()
+        storing.store(self.corpus, kind, {name: column}, analyses={name: saved})
+
+    def origin(self) -> str:
+        """Return a sentence that names the stored analysis and its filter, or nothing."""
+        filters = "; ".join(self.corpus.analyses[self.name].filters) if self.name else ""
+        chosen = f", of {filters}" if filters else ""
+        return f"These are the {self.unit}s stored as {self.name!r}{chosen}." if self.name else ""
+
+    @property
+    def notice(self) -> str:
+        """How the corpus has changed since this was stored, and what is left out, or nothing."""
+        changes = storing.change_notice(self.corpus, self.name) if self.name else ""
+        if count := len(self.corpus) - len(self.numbers):
+            changes += f" Documents that it does not cover, left out of its shares: {count:,}."
+        return changes.strip()
+
+    def basis(self) -> str:
+        """Return the settings in English sentences."""
+        settings = self.settings
+        number = "chosen from the text" if settings["chosen"] else "given"
+        text = f"{self.origin()} The method is {settings['method']}, the seed {settings['seed']}, "
+        text += f"and the number of {self.unit}s was {number}."
+        if settings["sampled"]:
+            text += f" They were learnt from {settings['fitted']:,} different documents, sampled by"
+            text += " content, and the others were then placed."
+        return text.strip()
+
+    @abstractmethod
+    def _ranked_words(self, top: int) -> list[np.ndarray]:
+        """Return each theme's words, best first."""
+
+    @abstractmethod
+    def _fit_of(self, number: int) -> np.ndarray:
+        """Return how well each document stands for a theme, or a negative number if it cannot."""
+
+    @abstractmethod
+    def _shares(self, groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return how many documents each group has, and groups × themes of their mean shares."""
+
+    @abstractmethod
+    def _fields(self) -> pd.DataFrame:
+        """Return a row for each document that is covered."""
+
+    def _spell(self, top: int) -> list[dict[int, str]]:
+        """Return each theme's words by place. One that the corpus no longer has is left out."""
+        ranked = self._ranked_words(top)
+        if isinstance(self._words, HashedWords):
+            return [self._words.spell(places, n) for n, places in enumerate(ranked, 1)]
+        texts = self.corpus.vocabulary.texts
+        return [dict(zip(own, texts(self._words[own]), strict=True)) for own in ranked]
+
+    @cached_property
+    def _listed(self) -> list[list[str]]:
+        return [list(words.values()) for words in self._spell(LISTED_WORDS)]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return list(map(_label, self._listed))
+
+    def documents(self, with_columns: ColumnNames = ()) -> pd.DataFrame:
+        """Return a row for each document in view. It is blank if the analysis does not cover it."""
+        rows = self._fields().set_axis(self.numbers)
+        if len(rows) < len(self.corpus):
+            rows = rows.astype({self.unit: "Int64"}).reindex(self.corpus.numbers)
+        return document_rows(self.corpus, self.corpus.numbers, rows, with_columns)
+
+    def members(self, number: int, by: str | None = None, group: str | None = None) -> np.ndarray:
+        """Return the numbers of a theme's documents, best example first, or those of one group."""
+        if not 0 <= number <= self.count:
+            raise WenmaiError(f"There is no {self.unit} {number}. They go up to {self.count}.")
+        is_member = self.values[self.unit] == number
+        if by:
+            is_member &= (groups_of(self.corpus, self.numbers, by) == group).to_numpy(bool)
+        merit = (self._fit_of(number) * self.values["fullness"])[is_member]
+        return self.numbers[is_member][np.argsort(-merit, kind="stable")]
+
+    def typical(self, top: int = TYPICAL_DOCUMENTS) -> list[np.ndarray]:
+        """Return each theme's most typical documents. Of those with one bag, the lowest id counts.
+
+        They are among those that were learnt from, unless the view has none of these.
+        """
+        bags = self.values["bag"]
+        is_learnt = (bags >= 0) & (bags < self.settings["fitted"])
+        places = np.flatnonzero(is_learnt if is_learnt.any() else bags >= 0)
+        firsts = places[np.unique(bags[places], return_index=True)[1]]
+        chosen = []
+        for number in range(1, self.count + 1):
+            merit = self._fit_of(number)[firsts] * self.values["fullness"][firsts]
+            chosen.append(bags[firsts[best(merit, min(top, int((merit >= 0).sum())))]])
+        places = np.flatnonzero(np.isin(bags, np.concatenate(chosen)))
+        numbers = self.numbers[places]
+        found = zip(self.corpus.ids(numbers), bags[places], numbers, strict=True)
+        lowest = {bag: number for _, bag, number in sorted(found, reverse=True)}
+        return [np.array([lowest[bag] for bag in own], np.int64) for own in chosen]
+
+    def by(self, name: str) -> pd.DataFrame:
+        """Return mean shares by a column, or by `year`, `month`, `week`, `day` or `hour`."""
+        return self._within(groups_of(self.corpus, self.numbers, name))
+
+    def _within(self, groups: pd.Series) -> pd.DataFrame:
+        codes, names = pd.factorize(groups, sort=True)
+        sizes, means = (each[1:] for each in self._shares(codes + 1, len(names) + 1))
+        rows = {
+            groups.name: names.repeat(self.count),
+            "documents": sizes.repeat(self.count),
+            self.unit: np.tile(np.arange(1, self.count + 1), len(names)),
+            "label": self.labels * len(names),
+            "share": means.ravel(),
+        }
+        return pd.DataFrame(rows).query("documents > 0").reset_index(drop=True)
+
+    def shares_to_draw(
+        self, by: str | None = None
+    ) -> tuple[str | None, pd.DataFrame | None, list[str], int]:
+        """Return `by`, the shares of each `group`, the groups to draw, and how many stray dates.
+
+        Without `by`, the groups are the periods of the corpus's timeline.
+        """
+        if by:
+            groups, is_usual = groups_of(self.corpus, self.numbers, by), slice(None)
+        elif line := timeline(self.corpus, _FEWEST_COMPARED):
+            by = line.unit if line.unit in PERIODS else "hour"
+            group = periods_of if is_period(self.corpus, by) else groups_of
+            # A stray date has a period to itself, whose one document would outshine the rest.
+            groups, is_usual = group(self.corpus, self.numbers, by), line.places[self.numbers] >= 0
+        else:
+            return None, None, [], 0
+        rows, usual = self._within(groups.rename("group")), groups[is_usual]
+        drawn = rows["group"][rows["group"].isin(usual.unique())].unique().tolist()
+        if len(drawn) > _MOST_DRAWN:
+            progress.note(f"{by} has over {_MOST_DRAWN} values: too many to draw.")
+            return by, None, [], 0
+        return by, rows, drawn, len(groups) - len(usual)
+
+    def telling_columns(self, names: Iterable[str], most: int = 2) -> list[str]:
+        """Return those of the columns whose groups differ most in their shares, if not too few."""
+        spreads = {}
+        for name in names:
+            values, codes = self.corpus.column(name)
+            sizes, means = self._shares(codes[self.numbers], len(values))
+            means = means[(sizes >= _FEWEST_COMPARED) & np.array(list(map(bool, values)))]
+            if len(means) > 1 and name != self.name:
+                spreads[name] = means.std(axis=0, ddof=1).sum()
+        return sorted(spreads, key=lambda name: -spreads[name])[:most]
