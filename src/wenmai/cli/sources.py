@@ -82,7 +82,10 @@ def _with_source(
         from wenmai.corpus.source import open_source
 
         filters = {key: options.pop(key) for key in _FILTERS if key in options}
-        source = open_source(given or "-", reading).select(**filters)
+        source = open_source(given or "-", reading)
+        if source.stored is None and options.get("date_order"):  # It also orders events' dates.
+            source = open_source(source, date_order=options["date_order"])
+        source = source.select(**filters)
         result = function(**{name: source.corpus if name == "corpus" else source}, **options)
         if options.get("store"):
             from wenmai.workflows.reporting import renew_report
