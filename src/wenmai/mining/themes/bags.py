@@ -15,7 +15,7 @@ from wenmai.errors import WenmaiError
 from wenmai.learn.columns import count_ids, join_keys
 from wenmai.learn.matrices import as_sparse, best, rows_with, unit_rows
 from wenmai.learn.weighting import TfIdf, inverse_frequency
-from wenmai.mining.sample import content_sample
+from wenmai.mining.sample import content_order, content_sample
 from wenmai.mining.stems import stem_merging
 from wenmai.text import characters
 from wenmai.text.codes import pack
@@ -56,7 +56,10 @@ class Bags:
         cells = join_keys(corpus.vocabulary.keys, 0).take(matrix.indices)
         cells *= 2 * matrix.data - 1
         keys = np.add.reduceat(cells, matrix.indptr[filled])
-        _, firsts, bags = np.unique(keys, return_index=True, return_inverse=True)
+        # Which document stands for a bag decides the order of its words, and so the rounding.
+        order = content_order(corpus, corpus.numbers[filled])
+        filled = filled[order]
+        _, firsts, bags = np.unique(keys[order], return_index=True, return_inverse=True)
         # The report reads only the content sample of a huge corpus, and must find the same themes.
         pool = content_sample(corpus) if bounded else corpus
         copies = np.bincount(bags, pool.chosen[corpus.numbers[filled]])
