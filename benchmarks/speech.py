@@ -118,7 +118,7 @@ def commands(data):
             cost("score", one, "--text", "Where can I park my car?"),
             "s",
         )
-        sheets = [f"--sheet={folder / name / 'manifest.csv'}" for name in GROUPS]
+        sheets = [f"--metadata={folder / name / 'manifest.csv'}" for name in GROUPS]
         show(
             "`speech compare`, 877 files",
             cost("compare", *(folder / name for name in GROUPS), *sheets),
@@ -175,7 +175,7 @@ def score(data):
 
     def predict(train, test):
         scorer = ProsodyScorer.train([features[number] for number in train], right[train])
-        return [[scorer.score(rows[number]) for rows in (textless, features)] for number in test]
+        return [scorer.predict([textless[number], features[number]]) for number in test]
 
     folds = [assign_folds(manifest.group, 5, seed, manifest.speaker) for seed in SEEDS]
     runs = np.array([cross_validate(predict, each) for each in folds])

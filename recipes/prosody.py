@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from wenmai.files.models import SHIPPED
-from wenmai.speech.score import listen
-from wenmai.speech.scorer import KIND, ProsodyScorer
+from wenmai.speech.score import measure_reading
+from wenmai.speech.scorer import ProsodyScorer
 from wenmai.speech.sound import read_sound
 
 
@@ -30,7 +30,7 @@ def learners(data):
     with unpacked(data, "l2_english") as folder:
         manifest = pd.read_csv(folder / "l2_english" / "manifest.csv", dtype=str)
         features = [
-            listen(read_sound(folder / "l2_english" / row.file), row.transcript).features
+            measure_reading(read_sound(folder / "l2_english" / row.file), row.transcript).features
             for row in manifest.itertuples()
         ]
     return manifest, features, np.array([row.split() for row in manifest.prosodic], float)
@@ -40,7 +40,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
     _, features, experts = learners(parser.parse_args().data)
-    ProsodyScorer.train(features, experts.mean(axis=1)).save(SHIPPED / f"{KIND}.safetensors")
+    ProsodyScorer.train(features, experts.mean(axis=1)).save(SHIPPED / "prosody.safetensors")
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ def test_prosody_tells_the_groups_and_noise_does_not(result):
 
 
 def test_groups_that_differ_in_their_room_are_exposed(run, study):
-    options = "--sheet", study[1], "--group", "room", "--features", "delivery", "--folds", 2
+    options = "--metadata", study[1], "--group", "room", "--features", "delivery", "--folds", 2
     result = run("speech", "compare", study[0], *options)
     assert result.exit_code == 0 and "noise alone gives the group of 100%" in result.stderr
 

@@ -66,7 +66,7 @@ def test_bands_past_nyquist_are_missing(rows, make, tmp_path):
     whole = rows("speech", "ltas", path)[0]
     assert [whole[name] for name in ("mse_db", "hfe_db", "hfe_sum", "hfe_scaled")] == [None] * 4
     assert whole["st_high_low_db"] < 0 and "below 16 kHz" in whole["problem"]
-    bins = rows("speech", "ltas", path, "--table", "spectra")
+    bins = rows("speech", "ltas", path, "--show", "spectra")
     assert all((row["level_db"] is None) == (row["hertz"] > 5500) for row in bins)
 
 
@@ -119,7 +119,7 @@ def test_faulty_files_are_named(run, make, cry, tmp_path):
     table = pd.read_csv(tmp_path / "out" / "ltas_measures.csv").query("part == 'whole'")
     assert table.mse_db.isna().tolist() == [True, True, False]
     assert run("speech", "ltas", tmp_path / "a.wav", "--report", tmp_path / "out").exit_code == 0
-    assert "--sheet" in run("speech", "ltas", tmp_path, "--table", "anova").stderr
+    assert "--metadata" in run("speech", "ltas", tmp_path, "--show", "anova").stderr
 
 
 def test_groups_are_tested_by_speaker(run, make, tmp_path):
@@ -133,7 +133,7 @@ def test_groups_are_tested_by_speaker(run, make, tmp_path):
         make.save(tmp_path / f"baby{speaker}_{number}.wav", wave + make.hush(0.9, 0.002, number))
     sheet = tmp_path / "speakers.csv"
     sheet.write_text("speaker,group\n" + "".join(f"baby{n},{'ab'[n // 4]}\n" for n in range(8)))
-    assert run("speech", "ltas", tmp_path, "--sheet", sheet, "--report", tmp_path).exit_code == 0
+    assert run("speech", "ltas", tmp_path, "--metadata", sheet, "--report", tmp_path).exit_code == 0
     tests, anova, post_hoc = (
         pd.read_csv(tmp_path / f"ltas_{name}.csv").query("measure == 'fsp_hz'")
         for name in ("t_tests", "anova", "post_hoc")
@@ -143,3 +143,9 @@ def test_groups_are_tested_by_speaker(run, make, tmp_path):
     changes = post_hoc.set_index("within").p_holm
     assert (changes["b"] < 0.01).all() and (changes["a"] > 0.05).all() and changes["last"] < 0.001
     assert "Change over an episode" in (tmp_path / "ltas.html").read_text("utf-8")
+
+
+def test_a_report_named_as_a_page_is_that_page_alone(run, make, tmp_path):
+    path = make.save(tmp_path / "a.wav", make.voice(400, 1.0))
+    assert run("speech", "ltas", path, "--report", tmp_path / "out" / "cry.html").exit_code == 0
+    assert [file.name for file in (tmp_path / "out").iterdir()] == ["cry.html"]

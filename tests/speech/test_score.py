@@ -72,8 +72,8 @@ def test_a_trained_scorer_agrees_with_scikit_learn():
     scorer = ProsodyScorer.train([{"a": value, "reading_b": 0.0} for value in x], 5 + 3 * x)
     theirs = SVR(gamma=0.3, C=2).fit((x[:, None] - x.mean()) / x.std(), 5 + 3 * x)
     due = theirs.predict([[(0.4 - x.mean()) / x.std()]])[0]
-    assert scorer.score({"a": 0.4}) == pytest.approx(due, abs=0.01)
-    assert scorer.score({"a": 50}) == pytest.approx(8, abs=0.4)
+    assert scorer.predict([{"a": 0.4}])[0] == pytest.approx(due, abs=0.01)
+    assert scorer.predict([{"a": 50}])[0] == pytest.approx(8, abs=0.4)
 
 
 @pytest.fixture
@@ -99,12 +99,12 @@ def test_known_changes_are_named_despite_another_voice_tempo_and_gain(run, rows,
     assert named == [["two"], ["three"], ["four"], []] and found["length_ratio"] == pytest.approx(
         1.5
     )
-    words = rows(*command, "--table", "words")
+    words = rows(*command, "--show", "words")
     assert [word["difference"] for word in words] == ["", "higher", "longer", "louder", ""]
     sizes = words[1]["pitch_st"], words[2]["length_ratio"], words[3]["loudness_db"]
     assert sizes == pytest.approx((4, 2, 9.5), abs=0.2)
     assert "The model is stretched" in (tmp_path / "score.html").read_text("utf-8")
-    assert "--reference" in run("speech", "score", model, "--table", "words").stderr
+    assert "--reference" in run("speech", "score", model, "--show", "words").stderr
 
 
 def test_another_sentence_is_not_compared(run, make, reading, tmp_path):
@@ -114,3 +114,9 @@ def test_another_sentence_is_not_compared(run, make, reading, tmp_path):
     assert "not compared" in result.scores.problem[0] and result.words.empty
     bare = make.save(tmp_path / "bare.wav", make.sentence(syllables)[0])
     assert "--text" in run("speech", "score", other, "--reference", bare).stderr
+
+
+def test_evaluate_says_why_it_takes_no_files(run, tmp_path):
+    (tmp_path / "scores.csv").write_text("file,score")
+    result = run("evaluate", "prosody", tmp_path / "scores.csv")
+    assert result.exit_code == 1 and "on features of recordings" in result.stderr

@@ -74,7 +74,7 @@ def _read_alignment(decoder: Any, seconds: float) -> Alignment:
 
 
 def align(sound: Sound, text: str) -> Alignment | None:
-    """None if the text is not English, the sound is too long, or the two cannot be matched."""
+    """Return the alignment, or None if the text is not English, or too long, or does not fit."""
     words = spoken_words(text) if can_align(text) else []
     if sound.seconds > LONGEST_SECONDS or not 0 < len(words) < _MOST_WORDS_A_SECOND * sound.seconds:
         return None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
@@ -26,35 +27,29 @@ Predict = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 def _separation(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """For each standardised column, the spread between groups against that within them."""
+    """Return each standardised column's spread between groups against that within them."""
     sizes = np.bincount(groups)
     between = (group_sums(rows, groups, len(sizes)) ** 2).T @ (1 / np.maximum(sizes, 1))
     return np.sqrt(between / np.maximum((rows**2).sum(axis=0) - between, 0.01 * len(rows)))
 
 
 def _on_features(
-    make: Callable[..., Any], rows: np.ndarray, groups: np.ndarray, weigh: bool = True
+    model: Callable[[np.ndarray], Any], rows: np.ndarray, groups: np.ndarray, weigh: bool = True
 ) -> Predict:
+    """Return a fold's work for the classifier that `model` makes for its training groups."""
+
     def predict(train: np.ndarray, test: np.ndarray) -> np.ndarray:
         scale = Scaler.fit(rows[train])
         if weigh:
             scale = scale.weighted(_separation(scale(rows[train]), groups[train]))
-        taught = scale(rows[train]), groups[train]
-        return make(*taught).fit(*taught).predict(scale(rows[test]))
+        fitted = model(groups[train]).fit(scale(rows[train]), groups[train])
+        return fitted.predict(scale(rows[test]))
 
     return predict
 
 
-def _plain_svm(*_: np.ndarray) -> SVC:
-    return SVC(class_weight="balanced")
-
-
-def _svm(rows: np.ndarray, _: np.ndarray) -> SVC:
-    return SVC(C=3, gamma=0.3 / rows.shape[1], class_weight="balanced")
-
-
-def _knn(_: np.ndarray, groups: np.ndarray) -> KNeighborsClassifier:
-    """No more neighbours than the smallest group has, or it could never win."""
+def _knn(groups: np.ndarray) -> KNeighborsClassifier:
+    """Use no more neighbours than the smallest group has, or it could never win."""
     smallest = np.unique(groups, return_counts=True)[1].min()
     return KNeighborsClassifier(min(_NEIGHBOURS, smallest))
 
@@ -62,7 +57,7 @@ def _knn(_: np.ndarray, groups: np.ndarray) -> KNeighborsClassifier:
 def _on_syllables(
     utterances: Sequence[MeasuredUtterance], groups: np.ndarray, seed: int
 ) -> Predict:
-    """A small network judges each syllable, and a recording's syllables pool their evidence."""
+    """Return a fold's work for a small network, whose views of each syllable are pooled."""
     shapes = [syllable_shapes(each.contours, each.syllables) for each in utterances]
 
     def predict(train: np.ndarray, test: np.ndarray) -> np.ndarray:
@@ -98,14 +93,15 @@ def predict_groups(
     folds: np.ndarray,
     seed: int,
 ) -> dict[str, np.ndarray]:
-    """Each classifier's answers, and those of the control, which hears only background noise."""
+    """Return each classifier's answers, and the control's, which hears only background noise."""
     names, numbers = np.unique(groups, return_inverse=True)
     noise = np.array([utterance.noise for utterance in utterances])
+    svm = SVC(C=3, gamma=0.3 / features.shape[1], class_weight="balanced")
     classifiers = {
-        "svm": _on_features(_svm, features, numbers),
+        "svm": _on_features(lambda _: clone(svm), features, numbers),
         "knn": _on_features(_knn, features, numbers),
         "syllable network": _on_syllables(utterances, numbers, seed),
-        CONTROL: _on_features(_plain_svm, noise, numbers, weigh=False),
+        CONTROL: _on_features(lambda _: SVC(class_weight="balanced"), noise, numbers, weigh=False),
     }
     progress.stage("Classifying", len(classifiers))
     answers = {}

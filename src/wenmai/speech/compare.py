@@ -19,12 +19,12 @@ from wenmai.speech.statistics import compare_levels, compare_samples, false_disc
 
 FALSE_DISCOVERY_RATE = 0.05
 _CHANNEL_MARGIN = 0.2
-_ROLE_OPTIONS = "--native, --learner and --mother-tongue"
+_ROLE_OPTIONS = "`native=`, `learner=` and `mother_tongue=`"
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Each of `TABLES` is a DataFrame, made when it is first asked for."""
+    """A comparison of groups. Each of `TABLES` is a DataFrame, made when it is first asked for."""
 
     TABLES: ClassVar = (
         *("accuracy", "confusion", "predictions", "ranking", "transfer"),
@@ -57,7 +57,7 @@ class Comparison:
         groups = self.labels.group.to_numpy(str)
         folds = assign_folds(groups, self.folds, self.seed, self.labels.speaker.to_numpy(str))
         if any(len(set(groups[folds != fold])) < len(set(groups)) for fold in set(folds)):
-            raise WenmaiError("One fold holds all the speakers of a group. Use more --folds.")
+            raise WenmaiError("One fold holds all the speakers of a group. Raise `folds=`.")
         heard = (self.prosody.outcomes[number].value for number in self.labels.index)
         features = self.prosody.features.loc[self.labels.index].to_numpy()
         answers = predict_groups(list(filter(None, heard)), features, groups, folds, self.seed)
@@ -107,13 +107,11 @@ class Comparison:
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
-        tests = compare_levels(self._means, "group", welch=True).rename(
-            columns={"measure": "feature"}
-        )
+        tests = compare_levels(self._means, "group", welch=True)
         tests = tests.assign(q=false_discovery_rates(tests.p), p_holm=holm(tests.p))
         tests = tests.sort_values(["group_a", "group_b", "p"], ignore_index=True)
         tests.insert(2, "rank", tests.groupby(["group_a", "group_b"]).cumcount() + 1)
-        return tests
+        return tests.rename(columns={"measure": "feature"})
 
     @cached_property
     def transfer(self) -> pd.DataFrame:
@@ -139,11 +137,9 @@ class Comparison:
         return found.sort_values("q_against_native").reset_index(names="feature")
 
     def _similarity(self, layer: str) -> pd.DataFrame:
-        columns = [
-            name for name in LAYER_FEATURES if name.startswith(layer) and name in self._means
-        ]
+        columns = [n for n in LAYER_FEATURES if n.startswith(layer) and n in self._means]
         if not columns:
-            raise WenmaiError("Similarity rests on the published features. Use --features all.")
+            raise WenmaiError('Similarity rests on the published features. Use `features="all"`.')
         rows = self._means[columns].to_numpy()
         directions = unit_rows(Scaler.fit(rows)(rows))
         names = [f"{speaker} ({group})" for group, speaker in self._means.index]
@@ -158,7 +154,7 @@ class Comparison:
         return self._similarity("sentence")
 
     def available(self) -> list[str]:
-        """The names of the tables that these settings allow."""
+        """Return the names of the tables that these settings allow."""
         published = LAYER_FEATURES[0] in self.prosody.features
         return [
             name
@@ -179,14 +175,6 @@ def _check_groups(labels: pd.DataFrame, roles: tuple[str, ...]) -> None:
         require_choice("group", role, sizes.index)
 
 
-def _labels(study: Recordings) -> pd.DataFrame:
-    rows = pd.DataFrame(
-        [(item.name, item.row.speaker, item.row.group) for item in study.items],
-        columns=["file", "speaker", "group"],
-    )
-    return rows[(rows.speaker != "") & (rows.group != "")]
-
-
 def compare_groups(
     recordings: Recordings,
     *,
@@ -198,14 +186,24 @@ def compare_groups(
     folds: int = 5,
     seed: int = 0,
 ) -> Comparison:
-    """`native`, `learner` and `mother_tongue` name three groups, for the table of transfer."""
+    """Return tables of how the groups among `recordings` differ in prosody.
+
+    Args:
+        native, learner, mother_tongue: Three groups, for the table of transfer.
+        units, features: As `prosody_features` takes them.
+        folds: How many folds of whole speakers to cross-validate in, drawn by `seed`.
+
+    Example:
+        >>> recordings = wenmai.speech.Recordings("recordings", "speakers.csv")  # doctest: +SKIP
+        >>> wenmai.speech.compare_groups(recordings).ranking  # doctest: +SKIP
+    """
     roles = tuple(filter(None, (native, learner, mother_tongue)))
     if roles and len(set(roles)) != 3:
         raise WenmaiError(f"{_ROLE_OPTIONS} go together, and name three different groups.")
     if folds < 2:
         raise WenmaiError("Cross-validation needs 2 folds or more.")
     recordings.require_groups()
-    labels = _labels(recordings)
+    labels = pd.DataFrame(item.labels() for item in recordings.items).dropna()
     _check_groups(labels, roles)
     prosody = measure_prosody(recordings, units, features)
     labels = labels[labels.index.isin(prosody.features.index)]

@@ -61,7 +61,7 @@ class Voice:
 
 @dataclass(frozen=True)
 class Contours:
-    """`f0` is in hertz and NaN where unvoiced; `intensity` is in decibels."""
+    """Each frame's `f0`, in hertz or NaN where unvoiced, and its `intensity` in decibels."""
 
     f0: np.ndarray
     intensity: np.ndarray
@@ -77,12 +77,12 @@ class Contours:
 
     @property
     def semitones(self) -> np.ndarray:
-        """From the recording's median pitch."""
+        """The pitch in semitones from the recording's median."""
         voiced = self.f0[self.voiced]
         return 12 * np.log2(self.f0 / np.median(voiced)) if len(voiced) else self.f0
 
     def frames(self, start: float, end: float) -> slice:
-        """Never empty."""
+        """Return the frames between two times, and at least one."""
         first = min(max(round(start / self.step), 0), len(self.f0) - 1)
         return slice(first, max(first + 1, round(end / self.step)))
 
@@ -102,7 +102,7 @@ def _weighted_variances(samples: Any, starts: Any, window: Any, out: Any) -> Non
 
 
 def _windows(sound: Sound, width: int, count: int, step: float) -> tuple[np.ndarray, np.ndarray]:
-    """The samples, and where each frame's window starts. Windows stop at the recording's ends."""
+    """Return the samples, and where each frame's window starts within the recording."""
     samples = sound.samples
     if len(samples) < width:
         samples = np.pad(samples, (0, width - len(samples)), "edge")
@@ -111,9 +111,8 @@ def _windows(sound: Sound, width: int, count: int, step: float) -> tuple[np.ndar
 
 
 def _intensity(sound: Sound, count: int, step: float) -> np.ndarray:
-    window = np.kaiser(
-        LANES * max(1, round(_INTENSITY_SECONDS * sound.rate / LANES)), _KAISER_SHAPE
-    )
+    width = LANES * max(1, round(_INTENSITY_SECONDS * sound.rate / LANES))
+    window = np.kaiser(width, _KAISER_SHAPE)
     samples, starts = _windows(sound, len(window), count, step)
     power = np.empty(count)
     _weighted_variances(samples, starts, (window / window.sum()).astype(np.float32), power)
@@ -126,7 +125,7 @@ def measure_contours(sound: Sound, voice: Voice | None = None, step: float = STE
 
 
 def band_powers(sound: Sound, edges: np.ndarray, count: int) -> np.ndarray:
-    """For each of `count` frames, the power between each pair of neighbouring `edges` in hertz."""
+    """Return the power of `count` frames between each pair of neighbouring `edges`, in hertz."""
     window = np.hanning(max(4, round(_SPECTRUM_SECONDS * sound.rate))).astype(np.float32)
     samples, starts = _windows(sound, len(window), count, STEP)
     frames = np.lib.stride_tricks.sliding_window_view(samples, len(window))
@@ -134,6 +133,5 @@ def band_powers(sound: Sound, edges: np.ndarray, count: int) -> np.ndarray:
     bands = (edges[:-1] <= hertz) & (hertz < edges[1:])
     weights = (bands * (2 / len(window) / (window @ window))).astype(np.float32)
     pieces = np.split(starts, range(_FRAMES_AT_ONCE, count, _FRAMES_AT_ONCE))
-    return np.concatenate(
-        [np.abs(np.fft.rfft(frames[at] * window)) ** 2 @ weights for at in pieces]
-    )
+    powers = [np.abs(np.fft.rfft(frames[at] * window)) ** 2 @ weights for at in pieces]
+    return np.concatenate(powers)

@@ -41,7 +41,7 @@ def _series(name: str, seconds: np.ndarray) -> dict[str, float]:
 
 
 def _modulation(name: str, values: np.ndarray, step: float) -> dict[str, float]:
-    """The shares of a contour's variance at each pace of change."""
+    """Return the shares of a contour's variance at each pace of change."""
     size = max(len(values), round(8 / step))
     power = np.abs(np.fft.rfft(values - values.mean(), size)) ** 2
     bands = np.histogram(np.fft.rfftfreq(size, step), _MODULATION_EDGES, weights=power)[0]
@@ -116,7 +116,7 @@ def _melody(
 
 
 def _between(first: list[Interval], second: list[Interval], edge: int) -> list[Interval]:
-    """From the start (0) or end (1) of each of `first` to that of its fellow in `second`."""
+    """Return the stretches between the starts (0) or ends (1) of `first` and `second`."""
     pairs = zip(first, second, strict=True)
     return [Interval(a[:2][edge], b[:2][edge], "") for a, b in pairs]
 
@@ -144,7 +144,7 @@ def _stress(
 
 
 def delivery_features(contours: Contours, syllables: SpeechUnits) -> dict[str, float]:
-    """Needs at least one syllable."""
+    """Return the features of a recording that has at least one syllable."""
     nuclei = syllables.nuclei
     semitones = contours.semitones.clip(-WIDEST_SEMITONES, WIDEST_SEMITONES)
     return (

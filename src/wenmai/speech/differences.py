@@ -9,17 +9,6 @@ from wenmai.speech.contours import Contours
 from wenmai.speech.summaries import gaps, lengths, present, quantile
 from wenmai.speech.textgrid import Interval
 
-COLUMNS = [
-    "word",
-    "start",
-    "end",
-    "pitch_st",
-    "glide_st",
-    "length_ratio",
-    "loudness_db",
-    "pause_seconds",
-    "difference",
-]
 _LEAST_VOICED_FRAMES = 4
 _LEAST_LENGTH_SECONDS = 0.05
 _MOST_NAMED = 3
@@ -39,23 +28,24 @@ _ASPECTS = {
     "loudness_db": _Aspect("loudness", 4.0, "louder", "softer"),
     "pause_seconds": _Aspect("pause", 0.2, "longer pause before", "shorter pause before"),
 }
+COLUMNS = ["word", "start", "end", *_ASPECTS, "difference"]
 
 
-class AnalysedReading(NamedTuple):
+class AlignedReading(NamedTuple):
     contours: Contours
     words: list[Interval]
 
 
 class Differences(NamedTuple):
-    """`named` gives, for pitch, length, loudness and pause, the words that differ most."""
+    """A row for each word, and the words `named` for pitch, length, loudness and pause."""
 
     table: pd.DataFrame
     named: dict[str, list[str]]
     length_ratio: float
 
 
-def _profile(reading: AnalysedReading) -> np.ndarray:
-    """Rows of each word's pitch, its change from the first half to the second, and its level."""
+def _profile(reading: AlignedReading) -> np.ndarray:
+    """Return each word's pitch, its change from the first half to the second, and its level."""
     contours, semitones, rows = reading.contours, reading.contours.semitones, []
     for word in reading.words:
         frames = contours.frames(word.start, word.end)
@@ -70,9 +60,11 @@ def _profile(reading: AnalysedReading) -> np.ndarray:
     return np.array(rows).T
 
 
-def compare_readings(learner: AnalysedReading, model: AnalysedReading) -> Differences:
-    """The learner's value less the model's. What holds for most words is taken out, since it
-    comes of the voice, the tempo or the microphone."""
+def compare_readings(learner: AlignedReading, model: AlignedReading) -> Differences:
+    """Return the learner's values less the model's.
+
+    What holds for most words is taken out, since it comes of the voice, tempo or microphone.
+    """
     pitch, glide, loudness = _profile(learner) - _profile(model)
     own, due = lengths(learner.words), lengths(model.words)
     length = np.log(own / due)

@@ -7,7 +7,7 @@ import numpy as np
 from wenmai.errors import WenmaiError
 from wenmai.speech.contours import Contours, Voice, measure_contours
 from wenmai.speech.phonation import INSPIRATION, PHONATION, find_episodes, find_sounds, within
-from wenmai.speech.recordings import Take
+from wenmai.speech.recordings import LoadedRecording
 from wenmai.speech.sound import SHORTEST_SECONDS
 from wenmai.speech.spectrum import TOP_HERTZ, Spectrum, bin_edges, splice
 from wenmai.speech.summaries import lengths, quantile
@@ -28,13 +28,13 @@ class EpisodeSettings(NamedTuple):
     save_textgrids: bool
 
 
-class Part(NamedTuple):
+class EpisodePart(NamedTuple):
     row: dict[str, Any]
     levels: np.ndarray
 
 
-def _corrected(take: Take) -> tuple[list[Interval] | None, list[Interval] | None]:
-    """The phonation and the episodes that the recording's TextGrid gives."""
+def _corrected(take: LoadedRecording) -> tuple[list[Interval] | None, list[Interval] | None]:
+    """Return the phonation and the episodes that the recording's TextGrid gives."""
     grid = take.recording.textgrid(take.sound)
     if grid is None:
         return None, None
@@ -57,8 +57,12 @@ def _corrected(take: Take) -> tuple[list[Interval] | None, list[Interval] | None
 
 
 def _parts(
-    take: Take, pieces: list[Interval], contours: Contours, floor: float, bin_width: float
-) -> list[Part]:
+    take: LoadedRecording,
+    pieces: list[Interval],
+    contours: Contours,
+    floor: float,
+    bin_width: float,
+) -> list[EpisodePart]:
     f0 = np.concatenate([contours.f0[contours.frames(piece.start, piece.end)] for piece in pieces])
     lowest_pitch = np.nan_to_num(_PITCH_SLACK * quantile(f0, _LOW_PITCH_QUANTILE))
     samples, gain = splice(take.sound, pieces)
@@ -69,11 +73,11 @@ def _parts(
     ):
         spectrum = Spectrum.of(its_samples, take.sound.rate, its_gain)
         row = {"part": name, **spectrum.measures(floor, lowest_pitch, bin_width)}
-        found.append(Part(row, spectrum.levels(bin_edges(bin_width))))
+        found.append(EpisodePart(row, spectrum.levels(bin_edges(bin_width))))
     return found
 
 
-def measure_episodes(take: Take, settings: EpisodeSettings) -> list[Part]:
+def measure_episodes(take: LoadedRecording, settings: EpisodeSettings) -> list[EpisodePart]:
     sound, everything = take.sound, Interval(0, take.sound.seconds, "1")
     kind = settings.voice.kind_of(sound)
     voice = Voice(kind, settings.voice.floor, settings.voice.ceiling)
@@ -87,11 +91,11 @@ def measure_episodes(take: Take, settings: EpisodeSettings) -> list[Part]:
     episodes = within(episodes or find_episodes(phonation, settings.gap), everything)
     if settings.save_textgrids and not take.recording.textgrid_file():
         grid = TextGrid(0, sound.seconds, [Tier(PHONATION, sounds or phonation)])
-        write_textgrid(grid, take.recording.home)
+        write_textgrid(grid, take.recording.grid_path)
     if sound.rate < 2 * TOP_HERTZ:
         take.problems.append("sampled below 16 kHz, so some bands are missing")
 
-    found: list[Part] = []
+    found: list[EpisodePart] = []
     for episode in episodes:
         pieces = within(phonation, episode)
         seconds, voiced = episode.end - episode.start, lengths(pieces).sum()

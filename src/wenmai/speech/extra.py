@@ -17,4 +17,4 @@ def require(module: str) -> ModuleType:
 
 
 class MissingExtraError(WenmaiError):
-    """No fault of any one recording, so it stops the whole job."""
+    """A library is missing. That is no fault of one recording, so it stops the whole job."""

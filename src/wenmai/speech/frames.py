@@ -10,7 +10,14 @@ from wenmai.speech.recordings import Recordings, as_recordings
 
 
 def pitch_frames(recordings: Recordings | Inputs, step: float = 0.005) -> pd.DataFrame:
-    """`file`, `time` in seconds, `f0` in hertz or NaN, `intensity` in decibels, and `voiced`."""
+    """Return the `f0` in hertz and `intensity` in decibels of `recordings`, every `step` seconds.
+
+    Example:
+        >>> import numpy as np, soundfile
+        >>> soundfile.write("a.wav", np.sin(np.arange(16_000) * np.pi / 40) / 2, 16_000)
+        >>> round(wenmai.speech.pitch_frames("a.wav")["f0"].median())
+        200
+    """
     if not 0.001 <= step <= 0.1:
         raise WenmaiError(f"The step is in seconds, from 0.001 to 0.1, so {step:g} will not do.")
     study = as_recordings(recordings)

@@ -25,12 +25,12 @@ _SENTENCE_PAUSE_SECONDS = 0.35
 
 
 def _phone_name(label: str) -> str:
-    """Without the digit of stress or tone, whose effect on length is what we look for."""
+    """Drop the digit of stress or tone, whose effect on length is what we look for."""
     return label.rstrip("0123456789")
 
 
 def usual_lengths(utterances: Iterable[SpeechUnits]) -> dict[str, float]:
-    """Each phone's mean length. The mean of all counts as one more token, for the rare ones."""
+    """Return each phone's mean length, smoothed by one more token of the mean of all."""
     found = defaultdict(list)
     for units in utterances:
         for phone in units.phones:
@@ -40,7 +40,7 @@ def usual_lengths(utterances: Iterable[SpeechUnits]) -> dict[str, float]:
 
 
 def _sentences(units: SpeechUnits) -> Iterator[tuple[SpeechUnits, np.ndarray]]:
-    """Each sentence, with its phones' word numbers. A long recording is cut at its pauses."""
+    """Yield each sentence with its phones' word numbers. A long recording is cut at pauses."""
     words, middles = units.words, summaries.middles(units.phones)
     owners = np.searchsorted([word.start for word in words], middles, "right") - 1
     inside = (owners >= 0) & (middles <= np.array([word.end for word in words])[owners])
@@ -52,14 +52,12 @@ def _sentences(units: SpeechUnits) -> Iterator[tuple[SpeechUnits, np.ndarray]]:
             span = np.arange(*np.searchsorted(owners, [first, last + 1]))
             kept = span[inside[span]]
             if len(kept):
-                yield (
-                    SpeechUnits(words[first : last + 1], [units.phones[i] for i in kept]),
-                    owners[kept],
-                )
+                phones = [units.phones[number] for number in kept]
+                yield SpeechUnits(words[first : last + 1], phones), owners[kept]
             first = last + 1
 
 
-def _six(values: np.ndarray) -> list[float]:
+def _six_statistics(values: np.ndarray) -> list[float]:
     values = summaries.present(values)
     if not len(values):
         return [np.nan] * 6
@@ -78,14 +76,18 @@ def _shares(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
 
 
 def _word_layer(by_word: list[np.ndarray]) -> list[float]:
-    table = np.array([_six(values) for values in by_word]).T
+    table = np.array([_six_statistics(values) for values in by_word]).T
     histograms = *_shares(table[0], _VALUE_EDGES), *_shares(table[-1], _CONTRAST_EDGES)
     return [*map(summaries.mean, table), *histograms]
 
 
 def _sentence_layer(values: np.ndarray) -> list[float]:
     steps = summaries.contrasts(values)
-    return [*_six(values), *_shares(values, _VALUE_EDGES), *_shares(steps, _CONTRAST_EDGES)]
+    return [
+        *_six_statistics(values),
+        *_shares(values, _VALUE_EDGES),
+        *_shares(steps, _CONTRAST_EDGES),
+    ]
 
 
 def _sentence_features(
@@ -124,7 +126,7 @@ def _sentence_features(
 def layer_features(
     contours: Contours, units: SpeechUnits, usual: Mapping[str, float]
 ) -> np.ndarray:
-    """In the order of `LAYER_FEATURES`. `usual` is from `usual_lengths`."""
+    """Return the values of `LAYER_FEATURES`. `usual` is from `usual_lengths`."""
     semitones = contours.semitones
     sentences = _sentences(units) if units.words else ()
     rows = [_sentence_features(*sentence, contours, semitones, usual) for sentence in sentences]

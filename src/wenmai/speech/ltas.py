@@ -12,7 +12,7 @@ from wenmai.errors import WenmaiError
 from wenmai.files.log import some_of
 from wenmai.files.walk import Inputs
 from wenmai.speech import statistics
-from wenmai.speech.episodes import TIMING, WHOLE, EpisodeSettings, Part, measure_episodes
+from wenmai.speech.episodes import TIMING, WHOLE, EpisodePart, EpisodeSettings, measure_episodes
 from wenmai.speech.recordings import Outcome, Recordings, as_recordings
 from wenmai.speech.spectrum import MEASURES, bin_edges
 
@@ -23,18 +23,18 @@ _KEYS = ["file", "speaker", "group", "episode", "part"]
 
 @dataclass(frozen=True)
 class LongTimeSpectra:
-    """Each of `TABLES` is a DataFrame, made when it is first asked for."""
+    """The spectra of episodes. Each of `TABLES` is a DataFrame, made when it is first asked for."""
 
     TABLES: ClassVar = ("measures", "spectra", "t_tests", "anova", "post_hoc")
 
     recordings: Recordings
-    outcomes: list[Outcome[list[Part]]]
+    outcomes: list[Outcome[list[EpisodePart]]]
     bin_width: float
 
     @cached_property
     def measures(self) -> pd.DataFrame:
         rows = [
-            {**each.labels(), **row, "problem": each.problem}
+            {**each.recording.labels(), **row, "problem": each.problem}
             for each in self.outcomes
             for row in [part.row for part in each.value or []] or [{"part": WHOLE}]
         ]
@@ -114,7 +114,7 @@ class LongTimeSpectra:
         )
 
     def available(self) -> list[str]:
-        """The names of the tables that these recordings allow."""
+        """Return the names of the tables that these recordings allow."""
         if self.measures[["speaker", "group", "episode"]].dropna().empty:
             if self.measures[["speaker", "group"]].notna().any(axis=None):
                 progress.note("There are no tests, since they need both speakers and groups.")
@@ -133,21 +133,31 @@ def long_time_spectra(
     keep_silence: bool = False,
     save_textgrids: bool = False,
 ) -> LongTimeSpectra:
-    """An episode ends at `gap` seconds without phonation. `keep_silence` analyses files uncut.
+    """Return tables of the episodes in `recordings`, their spectra, and tests between groups.
 
-    `save_textgrids` writes the phonation found for each recording that has no TextGrid.
+    Args:
+        gap: The seconds without phonation that end an episode.
+        bin_width: The width of the spectrum's bins, in hertz.
+        keep_silence: Analyse each file uncut.
+        save_textgrids: Write the phonation found, for each recording that has no TextGrid.
+
+    Example:
+        >>> import numpy as np, soundfile
+        >>> soundfile.write("a.wav", np.sin(np.arange(16_000) * np.pi / 40) / 2, 16_000)
+        >>> round(wenmai.speech.long_time_spectra("a.wav").measures["fsp_hz"][0])
+        200
     """
     if not gap > 0:
         raise WenmaiError("The gap between episodes must be more than 0 seconds.")
     if not 5 <= bin_width <= 500:
         raise WenmaiError(f"The bin width must be from 5 to 500 Hz, not {bin_width:g}.")
     if keep_silence and save_textgrids:
-        raise WenmaiError("With --keep-silence no phonation is sought, so none can be saved.")
+        raise WenmaiError("With `keep_silence=True` no phonation is sought, so none is saved.")
     study = as_recordings(recordings)
     settings = EpisodeSettings(study.voice, gap, bin_width, keep_silence, save_textgrids)
     outcomes = study.measure(
         "Measuring spectra", lambda take: measure_episodes(take, settings), writes=save_textgrids
     )
     if len({each.value[0].row["voice"] for each in outcomes if each.value}) > 1:
-        progress.note("The voices seem to be of several kinds. To treat them alike, give --voice.")
+        progress.note("The voices seem to be of several kinds. Set `voice=` to treat them alike.")
     return LongTimeSpectra(study, outcomes, bin_width)

@@ -7,7 +7,7 @@ from wenmai.compiled.kernel import kernel
 
 @kernel
 def _apart(peaks: np.ndarray, order: np.ndarray, distance: float) -> np.ndarray:
-    """A mask. Each peak that is still kept, taken in `order`, drops those too near it."""
+    """Return a mask in which each peak still kept, taken in `order`, drops those too near it."""
     kept = np.ones(len(peaks), np.bool_)
     for own in order:
         for step in (-1, 1):
@@ -40,7 +40,7 @@ def find_peaks(
     distance: float = 1,
     reach: int | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Places and prominences. A prominence is measured within `reach` places on each side."""
+    """Return the peaks' places, and their prominences within `reach` places on each side."""
     levels = np.ascontiguousarray(levels, np.float64)
     changes = np.flatnonzero(levels[1:] != levels[:-1])
     before, after = levels[changes], levels[changes + 1]

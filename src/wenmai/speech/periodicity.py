@@ -23,7 +23,7 @@ _RANGE_SLACK = 1.005  # A tone at the very floor or ceiling is still found.
 
 
 class PitchCandidates(NamedTuple):
-    """A row a frame. Unused places have strength 0."""
+    """A row of candidates for each frame. Unused places have strength 0."""
 
     hertz: np.ndarray
     strength: np.ndarray
@@ -47,7 +47,7 @@ def _decimate(samples: Any, taps: Any, factor: int, out: Any) -> None:
 
 @kernel
 def _subtract_local_mean(signal: Any, reach: int, out: Any) -> None:
-    """A high-pass filter that shifts no phase. `out` is `2 * reach` shorter than `signal`."""
+    """Filter out low frequencies with no shift of phase. `out` is `2 * reach` shorter."""
     total = 0.0
     for index in range(2 * reach):
         total += signal[index]
@@ -59,7 +59,7 @@ def _subtract_local_mean(signal: Any, reach: int, out: Any) -> None:
 
 @inlined
 def _keep_strongest(periods: Any, strengths: Any, frame: int, period: Any, strength: Any) -> None:
-    """Shorter periods come first, and win near ties: a period's multiples are as strong."""
+    """Keep a strong period. Shorter ones come first and win near ties with their multiples."""
     weakest = 0
     for place in range(1, CANDIDATES):
         if strengths[frame, place] <= strengths[frame, weakest]:
@@ -70,7 +70,7 @@ def _keep_strongest(periods: Any, strengths: Any, frame: int, period: Any, stren
 
 @inlined
 def _correlate(signal: Any, energy: Any, centre: int, lag: int, length: int) -> Any:
-    """`energy` is the running sum of the signal's squares."""
+    """Return the correlation at `lag`. `energy` is the running sum of the signal's squares."""
     early = centre - ((lag + length) >> 1)
     late = early + lag
     before = energy[np.uint64(early + length)] - energy[np.uint64(early)]
@@ -90,7 +90,7 @@ def _find_peaks(
     strengths: Any,
     steadiness: Any,
 ) -> None:
-    """`windows` has a length for each lag."""
+    """Fill each frame's candidates. `windows` has a length for each lag."""
     correlation = np.empty(len(windows))
     for frame, centre in enumerate(centres):
         for index, length in enumerate(windows):
@@ -112,7 +112,7 @@ def _whole_vectors(length: Any) -> Any:
 
 
 def _low_pass(cutoff: float) -> tuple[np.ndarray, int]:
-    """A windowed sinc for a cutoff in cycles a sample, and the place of its middle tap."""
+    """Return a windowed sinc for a cutoff in cycles a sample, and its middle tap's place."""
     reach = math.ceil(_FILTER_PERIODS / cutoff)
     shape = np.sinc(2 * cutoff * np.arange(-reach, reach + 1)) * np.hanning(2 * reach + 1)
     taps = np.zeros(_whole_vectors(len(shape)), np.float32)
@@ -121,7 +121,7 @@ def _low_pass(cutoff: float) -> tuple[np.ndarray, int]:
 
 
 def _excerpt(samples: np.ndarray, start: int, length: int) -> np.ndarray:
-    """Beyond the recording's ends its first and last samples go on, so an offset makes no step."""
+    """Return samples, with the first and last repeated beyond the ends so as to make no step."""
     excerpt = np.empty(length, np.float32)
     inside = samples[max(start, 0) : start + length]
     lead = max(-start, 0)
@@ -133,7 +133,7 @@ def _excerpt(samples: np.ndarray, start: int, length: int) -> np.ndarray:
 def find_candidates(
     samples: np.ndarray, rate: int, times: np.ndarray, floor: float, ceiling: float
 ) -> PitchCandidates:
-    """Reads only the samples near `times`, so a long recording can be done in pieces."""
+    """Return the candidates at `times`. Only samples near them are read, so pieces will do."""
     factor = max(1, int(rate / (_SAMPLES_PER_SHORTEST_PERIOD * ceiling)))
     slow_rate = rate / factor
     lags = np.arange(max(1, int(slow_rate / ceiling) - 1), math.ceil(slow_rate / floor) + 2)

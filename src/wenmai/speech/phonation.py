@@ -24,7 +24,7 @@ _EDGE_FRAMES = 3
 
 
 def _sounding(contours: Contours) -> np.ndarray:
-    """Rows of frames (start, end). The threshold follows the voice, and not a knock or a click."""
+    """Return the (start, end) frames of sounds. The threshold follows the voice, not a knock."""
     level, voiced = contours.intensity, contours.voiced
     if not voiced.any():
         return runs(level > max(0, np.quantile(level, 0.95) - _UNVOICED_RANGE_DB))
@@ -37,21 +37,21 @@ def _sounding(contours: Contours) -> np.ndarray:
 
 
 def _parted(span: tuple[int, int], breathy: np.ndarray, step: float) -> list[tuple[int, int]]:
-    """An inspiration may run straight into a cry, with no silence between."""
+    """Cut a sound at each breath, since an inspiration may run straight into a cry."""
     breaths = span[0] + runs(breathy[span[0] : span[1]])
     breaths = breaths[(breaths[:, 1] - breaths[:, 0]) * step >= _SHORTEST_BREATH_SECONDS]
     return list(pairwise([span[0], *breaths.ravel(), span[1]]))
 
 
 def _tightened(level: np.ndarray, start: int, end: int) -> tuple[int, int]:
-    """The intensity window smears a sudden edge outwards. This undoes it."""
+    """Draw a sound's edges in, since the intensity window smears a sudden edge outwards."""
     lead, tail = level[start:end][: _EDGE_FRAMES + 1], level[start:end][::-1][: _EDGE_FRAMES + 1]
     cuts = [int(np.argmax(edge > edge.max() - _EDGE_DB)) for edge in (lead, tail)]
     return start + cuts[0], end - cuts[1]
 
 
 def find_sounds(contours: Contours, crying: bool) -> list[Interval]:
-    """Each stretch of sound, labelled as phonation or as an inspiration.
+    """Return each stretch of sound, labelled as phonation or as an inspiration.
 
     An inspiration is weaker than the voice, and unvoiced or, in a cry, short. Loud sound that is
     not short counts as phonation without voicing too, since cries are often hoarse.
@@ -76,7 +76,7 @@ def find_sounds(contours: Contours, crying: bool) -> list[Interval]:
 
 
 def find_episodes(phonation: list[Interval], gap: float) -> list[Interval]:
-    """An episode runs from one phonation to the last before `gap` seconds without any."""
+    """Group the phonation into episodes, each of which ends at `gap` seconds without any."""
     if not phonation:
         return []
     breaks = np.flatnonzero(gaps(phonation) >= gap)
@@ -88,7 +88,7 @@ def find_episodes(phonation: list[Interval], gap: float) -> list[Interval]:
 
 
 def within(intervals: list[Interval], span: Interval) -> list[Interval]:
-    """The pieces of `intervals` that lie in `span`."""
+    """Return the pieces of `intervals` that lie in `span`."""
     cut = (
         item._replace(start=max(item.start, span.start), end=min(item.end, span.end))
         for item in intervals

@@ -18,7 +18,7 @@ _COST_STEP = 0.005
 
 
 class _Costs(NamedTuple):
-    """In units of correlation, for frames `_COST_STEP` apart."""
+    """The path's costs, in units of correlation, for frames `_COST_STEP` apart."""
 
     voicing: float = 0.4
     knee_db: float = -16.0  # Against the loudest sound nearby.
@@ -51,7 +51,7 @@ def _merit(found: Any, frame: int, place: int, costs: Any) -> Any:
 
 @kernel
 def _best_path(found: Any, octaves: Any, bias: Any, weight: float, costs: Any) -> Any:
-    """Viterbi over the candidates and one unvoiced state. Gives each frame's state."""
+    """Return each frame's state, by Viterbi search over the candidates and an unvoiced state."""
     back = np.empty((len(bias), CANDIDATES + 1), np.uint8)
     before, now = np.full(CANDIDATES + 1, -np.inf), np.empty(CANDIDATES + 1)
     before[_UNVOICED] = 0
@@ -83,12 +83,12 @@ def _best_path(found: Any, octaves: Any, bias: Any, weight: float, costs: Any) -
 
 
 def runs(flags: np.ndarray) -> np.ndarray:
-    """A row of (start, end) for each stretch of true values."""
+    """Return a row of (start, end) for each stretch of true values."""
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def _level_db(found: PitchCandidates, step: float) -> np.ndarray:
-    """Against the loudest periodic sound nearby, so a knock or a louder speaker mutes nothing."""
+    """Return levels against the loudest periodic sound nearby, so that a knock mutes nothing."""
     level = 10 * np.log10(np.maximum(found.power, _FAINTEST_POWER))
     periodic = found.steadiness.max(axis=1) > _COSTS.least_steadiness
     block = max(1, round(_LEVEL_BLOCK_SECONDS / step))
@@ -115,7 +115,7 @@ def _choose(found: PitchCandidates, step: float) -> np.ndarray:
 
 
 def track_pitch(sound: Sound, floor: float, ceiling: float, step: float) -> np.ndarray:
-    """Hertz at 0, `step`, 2 × `step`… seconds, and NaN where the sound is unvoiced."""
+    """Return hertz at 0, `step`, 2 × `step`… seconds, and NaN where the sound is unvoiced."""
     times = np.arange(int(sound.seconds / step + 1e-9) + 1) * step
     size = max(1, int(_PIECE_SECONDS / step))
 

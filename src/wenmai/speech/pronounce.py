@@ -61,7 +61,7 @@ def _number(token: str) -> list[str]:
 
 
 def spoken_words(text: str) -> list[str]:
-    """Lower-case words without accents or punctuation, and with numbers spelt out."""
+    """Return lower-case words without accents or punctuation, and with numbers spelt out."""
     plain = regex.sub(r"\p{M}", "", unicodedata.normalize("NFKD", text.casefold()))
     plain = plain.replace("’", "'")
     words: list[str] = []
@@ -79,8 +79,10 @@ def spoken_words(text: str) -> list[str]:
 
 
 def guess_phones(word: str, look_up: Callable[[str], str | None]) -> str:
-    """The longest start that the dictionary knows, then the rest by its letters. It is rough,
-    but an aligner only needs to get past the word."""
+    """Sound out the longest start that the dictionary knows, and then the rest by its letters.
+
+    That is rough, but an aligner only needs to get past the word.
+    """
     ends = range(min(len(word), _LONGEST_WORD), _SHORTEST_STEM - 1, -1)
     known = next((end for end in ends if look_up(word[:end])), 0)
     rest = re.sub(r"([^aeiou])\1", r"\1", re.sub(r"(?<=.[^aeiou])e$", "", word[known:]))

@@ -14,7 +14,7 @@ from wenmai.files.plain import read_text
 from wenmai.files.walk import InputFile, Inputs, list_files
 from wenmai.speech.contours import Voice
 from wenmai.speech.extra import MissingExtraError, require
-from wenmai.speech.sheet import Row, match_rows, read_rows
+from wenmai.speech.sheet import SheetRow, match_rows, read_rows
 from wenmai.speech.sound import SUFFIXES, Sound, read_sound
 from wenmai.speech.textgrid import TextGrid, read_textgrid
 
@@ -26,23 +26,25 @@ _GRID_SLACK_SECONDS = 0.1
 
 @dataclass(frozen=True)
 class Recording:
-    """`home` is where its TextGrid is or would be. `named` says that it was no folder's find."""
+    """An audio file, `named` by the user or found in a folder, and its TextGrid's usual path."""
 
     name: str
     path: Path
-    home: Path
-    row: Row
+    grid_path: Path
+    row: SheetRow
     named: bool = False
+
+    def labels(self) -> dict[str, str | None]:
+        speaker, group = self.row.speaker or None, self.row.group or None
+        return {"file": self.name, "speaker": speaker, "group": group}
 
     def transcript(self) -> str:
         files = (self.path.with_suffix(suffix) for suffix in (".txt", ".lab", ".TXT", ".LAB"))
         return self.row.text or next((read_text(file) for file in files if file.is_file()), "")
 
     def textgrid_file(self) -> Path | None:
-        files = (
-            self.home.with_suffix(end)
-            for end in (".TextGrid", ".textgrid", ".TEXTGRID", ".Textgrid")
-        )
+        suffixes = ".TextGrid", ".textgrid", ".TEXTGRID", ".Textgrid"
+        files = map(self.grid_path.with_suffix, suffixes)
         return next((file for file in files if file.is_file()), None)
 
     def textgrid(self, sound: Sound) -> TextGrid | None:
@@ -60,27 +62,19 @@ class Recording:
 
 @dataclass
 class Outcome(Generic[Value]):
-    """`value` is None where the recording could not be measured, and `problems` says why."""
+    """A recording's measured `value`, which is None where its `problems` prevented that."""
 
     recording: Recording
     value: Value | None = None
     problems: list[str] = field(default_factory=list)
-
-    def labels(self) -> dict[str, str | None]:
-        row = self.recording.row
-        return {
-            "file": self.recording.name,
-            "speaker": row.speaker or None,
-            "group": row.group or None,
-        }
 
     @property
     def problem(self) -> str | None:
         return "; ".join(self.problems) or None
 
 
-class Take(NamedTuple):
-    """A recording in hand. Whoever measures it may add to `problems`."""
+class LoadedRecording(NamedTuple):
+    """A recording with its sound. Whoever measures it may add to `problems`."""
 
     recording: Recording
     sound: Sound
@@ -107,8 +101,8 @@ def _audio_files(inputs: Inputs) -> list[InputFile]:
     return audio
 
 
-def _homes(files: list[InputFile], folder: Path) -> list[Path]:
-    """A folder of TextGrids mirrors that of the recordings, or is flat where names are distinct."""
+def _grid_paths(files: list[InputFile], folder: Path) -> list[Path]:
+    """Place the TextGrids in a folder that mirrors the recordings', or is flat if names differ."""
     counts = Counter(Path(file.name).stem for file in files)
     flat = {path.stem for path in folder.glob("*") if path.suffix.lower() == ".textgrid"}
     names = (Path(file.name) for file in files)
@@ -116,11 +110,18 @@ def _homes(files: list[InputFile], folder: Path) -> list[Path]:
 
 
 class Recordings:
-    """Files and folders of audio, and how to read them.
+    """The audio files and folders `inputs`, and how to read them.
 
-    `sheet` is one table or several, and `speaker` and `group` name its columns. TextGrids lie
-    beside their recordings, or in the folder `textgrids`. `voice` is `auto`, `adult`, `child` or
-    `infant`; `floor` and `ceiling` override its range of pitch.
+    Args:
+        sheet: One table or several. `speaker` and `group` name its columns.
+        textgrids: The folder of TextGrids, if they do not lie beside their recordings.
+        channel: The one channel to use, from 1. By default they are mixed.
+        voice: "auto", "adult", "child" or "infant". `floor` and `ceiling` override its range.
+
+    Example:
+        >>> import numpy as np, soundfile
+        >>> soundfile.write("a.wav", np.sin(np.arange(16_000) * np.pi / 40) / 2, 16_000)
+        >>> rows = wenmai.speech.pitch_frames(wenmai.speech.Recordings("a.wav", voice="child"))
     """
 
     def __init__(
@@ -146,16 +147,10 @@ class Recordings:
         rows = match_rows(paths, listed)
         if sheets:
             _report_mismatches(files, rows, listed)
-        homes = _homes(files, Path(textgrids)) if textgrids else paths
+        grid_paths = _grid_paths(files, Path(textgrids)) if textgrids else paths
         self.items = [
-            Recording(
-                file.name,
-                path,
-                home.with_suffix(".TextGrid"),
-                row or Row(),
-                file.named,
-            )
-            for file, path, home, row in zip(files, paths, homes, rows, strict=True)
+            Recording(file.name, path, grid.with_suffix(".TextGrid"), row or SheetRow(), file.named)
+            for file, path, grid, row in zip(files, paths, grid_paths, rows, strict=True)
         ]
 
     def require_groups(self) -> None:
@@ -163,7 +158,7 @@ class Recordings:
             if not any(getattr(item.row, column) for item in self.items):
                 raise WenmaiError(
                     f"Groups are compared by speaker, and no recording has a {column}. Give "
-                    f"--sheet with the columns `speaker` and `group`, or name one with --{column}."
+                    f"`sheet=` a table with a column {column!r}, or name that with `{column}=`."
                 )
         loose = [item.name for item in self.items if not (item.row.group and item.row.speaker)]
         note_files("Left out of the comparison, for want of a speaker or group", loose)
@@ -171,7 +166,7 @@ class Recordings:
     def measure(
         self,
         task: str,
-        function: Callable[[Take], Value | None],
+        function: Callable[[LoadedRecording], Value | None],
         *,
         skip_empty: bool = True,
         writes: bool = False,
@@ -182,16 +177,15 @@ class Recordings:
         `writes` says that TextGrids are to be made, so there need be none yet.
         """
         if self.textgrids and not writes and not any(item.textgrid_file() for item in self.items):
-            raise WenmaiError(
-                f"{self.textgrids} has no TextGrid that fits, such as {self.items[0].home}."
-            )
+            example = self.items[0].grid_path
+            raise WenmaiError(f"{self.textgrids} has no TextGrid that fits, such as {example}.")
 
         def attempt(recording: Recording) -> Outcome[Value] | Exception:
             try:
                 sound = read_sound(recording.path, self.channel)
                 problems = sound.problems()
                 empty = skip_empty and not set(problems) <= {"clipped"}
-                value = None if empty else function(Take(recording, sound, problems))
+                value = None if empty else function(LoadedRecording(recording, sound, problems))
             except (WenmaiError, OSError) as error:
                 if recording.named or isinstance(error, MissingExtraError):
                     raise
@@ -216,7 +210,9 @@ def as_recordings(given: "Recordings | Inputs") -> Recordings:
     return given if isinstance(given, Recordings) else Recordings(given)
 
 
-def _report_mismatches(files: list[InputFile], rows: list[Row | None], listed: list[Row]) -> None:
+def _report_mismatches(
+    files: list[InputFile], rows: list[SheetRow | None], listed: list[SheetRow]
+) -> None:
     unlisted = [file.name for file, row in zip(files, rows, strict=True) if row is None]
     if len(unlisted) == len(files):
         raise WenmaiError(

@@ -8,7 +8,7 @@ _FARTHEST = 4.0
 
 
 class Scaler(NamedTuple):
-    """A missing value becomes the mean, and an outlier is drawn in."""
+    """Weighted z-scores, in which a missing value is the mean and an outlier is clipped."""
 
     centre: np.ndarray
     spread: np.ndarray
@@ -16,13 +16,15 @@ class Scaler(NamedTuple):
 
     @classmethod
     def fit(cls, rows: np.ndarray) -> Self:
-        known = np.maximum(1, (~np.isnan(rows)).sum(axis=0))
-        centre = np.nansum(rows, axis=0) / known
-        spread = np.sqrt(np.nansum((rows - centre) ** 2, axis=0) / known)
+        from sklearn.preprocessing import StandardScaler  # Too slow to import for scoring alone.
+
+        with np.errstate(invalid="ignore"):  # A feature may be missing in every row.
+            fitted = StandardScaler().fit(rows)
+        centre, spread = np.nan_to_num(fitted.mean_), np.sqrt(fitted.var_)
         return cls(centre, np.where(spread > 1e-9, spread, np.inf), np.ones(len(centre)))
 
     def weighted(self, weight: np.ndarray) -> Self:
-        """Distances then rest on the features that matter. The weights' mean square is made 1."""
+        """Return a scaler that weighs the features so. The weights' mean square is made 1."""
         size = np.sqrt(np.mean(weight**2))
         return self._replace(weight=weight / size) if size else self
 

@@ -13,78 +13,84 @@ from wenmai.files.walk import Inputs
 from wenmai.speech.align import align
 from wenmai.speech.contours import Contours, Voice, measure_contours
 from wenmai.speech.delivery import delivery_features
-from wenmai.speech.differences import COLUMNS, AnalysedReading, Differences, compare_readings
+from wenmai.speech.differences import COLUMNS, AlignedReading, Differences, compare_readings
 from wenmai.speech.pronounce import spoken_words
-from wenmai.speech.recordings import Outcome, Recordings, Take, as_recordings
-from wenmai.speech.scorer import reading_features, shipped_scorer
+from wenmai.speech.recordings import LoadedRecording, Outcome, Recordings, as_recordings
+from wenmai.speech.scorer import ProsodyScorer, reading_features
 from wenmai.speech.sound import Sound
 from wenmai.speech.textgrid import Interval
 from wenmai.speech.units import find_syllables
 from wenmai.speech.words import UNALIGNED, aligned_units, in_other_language, marked_units
 
 _LEAST_SYLLABLES = 2
+_SCORER = ProsodyScorer()
 
 
-class Heard(NamedTuple):
-    """`features` is empty where there are too few syllables, and `words` without an alignment."""
+class ReadingFeatures(NamedTuple):
+    """A reading's `features`, unless it has too few syllables, and its `words`, if aligned."""
 
     contours: Contours
     features: dict[str, float]
     words: list[Interval]
 
 
-class Judged(NamedTuple):
+class ScoredReading(NamedTuple):
     score: float
     basis: str | None
-    reading: AnalysedReading
+    reading: AlignedReading
     differences: Differences | None
 
 
-def listen(sound: Sound, text: str = "", voice: Voice | None = None) -> Heard:
+def measure_reading(sound: Sound, text: str = "", voice: Voice | None = None) -> ReadingFeatures:
     contours = measure_contours(sound, voice)
     syllables = find_syllables(sound, contours)
     if len(syllables.words) < _LEAST_SYLLABLES:
-        return Heard(contours, {}, [])
+        return ReadingFeatures(contours, {}, [])
     features, alignment = delivery_features(contours, syllables), align(sound, text)
     if alignment is None:
-        return Heard(contours, features, [])
-    return Heard(contours, features | reading_features(alignment, syllables), alignment.units.words)
+        return ReadingFeatures(contours, features, [])
+    return ReadingFeatures(
+        contours, features | reading_features(alignment, syllables), alignment.units.words
+    )
 
 
 def _said(words: list[Interval]) -> list[list[str]]:
     return [spoken_words(word.label) for word in words]
 
 
-def _judge(take: Take, text: str | None, model: AnalysedReading | None, voice: Voice) -> Judged:
+def _score(
+    take: LoadedRecording, text: str | None, model: AlignedReading | None, voice: Voice
+) -> ScoredReading:
     marked = marked_units(take).words
     text = text or take.recording.transcript()
     text = text or " ".join(word.label for word in marked or (model.words if model else []))
     foreign = in_other_language(take.recording, text)
-    heard = listen(take.sound, "" if foreign else text, voice)
+    measured = measure_reading(take.sound, "" if foreign else text, voice)
     score, basis = np.nan, None
     if foreign:
         take.problems.append("not scored, since the model knows only English")
-    elif not heard.features:
+    elif not measured.features:
         take.problems.append("too few syllables to score")
     else:
-        score, basis = shipped_scorer().score(heard.features), "text" if heard.words else "sound"
-        if text.strip() and not heard.words:
+        score = float(_SCORER.predict([measured.features])[0])
+        basis = "text" if measured.words else "sound"
+        if text.strip() and not measured.words:
             take.problems.append(UNALIGNED)
-    reading = AnalysedReading(heard.contours, marked or heard.words)
+    reading = AlignedReading(measured.contours, marked or measured.words)
     if model and _said(reading.words) == _said(model.words):
-        return Judged(score, basis, reading, compare_readings(reading, model))
+        return ScoredReading(score, basis, reading, compare_readings(reading, model))
     if model:
         take.problems.append("not compared, since the model reading's words were not found in it")
-    return Judged(score, basis, reading, None)
+    return ScoredReading(score, basis, reading, None)
 
 
-def _model_reading(path: str | Path, text: str | None, study: Recordings) -> AnalysedReading:
-    """It is another's voice on another device, so the learners' settings do not apply to it."""
+def _model_reading(path: str | Path, text: str | None, study: Recordings) -> AlignedReading:
+    """Read the model. It is another voice and device, so the learners' settings do not apply."""
 
-    def read(take: Take) -> AnalysedReading | None:
+    def read(take: LoadedRecording) -> AlignedReading | None:
         said = text or take.recording.transcript() or study.items[0].transcript()
         units = marked if (marked := marked_units(take)).words else aligned_units(take, said)
-        return AnalysedReading(measure_contours(take.sound), units.words) if units else None
+        return AlignedReading(measure_contours(take.sound), units.words) if units else None
 
     if Path(path).is_dir():
         raise WenmaiError(f"{path} is a folder. The model reading is one recording.")
@@ -92,18 +98,18 @@ def _model_reading(path: str | Path, text: str | None, study: Recordings) -> Ana
         return reading
     raise WenmaiError(
         f"The words of the model reading {path} were not found. Give what it says, in English, "
-        "with --text, or put a TextGrid with a tier `words` beside it."
+        "with `text=`, or put a TextGrid with a tier `words` beside it."
     )
 
 
 @dataclass(frozen=True)
 class Scores:
-    """Each of `TABLES` is a DataFrame."""
+    """The scores of readings. Each of `TABLES` is a DataFrame."""
 
     TABLES: ClassVar = ("scores", "words")
 
-    outcomes: list[Outcome[Judged]]
-    model: AnalysedReading | None
+    outcomes: list[Outcome[ScoredReading]]
+    model: AlignedReading | None
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -123,7 +129,9 @@ class Scores:
     @cached_property
     def words(self) -> pd.DataFrame:
         if not self.model:
-            raise WenmaiError("Words are compared with a model reading. Give one with --reference.")
+            raise WenmaiError(
+                "Words are compared with a model reading. Name one with `reference=`."
+            )
         tables = [
             each.value.differences.table.assign(file=each.recording.name)
             for each in self.outcomes
@@ -139,9 +147,17 @@ class Scores:
 def score_readings(
     recordings: Recordings | Inputs, text: str | None = None, reference: str | Path | None = None
 ) -> Scores:
-    """`text` is what every recording says, and `reference` a model reading of it."""
+    """Return the `scores` of `recordings`, and the `words` that differ from a model reading.
+
+    `text` is what every recording says, and `reference` is the audio file of a model reading.
+
+    Example:
+        >>> import numpy as np, soundfile
+        >>> soundfile.write("a.wav", np.sin(np.arange(16_000) * np.pi / 40) / 2, 16_000)
+        >>> wenmai.speech.score_readings("a.wav").scores["problem"][0]
+        'too few syllables to score'
+    """
     study = as_recordings(recordings)
     model = _model_reading(reference, text, study) if reference else None
-    return Scores(
-        study.measure("Scoring", lambda take: _judge(take, text, model, study.voice)), model
-    )
+    outcomes = study.measure("Scoring", lambda take: _score(take, text, model, study.voice))
+    return Scores(outcomes, model)

@@ -1,23 +1,23 @@
 """The model of experts' prosody scores: support vector regression, with and without the text."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import Self
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
-from wenmai.files.models import SHIPPED, Stored, load_stored, nest, save_stored
+from wenmai.errors import WenmaiError
+from wenmai.estimator import Estimator
+from wenmai.files.models import SHIPPED, Stored, load_stored, nest
+from wenmai.files.options import ReadOptions
 from wenmai.speech.align import Alignment
 from wenmai.speech.delivery import PAUSE_SECONDS
 from wenmai.speech.scaling import Scaler
-from wenmai.speech.summaries import gaps, lengths, mean
+from wenmai.speech.summaries import correlation, gaps, lengths, mean
 from wenmai.speech.units import SpeechUnits
 
-KIND, VERSION = "prosody", 1
 Features = Mapping[str, float]
-
 _KERNEL_WIDTH = 0.3
 _COST = 2.0
 _HESITATION_SECONDS = 0.05
@@ -26,7 +26,7 @@ _READING = "reading_"
 
 
 def reading_features(alignment: Alignment, syllables: SpeechUnits) -> dict[str, float]:
-    """What only the text can tell: the true rate, stops between words, and how well sounds fit."""
+    """Return what only the text tells: the true rate, stops between words, and how sounds fit."""
     words, phones = alignment.units
     seconds, between, misfit = lengths(phones), gaps(words), 1 - np.minimum(alignment.fits, 0)
     span = words[-1].end - words[0].start
@@ -74,32 +74,56 @@ def _fit(rows: Sequence[Features], names: list[str], scores: np.ndarray) -> Stor
     return Stored(arrays, {"features": names, "gamma": gamma, "bias": float(model.intercept_[0])})
 
 
-@dataclass(frozen=True)
-class ProsodyScorer:
-    """Its part `sound` reads the delivery features, and `text` the reading features too."""
+class ProsodyScorer(Estimator):
+    """A model from a reading's features to a score from 0 to 10. It starts as the shipped one.
 
-    stored: Stored
+    Its part `sound` reads the delivery features, and `text` the reading features too.
+    """
+
+    kind = "prosody"
+
+    @cached_property
+    def _parts(self) -> Stored:
+        return load_stored(SHIPPED / f"{self.kind}.safetensors", self.kind, self.format_version)
+
+    def stored(self) -> Stored:
+        return self._parts
 
     @classmethod
-    def train(cls, rows: Sequence[Features], scores: np.ndarray) -> Self:
-        read = [number for number, row in enumerate(rows) if _has_text(row)]
-        names = list(rows[read[0]])
-        sound = _fit(rows, [name for name in names if not name.startswith(_READING)], scores)
-        text = _fit([rows[number] for number in read], names, scores[read])
-        return cls(nest({"sound": sound, "text": text}))
+    def restored(cls, stored: Stored) -> Self:
+        scorer = cls()
+        scorer._parts = stored
+        return scorer
 
-    def save(self, path: str | Path) -> None:
-        save_stored(path, KIND, VERSION, self.stored)
+    def read_examples(self, data: Any, reading: ReadOptions) -> tuple[Any, Any]:
+        raise WenmaiError(
+            "A prosody model is trained and evaluated in Python, on features of recordings, and "
+            "not on files."
+        )
 
-    def score(self, row: Features) -> float:
-        """From 0 to 10."""
-        arrays, settings = self.stored.part("text" if _has_text(row) else "sound")
-        values = _matrix([row], settings["features"]).clip(arrays["least"], arrays["most"])
-        point = Scaler(*(arrays[name] for name in Scaler._fields))(values)
-        nearness = np.exp(-settings["gamma"] * ((arrays["supports"] - point) ** 2).sum(axis=1))
-        return float(np.clip(nearness @ arrays["weights"] + settings["bias"], 0, 10))
+    def fit(self, X: Sequence[Features], y: Any = None) -> Self:
+        read = [number for number, row in enumerate(X) if _has_text(row)]
+        if not read or y is None or len(y) != len(X):
+            raise WenmaiError("Training needs a score for each reading, and the text of some.")
+        names, scores = list(X[read[0]]), np.asarray(y, float)
+        sound = _fit(X, [name for name in names if not name.startswith(_READING)], scores)
+        text = _fit([X[number] for number in read], names, scores[read])
+        self._parts = nest({"sound": sound, "text": text})
+        return self
 
+    def predict(self, X: Sequence[Features]) -> np.ndarray:
+        scores = []
+        for row in X:
+            arrays, settings = self._parts.part("text" if _has_text(row) else "sound")
+            values = _matrix([row], settings["features"]).clip(arrays["least"], arrays["most"])
+            point = Scaler(*(arrays[name] for name in Scaler._fields))(values)
+            kernel = np.exp(-settings["gamma"] * ((arrays["supports"] - point) ** 2).sum(axis=1))
+            scores.append(kernel @ arrays["weights"] + settings["bias"])
+        return np.clip(scores, 0, 10)
 
-@cache
-def shipped_scorer() -> ProsodyScorer:
-    return ProsodyScorer(load_stored(SHIPPED / f"{KIND}.safetensors", KIND, VERSION))
+    def evaluate(self, X: Any, y: Any = None, *, details: bool = False) -> pd.DataFrame:
+        """Return Pearson's r and the mean absolute error, or with `details` each reading's."""
+        rows = pd.DataFrame({"score": self.predict(X), "expected": np.asarray(y, float)})
+        rows["error"] = (rows.score - rows.expected).abs()
+        r = correlation(rows.score.to_numpy(), rows.expected.to_numpy())
+        return rows if details else pd.DataFrame({"r": [r], "error": rows.error.mean()})

@@ -29,7 +29,7 @@ def _with_neighbours(values: np.ndarray) -> list[np.ndarray]:
 
 
 def syllable_shapes(contours: Contours, syllables: SpeechUnits) -> np.ndarray:
-    """A row for each syllable."""
+    """Return a row of shape measures for each syllable."""
     nuclei, voiced = syllables.nuclei, contours.voiced
     centres = (middles(nuclei) / STEP).astype(int)
     offsets = np.rint(np.array(_OFFSETS_MS) / 1000 / STEP).astype(int)
@@ -48,7 +48,7 @@ def syllable_shapes(contours: Contours, syllables: SpeechUnits) -> np.ndarray:
 
 
 def shape_features(contours: Contours, syllables: SpeechUnits) -> dict[str, float]:
-    """The mean of each column of `syllable_shapes`, and its mean distance from the median."""
+    """Return the mean of each column of `syllable_shapes`, and its distance from the median."""
     shapes = syllable_shapes(contours, syllables)
     spreads = np.abs(shapes - np.median(shapes, axis=0))
     return {

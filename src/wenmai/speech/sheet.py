@@ -20,7 +20,7 @@ _NAMES = {
 }
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     file: str = ""
     speaker: str = ""
     group: str = ""
@@ -31,7 +31,7 @@ class Row(NamedTuple):
 
 
 def _key(name: str) -> str:
-    """Spreadsheets drop the leading zeros of a name that is a number."""
+    """Normalise a name. Spreadsheets drop the leading zeros of one that is a number."""
     name = unicodedata.normalize("NFKC", name).casefold().strip()
     return name.lstrip("0") or "0" if name.isdecimal() else name
 
@@ -41,13 +41,13 @@ def _tokens(name: str) -> tuple[str, ...]:
 
 
 def _steps(path: str) -> tuple[str, ...]:
-    """A path's folders and its name, without the suffix of an audio file."""
+    """Return a path's folders and its name, without the suffix of an audio file."""
     if (suffix := Path(path).suffix).lower() in SUFFIXES:
         path = path.removesuffix(suffix)
     return tuple(_key(step) for step in re.split(r"[/\\]", path) if step not in ("", ".", ".."))
 
 
-def _rows_of(path: str | Path, chosen: dict[str, str | None]) -> Iterator[Row]:
+def _rows_of(path: str | Path, chosen: dict[str, str | None]) -> Iterator[SheetRow]:
     hints = [name for names in _NAMES.values() for name in names]
     table = read_table(path, [*filter(None, chosen.values()), *hints])
     columns = {
@@ -59,11 +59,13 @@ def _rows_of(path: str | Path, chosen: dict[str, str | None]) -> Iterator[Row]:
     for number, cells in enumerate(table):
         values = {field: " ".join(cells[name].split()) for field, name in columns.items() if name}
         if values.get("file") or (values.get("speaker") and not columns["file"]):
-            yield Row(**values, place=table.place(number), folder=Path(path).absolute().parent)
+            yield SheetRow(**values, place=table.place(number), folder=Path(path).absolute().parent)
 
 
-def read_rows(sheets: Iterable[str | Path], speaker: str | None, group: str | None) -> list[Row]:
-    """`speaker` and `group` name those columns. `Term` and `term` become one group."""
+def read_rows(
+    sheets: Iterable[str | Path], speaker: str | None, group: str | None
+) -> list[SheetRow]:
+    """Read the sheets, in which `speaker` and `group` name columns. Letter case is ignored."""
     rows = [row for path in sheets for row in _rows_of(path, {"speaker": speaker, "group": group})]
     speakers: dict[str, str] = {}
     groups: dict[str, str] = {}
@@ -76,7 +78,7 @@ def read_rows(sheets: Iterable[str | Path], speaker: str | None, group: str | No
     ]
 
 
-def _only(rows: Sequence[Row], path: Path) -> Row | None:
+def _only(rows: Sequence[SheetRow], path: Path) -> SheetRow | None:
     for row in rows:
         if row[1:5] != rows[0][1:5]:
             raise WenmaiError(
@@ -86,8 +88,8 @@ def _only(rows: Sequence[Row], path: Path) -> Row | None:
     return rows[0] if rows else None
 
 
-def _by_file(path: Path, rows: list[Row], unique: bool) -> list[Row]:
-    """`rows` have the file's name. Folders decide among them, and so do speakers' names."""
+def _by_file(path: Path, rows: list[SheetRow], unique: bool) -> list[SheetRow]:
+    """Choose among the `rows` with the file's name, by folders and by speakers' names."""
     steps = _steps(str(path))
     fitting = [row for row in rows if steps[-len(_steps(row.file)) :] == _steps(row.file)]
     beside = [row for row in fitting if _steps(str(row.folder / row.file)) == steps]
@@ -99,8 +101,8 @@ def _by_file(path: Path, rows: list[Row], unique: bool) -> list[Row]:
     return beside or placed or grouped or named
 
 
-def _by_speaker(path: Path, speakers: dict[tuple[str, ...], list[Row]]) -> list[Row]:
-    """The speaker whose name starts the file's or is that of a folder around it."""
+def _by_speaker(path: Path, speakers: dict[tuple[str, ...], list[SheetRow]]) -> list[SheetRow]:
+    """Return the rows of the speaker whose name starts the file's, or is that of its folder."""
     name = _tokens(path.stem)
     starts = [name[:length] for length in range(len(name), 0, -1)]
     folders = [_tokens(folder) for folder in reversed(path.parent.parts)]
@@ -109,8 +111,8 @@ def _by_speaker(path: Path, speakers: dict[tuple[str, ...], list[Row]]) -> list[
     return [row for row in rows if _tokens(row.group) in folders] or rows
 
 
-def match_rows(paths: Sequence[Path], rows: Iterable[Row]) -> list[Row | None]:
-    """For each absolute path, its row."""
+def match_rows(paths: Sequence[Path], rows: Iterable[SheetRow]) -> list[SheetRow | None]:
+    """Return the row of each absolute path."""
     files, speakers, folders = defaultdict(list), defaultdict(list), defaultdict(set)
     for row in rows:
         if steps := _steps(row.file):

@@ -24,7 +24,7 @@ def decibels(power: np.ndarray | float) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Sound:
-    """One channel, where full scale is 1."""
+    """One channel's samples, where full scale is 1."""
 
     samples: np.ndarray
     rate: int
@@ -49,7 +49,7 @@ class Sound:
 
 
 def _clipped_share(samples: np.ndarray) -> float:
-    """Samples on a flat top, whether at full scale or in a sound that was later turned down."""
+    """Return the share of samples on a flat top, even in a sound that was turned down later."""
     top, bottom = samples.max(), samples.min()
     if top - bottom < 0.1:  # Rounding alone flattens the tops of a faint sound.
         return 0.0
@@ -61,7 +61,7 @@ def _clipped_share(samples: np.ndarray) -> float:
 
 
 def _mix(channels: np.ndarray) -> np.ndarray:
-    """The channels' mean, or the loudest where wiring in opposite phase would cancel them."""
+    """Return the channels' mean, or the loudest where opposite phase would cancel them."""
     if channels.shape[1] == 1:
         return channels[:, 0]
     mean = channels @ np.full(channels.shape[1], 1 / channels.shape[1], np.float32)
@@ -71,7 +71,7 @@ def _mix(channels: np.ndarray) -> np.ndarray:
 
 
 def read_sound(path: str | Path, channel: int | None = None) -> Sound:
-    """Channels count from 1, and are mixed unless one is named."""
+    """Read an audio file. Channels count from 1, and are mixed unless one is named."""
     soundfile = require("soundfile")
     try:
         with (

@@ -29,7 +29,7 @@ _PEAK_RANGE_DB = 30.0
 
 
 def splice(sound: Sound, pieces: list[Interval]) -> tuple[np.ndarray, np.ndarray]:
-    """The pieces end to end, and each sample's gain.
+    """Return the pieces end to end, and each sample's gain.
 
     A piece fades in and out where it was cut, since a step would add energy to the high band.
     """
@@ -51,14 +51,14 @@ def _fade(gain: np.ndarray, rate: int) -> None:
 
 @dataclass(frozen=True)
 class Spectrum:
-    """`power` is that of the band between each pair of neighbouring `edges`, in hertz."""
+    """The `power` of the band between each pair of neighbouring `edges`, in hertz."""
 
     edges: np.ndarray
     power: np.ndarray
 
     @classmethod
     def of(cls, samples: np.ndarray, rate: int, gain: np.ndarray | None = None) -> Self:
-        """Sine windows that overlap by half weigh every sample alike, so no energy is lost."""
+        """Analyse the samples in sine windows that overlap by half, so that no energy is lost."""
         gain = np.ones(len(samples), np.float32) if gain is None else gain.copy()
         _fade(gain, rate)
         hop = 2 ** math.ceil(math.log2(max(2, _FRAME_SECONDS * rate / 2)))
@@ -74,7 +74,7 @@ class Spectrum:
         return cls(edges, power / hop / np.square(gain).sum(dtype=float))
 
     def levels(self, edges: np.ndarray) -> np.ndarray:
-        """Between each pair of neighbouring `edges`. NaN for a band past the Nyquist frequency."""
+        """Return the level between neighbouring `edges`, or NaN past the Nyquist frequency."""
         # Summing from the top keeps the weak high bands' precision.
         above = np.append(np.cumsum(self.power[::-1])[::-1], 0)
         power = -np.diff(np.interp(edges, self.edges, above))
@@ -84,7 +84,7 @@ class Spectrum:
         return float(self.levels(np.array([low, high]))[0])
 
     def first_peak(self, floor: float, pitch: float, bin_width: float) -> float:
-        """The first clear peak above `floor`, placed at the centre of gravity of its bins.
+        """Return the first clear peak above `floor`, at the centre of gravity of its bins.
 
         Below `pitch`, the lowest that was heard, a hump is the room's; only a sharp line counts.
         """

@@ -5,21 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import special
+from scipy import special  # scipy.stats would add half a second to `speech ltas`.
 
-TEST_COLUMNS = [
-    "test",
-    "n_a",
-    "mean_a",
-    "sd_a",
-    "n_b",
-    "mean_b",
-    "sd_b",
-    "t",
-    "df",
-    "p",
-    "effect_size",
-]
 ANOVA_COLUMNS = [
     "effect",
     "f",
@@ -34,12 +21,15 @@ _NO_SPREAD = 1e-9
 
 
 class TTest(NamedTuple):
-    """`p` is two-sided, and `effect_size` is Hedges' g."""
+    """A t test, whose `p` is two-sided and whose `effect_size` is Hedges' g."""
 
     t: Any
     df: Any
     p: Any
     effect_size: Any
+
+
+TEST_COLUMNS = ["test", "n_a", "mean_a", "sd_a", "n_b", "mean_b", "sd_b", *TTest._fields]
 
 
 def _two_sided(difference: Any, error: Any, df: Any, spread: Any, spread_df: Any) -> TTest:
@@ -51,7 +41,14 @@ def _two_sided(difference: Any, error: Any, df: Any, spread: Any, spread_df: Any
 def t_test(
     mean_a: Any, sd_a: Any, n_a: Any, mean_b: Any, sd_b: Any, n_b: Any, *, welch: bool = False
 ) -> TTest:
-    """Student's test of two groups from their summaries, or Welch's. Takes numbers or arrays."""
+    """Return Student's test of two groups, or with `welch` Welch's, from their summaries.
+
+    `mean_a`, `sd_a` and `n_a` describe one group, and `mean_b`, `sd_b` and `n_b` the other.
+
+    Example:
+        >>> round(float(wenmai.speech.t_test(42.27, 31.27, 16, 36.21, 30.93, 10).p), 2)
+        0.63
+    """
     n_a, n_b = np.asarray(n_a, float), np.asarray(n_b, float)
     with np.errstate(divide="ignore", invalid="ignore"):
         pooled_df = df = n_a + n_b - 2
@@ -64,7 +61,7 @@ def t_test(
 
 
 def compare_samples(a: pd.DataFrame, b: pd.DataFrame, *, welch: bool = False) -> pd.DataFrame:
-    """A t test for each column, of tables with a row for each speaker.
+    """Return a t test for each column, of tables with a row for each speaker.
 
     Speakers in both are tested in pairs if they are the most; if not, they are left out.
     """
@@ -88,7 +85,7 @@ def compare_samples(a: pd.DataFrame, b: pd.DataFrame, *, welch: bool = False) ->
 
 
 def compare_levels(means: pd.DataFrame, level: str, *, welch: bool = False) -> pd.DataFrame:
-    """Tests for each pair of `level`. `means` is indexed by that and by `speaker`."""
+    """Return tests for each pair of `level`. `means` is indexed by that and by `speaker`."""
     sides = {name: rows.droplevel(level) for name, rows in means.groupby(level, sort=False)}
     names = [f"{level}_a", f"{level}_b", "measure"]
     tests = {
@@ -100,13 +97,13 @@ def compare_levels(means: pd.DataFrame, level: str, *, welch: bool = False) -> p
 
 
 def holm(p: pd.Series) -> pd.Series:
-    """Corrected for the number of tests that could be made."""
+    """Return Holm's correction, for the number of tests that could be made."""
     made = p.dropna().astype(float).sort_values()
     return (made * np.arange(len(made), 0, -1)).cummax().clip(upper=1).reindex(p.index)
 
 
 def false_discovery_rates(p: pd.Series) -> pd.Series:
-    """Benjamini and Hochberg's q, over the tests that could be made."""
+    """Return Benjamini and Hochberg's q, over the tests that could be made."""
     from scipy.stats import false_discovery_control
 
     made = p.dropna()
@@ -124,7 +121,7 @@ def _f_test(
 
 
 def mixed_anova(values: np.ndarray, groups: np.ndarray) -> pd.DataFrame:
-    """Group × part, with a row of `values` for each speaker and a column for each part.
+    """Test group × part. `values` has a row for each speaker and a column for each part.
 
     Sums of squares are of type III, and `p` has Greenhouse and Geisser's correction.
     """

@@ -26,7 +26,7 @@ def quantile(values: np.ndarray, share: float) -> float:
 
 
 def contrasts(values: np.ndarray) -> np.ndarray:
-    """How far each value is from the one before."""
+    """Return how far each value is from the one before."""
     return np.abs(np.diff(present(values)))
 
 
@@ -41,7 +41,7 @@ def correlation(left: np.ndarray, right: np.ndarray) -> float:
 
 
 def slope(times: np.ndarray, values: np.ndarray) -> float:
-    """Of the least-squares line."""
+    """Return the slope of the least-squares line."""
     known = ~np.isnan(values)
     if known.sum() < 2:
         return np.nan
@@ -62,5 +62,5 @@ def gaps(intervals: list[Interval]) -> np.ndarray:
 
 
 def means_over(intervals: list[Interval], values: np.ndarray, contours: Contours) -> np.ndarray:
-    """`values` has one for each of the contours' frames."""
+    """Return the mean over each interval of `values`, which has one for each frame."""
     return np.array([mean(values[contours.frames(item.start, item.end)]) for item in intervals])

@@ -19,7 +19,11 @@ _TOKEN = re.compile(
 
 
 class Interval(NamedTuple):
-    """In seconds. A point starts where it ends."""
+    """A `label` from `start` to `end`, in seconds. A point starts where it ends.
+
+    Example:
+        >>> word = wenmai.speech.Interval(0.1, 0.4, "tide")
+    """
 
     start: float
     end: float
@@ -27,6 +31,12 @@ class Interval(NamedTuple):
 
 
 class Tier(NamedTuple):
+    """A tier called `name`, whose `items` are intervals, or else `points`.
+
+    Example:
+        >>> tier = wenmai.speech.Tier("words", [wenmai.speech.Interval(0.1, 0.4, "tide")])
+    """
+
     name: str
     items: list[Interval]
     points: bool = False
@@ -34,12 +44,18 @@ class Tier(NamedTuple):
 
 @dataclass(frozen=True)
 class TextGrid:
+    """The `tiers` that annotate a recording from `start` to `end`.
+
+    Example:
+        >>> grid = wenmai.speech.TextGrid(0, 1.5, [wenmai.speech.Tier("words", [])])
+    """
+
     start: float
     end: float
     tiers: list[Tier]
 
     def labelled(self, *names: str) -> list[Interval] | None:
-        """The intervals with text in the first tier of one of these names, in any letter case.
+        """Return the intervals with text in the first tier of one of these names, in any case.
 
         `speaker - words`, as forced aligners write it, counts as `words`.
         """
@@ -97,6 +113,13 @@ def _read_tier(values: _Values) -> Tier:
 
 
 def read_textgrid(path: str | Path) -> TextGrid:
+    """Return the TextGrid in the text file `path`, long or short.
+
+    Example:
+        >>> wenmai.speech.write_textgrid(wenmai.speech.TextGrid(0, 1.5, []), "a.TextGrid")
+        >>> wenmai.speech.read_textgrid("a.TextGrid").end
+        1.5
+    """
     values = _Values(path)
     if not values.take("text").startswith("ooTextFile") or values.take("text") != "TextGrid":
         raise values.fault("this is not a TextGrid")
@@ -106,7 +129,7 @@ def read_textgrid(path: str | Path) -> TextGrid:
 
 
 def _without_gaps(tier: Tier, grid: TextGrid) -> list[Interval]:
-    """Praat wants a tier's intervals to cover it."""
+    """Fill a tier's gaps with empty intervals, since Praat wants it covered."""
     covered, reached = [], grid.start
     for item in [*sorted(tier.items), Interval(grid.end, grid.end, "")]:
         if item.start < reached or item.end < item.start:
@@ -119,7 +142,7 @@ def _without_gaps(tier: Tier, grid: TextGrid) -> list[Interval]:
 
 
 def _lines(grid: TextGrid) -> Iterator[tuple[int, str, object]]:
-    """Depth, name and value. The short form keeps only the values."""
+    """Yield each line's depth, name and value. The short form keeps only the values."""
     span = [("xmin", grid.start), ("xmax", grid.end)]
     yield from ((0, *field) for field in [*span, ("size", len(grid.tiers)), ("item []:", None)])
     for place, tier in enumerate(grid.tiers, 1):
@@ -137,7 +160,11 @@ def _lines(grid: TextGrid) -> Iterator[tuple[int, str, object]]:
 def write_textgrid(
     grid: TextGrid, path: str | Path, *, short: bool = False, encoding: str = "utf-8"
 ) -> None:
-    """Gaps in a tier become empty intervals. `encoding` is `utf-8` or `utf-16`."""
+    """Write `grid` to `path`, long or `short`, in the `encoding` "utf-8" or "utf-16".
+
+    Example:
+        >>> wenmai.speech.write_textgrid(wenmai.speech.TextGrid(0, 1.5, []), "a.TextGrid")
+    """
     require_choice("encoding", encoding, ("utf-8", "utf-16"))
     lines = ['File type = "ooTextFile"', 'Object class = "TextGrid"', ""]
     for depth, name, value in _lines(grid):

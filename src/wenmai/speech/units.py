@@ -22,14 +22,14 @@ _PARTS = ("onset", "nucleus", "coda")
 
 
 class SpeechUnits(NamedTuple):
-    """Silences are left out. With syllables, `words` are these and `phones` are their parts."""
+    """Words and phones, or else syllables and their parts. Silences are left out."""
 
     words: list[Interval]
     phones: list[Interval]
 
     @property
     def nuclei(self) -> list[Interval]:
-        """One for each syllable."""
+        """The nucleus of each syllable."""
         return [part for part in self.phones if part.label == "nucleus"]
 
     def as_textgrid(self, seconds: float, names: tuple[str, str]) -> TextGrid:
@@ -37,26 +37,24 @@ class SpeechUnits(NamedTuple):
 
 
 def units_in(grid: TextGrid) -> SpeechUnits:
-    """Either list is empty where the grid has no such tier."""
-    words = grid.labelled("words", "word", "ort", "ort-mau", "詞", "词") or []
-    phones = (
-        grid.labelled("phones", "phone", "phonemes", "phoneme", "segments", "mau", "音素") or []
-    )
+    """Return a grid's words and phones. Either list is empty where it has no such tier."""
+    words = grid.labelled("words", "word", "ort", "ort-mau", "詞", "词")
+    phones = grid.labelled("phones", "phone", "phonemes", "phoneme", "segments", "mau", "音素")
     spoken = (
         [item for item in tier if item.end > item.start and item.label.lower() not in _SILENCES]
-        for tier in (words, phones)
+        for tier in (words or [], phones or [])
     )
     return SpeechUnits(*spoken)
 
 
 def _around(level: np.ndarray, peak: int, first: int, last: int, drop: float) -> tuple[int, int]:
-    """The frames about `peak`, within `first` and `last`, that are less than `drop` below it."""
+    """Return the frames about `peak`, within `first` and `last`, less than `drop` below it."""
     low = first + np.flatnonzero(level[first:last] < level[peak] - drop)
     return low[low < peak].max(initial=first - 1) + 1, low[low > peak].min(initial=last)
 
 
 def find_syllables(sound: Sound, contours: Contours) -> SpeechUnits:
-    """A nucleus is a voiced peak of power in the vowels' band. Syllables meet at the dips."""
+    """Return syllables, whose nuclei are voiced peaks of power and which meet at the dips."""
     from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
     power = band_powers(sound, _VOWEL_BAND, len(contours.f0))[:, 0]

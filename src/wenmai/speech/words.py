@@ -6,7 +6,13 @@ from wenmai.files.walk import Inputs
 from wenmai.speech.align import align, can_align
 from wenmai.speech.contours import measure_contours
 from wenmai.speech.pronounce import is_latin
-from wenmai.speech.recordings import Recording, Recordings, Take, as_recordings, note_files
+from wenmai.speech.recordings import (
+    LoadedRecording,
+    Recording,
+    Recordings,
+    as_recordings,
+    note_files,
+)
 from wenmai.speech.textgrid import write_textgrid
 from wenmai.speech.units import SpeechUnits, find_syllables, units_in
 
@@ -22,12 +28,12 @@ def is_english(recording: Recording, text: str) -> bool:
     return can_align(text) and not in_other_language(recording, text)
 
 
-def marked_units(take: Take) -> SpeechUnits:
+def marked_units(take: LoadedRecording) -> SpeechUnits:
     grid = take.recording.textgrid(take.sound)
     return units_in(grid) if grid else SpeechUnits([], [])
 
 
-def aligned_units(take: Take, text: str) -> SpeechUnits | None:
+def aligned_units(take: LoadedRecording, text: str) -> SpeechUnits | None:
     if not is_english(take.recording, text):
         return None
     alignment = align(take.sound, text)
@@ -36,7 +42,7 @@ def aligned_units(take: Take, text: str) -> SpeechUnits | None:
     return alignment.units if alignment else None
 
 
-def words_and_phones(take: Take) -> SpeechUnits | None:
+def words_and_phones(take: LoadedRecording) -> SpeechUnits | None:
     marked = marked_units(take)
     if marked.words and marked.phones:
         return marked
@@ -45,21 +51,31 @@ def words_and_phones(take: Take) -> SpeechUnits | None:
 
 
 def write_alignments(recordings: Recordings | Inputs, text: str | None = None) -> pd.DataFrame:
-    """Write a TextGrid for each recording that has none: words and phones, or else syllables.
+    """Write a TextGrid for each of the `recordings` that has none, and return a row for each.
 
-    `text` is what every recording says. Gives `file`, `textgrid`, `units`, `count` and `problem`.
+    It has words and phones, or else syllables. `text` is what every recording says.
+
+    Example:
+        >>> import numpy as np, soundfile
+        >>> soundfile.write("a.wav", np.sin(np.arange(16_000) * np.pi / 40) / 2, 16_000)
+        >>> wenmai.speech.write_alignments("a.wav")["units"][0]
+        'syllables'
     """
     study = as_recordings(recordings)
 
-    def write(take: Take) -> dict[str, object]:
+    def write(take: LoadedRecording) -> dict[str, object]:
         if existing := take.recording.textgrid_file():
             return {"textgrid": str(existing), "units": "kept"}
         names, units = ("words", "phones"), aligned_units(take, text or take.recording.transcript())
         if units is None:
             contours = measure_contours(take.sound, study.voice)
             names, units = ("syllables", "parts"), find_syllables(take.sound, contours)
-        write_textgrid(units.as_textgrid(take.sound.seconds, names), take.recording.home)
-        return {"textgrid": str(take.recording.home), "units": names[0], "count": len(units.words)}
+        write_textgrid(units.as_textgrid(take.sound.seconds, names), take.recording.grid_path)
+        return {
+            "textgrid": str(take.recording.grid_path),
+            "units": names[0],
+            "count": len(units.words),
+        }
 
     rows = pd.DataFrame(
         [

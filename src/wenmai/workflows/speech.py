@@ -1,4 +1,4 @@
-"""A folder of figures and tables for one analysis of speech."""
+"""The page and the tables of one analysis of speech."""
 
 from pathlib import Path
 
@@ -13,10 +13,11 @@ from wenmai.speech.score import Scores
 Result = Comparison | LongTimeSpectra | Scores
 
 
-def write_report(result: Result, folder: str | Path) -> Path:
-    """Write `NAME.html` and `NAME_TABLE.csv`, where NAME is `compare`, `ltas` or `score`.
+def write_report(result: Result, path: str | Path) -> Path:
+    """Write the page `path`, if that ends in .html, and return the page's path.
 
-    Gives the page's path. The prefix keeps a table from replacing a sheet such as speakers.csv.
+    Any other `path` is a folder. It gets `NAME.html` and `NAME_TABLE.csv`, where NAME is `compare`,
+    `ltas` or `score`. The prefix keeps a table from replacing a sheet such as speakers.csv.
     """
     tables = {table: getattr(result, table) for table in result.available()}
     if isinstance(result, Comparison):
@@ -25,13 +26,15 @@ def write_report(result: Result, folder: str | Path) -> Path:
         name, title, sections = "ltas", "Long-time average spectra", spectra.sections(tables)
     else:
         name, title, sections = "score", "Prosody scores", readings.sections(result)
-    for table in result.TABLES:
-        path = Path(folder, f"{name}_{table}.csv")
-        if table in tables:
-            write_table(tables[table], path)
-        else:
-            path.unlink(missing_ok=True)  # An earlier run's table would pass for this one's.
-    page = Path(folder, f"{name}.html")
-    write_page(page, title, sections, "The full tables are beside this page, as CSV files.")
+    page, lead = Path(path), ""
+    if page.suffix.lower() not in (".html", ".htm"):
+        page, lead = page / f"{name}.html", "The full tables are beside this page, as CSV files."
+        for table in result.TABLES:
+            file = Path(path, f"{name}_{table}.csv")
+            if table in tables:
+                write_table(tables[table], file)
+            else:
+                file.unlink(missing_ok=True)  # An earlier run's table would pass for this one's.
+    write_page(page, title, sections, lead)
     progress.note(f"The report is {page}")
     return page

@@ -3,21 +3,16 @@
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import wenmai
 from wenmai.cli.command import group
-from wenmai.cli.rows import gives_rows
+from wenmai.cli.rows import gives_rows, report_option
+from wenmai.cli.sources import Callback
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-    from wenmai.speech.recordings import Recordings
-    from wenmai.workflows.speech import Result
-
-Command = Callable[..., Any]
-Decorator = Callable[[Command], Command]
+Decorator = Callable[[Callback], Callback]
 
 _READING: dict[str, Decorator] = {
     "voice": click.option(
@@ -34,13 +29,14 @@ _READING: dict[str, Decorator] = {
 }
 _ANNOTATING: dict[str, Decorator] = {
     "sheet": click.option(
-        "--sheet",
+        "--metadata",
+        "sheet",
         multiple=True,
         metavar="FILE",
         help="A table with `file` or `speaker`, and `group` or `transcript`. May be repeated.",
     ),
-    "speaker": click.option("--speaker", metavar="COLUMN", help="The sheet's column of speakers."),
-    "group": click.option("--group", metavar="COLUMN", help="The sheet's column of groups."),
+    "speaker": click.option("--speaker", metavar="COLUMN", help="That table's column of speakers."),
+    "group": click.option("--group", metavar="COLUMN", help="That table's column of groups."),
     "textgrids": click.option(
         "--textgrids",
         type=click.Path(file_okay=False),
@@ -57,20 +53,17 @@ _units = click.option(
 
 
 def _recordings(settings: dict[str, Decorator]) -> Decorator:
-    """Adds AUDIO and these options, which arrive together as `recordings`."""
+    """Add AUDIO and these options, which arrive together as `recordings`."""
 
-    def decorate(function: Command) -> Command:
+    def decorate(function: Callback) -> Callback:
         @wraps(function)
         def read(audio: tuple[str, ...], **options: Any) -> Any:
-            from wenmai.speech.recordings import Recordings
+            reading = {name: options.pop(name) for name in settings}
+            return function(recordings=wenmai.speech.Recordings(audio, **reading), **options)
 
-            recordings = Recordings(audio, **{name: options.pop(name) for name in settings})
-            return function(recordings=recordings, **options)
-
-        decorated: Command = read
         for option in reversed(settings.values()):
-            decorated = option(decorated)
-        return click.argument("audio", nargs=-1, required=True)(decorated)
+            option(read)
+        return click.argument("audio", nargs=-1, required=True)(read)
 
     return decorate
 
@@ -85,23 +78,14 @@ def _features(default: str) -> Decorator:
 
 
 def _tables(*names: str) -> Decorator:
-    table = click.option(
-        "--table",
-        type=click.Choice(names, case_sensitive=False),
-        default=names[0],
-        help="Which table to give.",
-    )
-    report = click.option(
-        "--report",
-        type=click.Path(file_okay=False, path_type=Path),
-        metavar="FOLDER",
-        help="Also write a page of figures, and every table, into this folder.",
-    )
-    return lambda function: table(report(function))
+    choices = click.Choice(names, case_sensitive=False)
+    show = click.option("--show", type=choices, default=names[0], help="Which table to give.")
+    return lambda function: show(report_option(function))
 
 
-def _chosen(result: "Result", table: str, report: Path | None) -> "DataFrame":
-    rows = getattr(result, table.replace("-", "_"))
+def _chosen(analyse: Callback, show: str, report: Path | None, **options: Any) -> Any:
+    result = analyse(**options)
+    rows = getattr(result, show.replace("-", "_"))
     if report:
         from wenmai.workflows.speech import write_report
 
@@ -122,25 +106,21 @@ def speech() -> None:
 @click.option("--step", default=0.005, metavar="SECONDS", help="The time between frames.")
 @_recordings(_READING)
 @gives_rows
-def pitch(recordings: "Recordings", step: float) -> "DataFrame":
-    """Pitch, intensity and voicing, frame by frame."""
-    from wenmai.speech.frames import pitch_frames
-
-    return pitch_frames(recordings, step)
+def pitch(**options: Any) -> Any:
+    """Track pitch, intensity and voicing, frame by frame."""
+    return wenmai.speech.pitch_frames(**options)
 
 
 @speech.command()
 @_text
 @_recordings(_ANNOTATING | _READING)
 @gives_rows
-def align(recordings: "Recordings", text: str | None) -> "DataFrame":
+def align(**options: Any) -> Any:
     """Write TextGrids of words and phones, or of syllables.
 
     Correct them in Praat if you wish: the other commands use them. None is ever overwritten.
     """
-    from wenmai.speech.words import write_alignments
-
-    return write_alignments(recordings, text)
+    return wenmai.speech.write_alignments(**options)
 
 
 @speech.command()
@@ -148,11 +128,9 @@ def align(recordings: "Recordings", text: str | None) -> "DataFrame":
 @_units
 @_recordings(_ANNOTATING | _READING)
 @gives_rows
-def prosody(recordings: "Recordings", **options: Any) -> "DataFrame":
-    """200 features of pitch, length and loudness for each recording."""
-    from wenmai.speech.prosody import prosody_features
-
-    return prosody_features(recordings, **options)
+def prosody(**options: Any) -> Any:
+    """Measure 200 features of pitch, length and loudness."""
+    return wenmai.speech.prosody_features(**options)
 
 
 @speech.command()
@@ -169,13 +147,9 @@ def prosody(recordings: "Recordings", **options: Any) -> "DataFrame":
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="Fixes the folds.")
 @_recordings(_ANNOTATING | _READING)
 @gives_rows
-def compare(
-    recordings: "Recordings", table: str, report: Path | None, **options: Any
-) -> "DataFrame":
-    """Compare the prosody of groups of speakers, which --sheet gives."""
-    from wenmai.speech.compare import compare_groups
-
-    return _chosen(compare_groups(recordings, **options), table, report)
+def compare(**options: Any) -> Any:
+    """Compare the prosody of the groups that --metadata gives."""
+    return _chosen(wenmai.speech.compare_groups, **options)
 
 
 @speech.command()
@@ -184,11 +158,9 @@ def compare(
 @_tables("scores", "words")
 @_recordings({name: _ANNOTATING[name] for name in ("sheet", "textgrids")} | _READING)
 @gives_rows
-def score(recordings: "Recordings", table: str, report: Path | None, **options: Any) -> "DataFrame":
+def score(**options: Any) -> Any:
     """Score the prosody of learners' English, from 0 to 10."""
-    from wenmai.speech.score import score_readings
-
-    return _chosen(score_readings(recordings, **options), table, report)
+    return _chosen(wenmai.speech.score_readings, **options)
 
 
 @speech.command()
@@ -201,8 +173,6 @@ def score(recordings: "Recordings", table: str, report: Path | None, **options: 
 )
 @_recordings(_ANNOTATING | _READING)
 @gives_rows
-def ltas(recordings: "Recordings", table: str, report: Path | None, **options: Any) -> "DataFrame":
-    """Long-time average spectra of cries and voices. It diagnoses nothing."""
-    from wenmai.speech.ltas import long_time_spectra
-
-    return _chosen(long_time_spectra(recordings, **options), table, report)
+def ltas(**options: Any) -> Any:
+    """Measure long-time average spectra of cries and voices. It diagnoses nothing."""
+    return _chosen(wenmai.speech.long_time_spectra, **options)

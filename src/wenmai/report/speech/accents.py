@@ -4,8 +4,8 @@ import pandas as pd
 from markupsafe import Markup
 
 from wenmai.report.charts import axis, chart
-from wenmai.report.page import Section, facts, heading, note, side_by_side, table, warning
-from wenmai.report.speech.problems import problem_section
+from wenmai.report.page import Section, facts, heading, note, table, warning
+from wenmai.report.speech.blocks import in_pairs, problem_section
 from wenmai.speech.compare import FALSE_DISCOVERY_RATE, Comparison
 
 _SHOWN_FEATURES = 10
@@ -49,8 +49,7 @@ def _classification(result: Comparison) -> Section:
             "control hears only the quietest tenth of each recording. Balanced accuracy is the "
             "mean over groups."
         ),
-        side_by_side(*matrices[:2]),
-        side_by_side(*matrices[2:]),
+        *in_pairs(matrices),
     ]
     return Section("Telling the groups apart", blocks)
 
@@ -76,19 +75,14 @@ def _ranking(result: Comparison) -> Section:
         best = tests.head(_SHOWN_FEATURES)
         clear = f"{(tests.q < FALSE_DISCOVERY_RATE).sum()} of {len(tests)} features have q < 0.05."
         shown = best[["feature", "mean_a", "mean_b", "t", "df", "effect_size", "p", "q"]]
-        blocks += [
-            heading(f"{a} against {b}"),
-            table(shown, clear),
-            side_by_side(
-                *(_boxes(result.speakers, name) for name in best.feature[:_PLOTTED_FEATURES])
-            ),
-        ]
+        boxes = [_boxes(result.speakers, name) for name in best.feature[:_PLOTTED_FEATURES]]
+        blocks += [heading(f"{a} against {b}"), table(shown, clear), *in_pairs(boxes)]
     return Section("Features that differ", blocks)
 
 
 def _transfer(result: Comparison) -> Section:
     if not result.roles:
-        hint = "Name the groups with --native, --learner and --mother-tongue to look for transfer."
+        hint = "To look for transfer, name groups with `native=`, `learner=` and `mother_tongue=`."
         return Section("Transfer", [note(hint)])
     native, learner, mother = result.roles
     found = result.transfer
@@ -133,7 +127,7 @@ def _similarities(result: Comparison) -> Section:
     if "word_similarity" in result.available() and len(result.speakers) <= _MOST_SPEAKERS:
         layers = {"word": result.word_similarity, "sentence": result.sentence_similarity}
         groups = result.speakers.group
-        blocks = [side_by_side(*(_similarity(rows, groups, name) for name, rows in layers.items()))]
+        blocks = in_pairs([_similarity(rows, groups, name) for name, rows in layers.items()])
     return Section("Similarity of speakers", blocks)
 
 

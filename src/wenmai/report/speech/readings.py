@@ -1,69 +1,37 @@
 """The page of `speech score`."""
 
-from typing import Any
-
 import numpy as np
 from markupsafe import Markup
 
-from wenmai.report.charts import COLOURS, axis, chart
 from wenmai.report.page import Section, note, table
-from wenmai.speech.differences import AnalysedReading
-from wenmai.speech.score import Judged, Scores
+from wenmai.report.speech import figures
+from wenmai.speech.differences import AlignedReading
+from wenmai.speech.score import ScoredReading, Scores
 
 _MOST_DRAWN = 40
 _MARGIN_SECONDS = 0.1
-_LOUDNESS_RANGE_DB = 40
 
 
-def _lines(
-    reading: AnalysedReading, times: np.ndarray, name: str, colour: str
-) -> list[dict[str, Any]]:
+def _line(reading: AlignedReading, times: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     contours = reading.contours
-    loudness = np.maximum(contours.intensity - contours.intensity.max(), -_LOUDNESS_RANGE_DB)
-    style = {"type": "scatter", "mode": "lines", "x": times, "name": name, "legendgroup": name}
-    style["line"] = {"color": colour}
-    return [
-        {**style, "y": contours.semitones},
-        {**style, "y": loudness, "yaxis": "y2", "showlegend": False},
-    ]
+    return times, contours.semitones, contours.intensity - contours.intensity.max()
 
 
-def _edges(reading: AnalysedReading) -> np.ndarray:
+def _edges(reading: AlignedReading) -> np.ndarray:
     edges = np.ravel([word[:2] for word in reading.words])
     return np.r_[edges[0] - _MARGIN_SECONDS, edges, edges[-1] + _MARGIN_SECONDS]
 
 
-def _contours(judged: Judged, model: AnalysedReading | None) -> Markup:
-    reading, words = judged.reading, judged.reading.words
-    traces = _lines(reading, reading.contours.times, "learner", COLOURS[1])
-    caption, flagged = "", [False] * len(words)
+def _contours(judged: ScoredReading, model: AlignedReading | None) -> Markup:
+    reading, caption, flagged = judged.reading, "", []
+    lines = {"learner": _line(reading, reading.contours.times)}
     if model and judged.differences:
         stretched = np.interp(model.contours.times, _edges(model), _edges(reading), np.nan, np.nan)
-        traces = _lines(model, stretched, "model", COLOURS[0]) + traces
+        lines = {"model": _line(model, stretched)} | lines
         caption = "The model is stretched to the learner's words. Shaded words differ most."
         flagged = list(judged.differences.table.difference != "")
-    boxes = [
-        {"type": "rect", "x0": word.start, "x1": word.end, "yref": "paper", "y0": 0, "y1": 1}
-        | {"layer": "below", "line": {"color": "#ccc", "width": 1}}
-        | ({"fillcolor": "rgba(230,159,0,0.16)"} if differs else {})
-        for word, differs in zip(words, flagged, strict=True)
-    ]
-    labels = [
-        {"text": word.label, "x": (word.start + word.end) / 2, "yref": "paper", "showarrow": False}
-        | {"y": 0.37 if number % 2 else 0.43, "yanchor": "middle"}
-        for number, word in enumerate(words)
-    ]
-    span = {"range": _edges(reading)[[0, -1]]} if words else {}
-    return chart(
-        traces,
-        caption,
-        440,
-        xaxis=axis("seconds", anchor="y2", showgrid=False, **span),
-        yaxis=axis("pitch (semitones)", domain=[0.48, 1]),
-        yaxis2=axis("loudness (dB)", domain=[0, 0.32]),
-        shapes=boxes,
-        annotations=labels,
-    )
+    span = _edges(reading)[[0, -1]] if reading.words else None
+    return figures.contours(lines, "pitch (semitones)", reading.words, flagged, span).html(caption)
 
 
 def sections(result: Scores) -> list[Section]:
@@ -76,9 +44,7 @@ def sections(result: Scores) -> list[Section]:
         if judged := each.value:
             blocks = [_contours(judged, result.model)]
             if judged.differences:
-                caption = (
-                    "The learner less the model, apart from what holds for the whole sentence."
-                )
+                caption = "The learner less the model, but for what holds for the whole sentence."
                 blocks.append(table(judged.differences.table.round(2), caption))
             found.append(Section(each.recording.name, blocks))
     return found

@@ -7,8 +7,9 @@ import pandas as pd
 from markupsafe import Markup
 
 from wenmai.report.charts import axis, chart
-from wenmai.report.page import Section, facts, note, side_by_side, table
-from wenmai.report.speech.problems import problem_section
+from wenmai.report.page import Section, facts, note, table
+from wenmai.report.speech import figures
+from wenmai.report.speech.blocks import in_pairs, problem_section
 from wenmai.speech.episodes import PARTS, WHOLE
 
 _MOST_LINES = 10
@@ -22,38 +23,27 @@ _PLOTTED = {
 
 
 def _by_speaker(rows: pd.DataFrame, keys: list[str], columns: list[str]) -> Any:
-    """Grouped by `keys`, with each speaker counted once. Without speakers, each file is."""
+    """Group by `keys`, with each speaker counted once. Without speakers, each file is."""
     who = rows.speaker.fillna(rows.file).rename("who")
     return rows.groupby([*keys, who], sort=False)[columns].mean().groupby(keys, sort=False)
 
 
 def _spectra(rows: pd.DataFrame, by: str, caption: str) -> Markup:
     levels = _by_speaker(rows, [by, "hertz"], ["level_db"]).mean().reset_index()
-    traces = [
-        {"type": "scatter", "mode": "lines", "name": name, "x": line.hertz, "y": line.level_db}
-        for name, line in levels.groupby(by, sort=False)
-    ]
-    across, up = axis("frequency (Hz)"), axis("level (dB/Hz)")
-    return chart(traces, caption, xaxis=across, yaxis=up, showlegend=True)
+    return figures.spectra(levels, by).html(caption)
 
 
 def _over_parts(rows: pd.DataFrame, measure: str) -> Markup:
     summary = _by_speaker(rows, ["series", "part"], [measure])[measure].agg(["mean", "sem"])
     traces = [
-        {
-            "type": "scatter",
-            "name": name,
-            "x": line.part,
-            "y": line["mean"],
-            "error_y": {"array": line["sem"]},
-        }
+        {"name": name, "x": line.part, "y": line["mean"], "error_y": {"array": line["sem"]}}
         for name, line in summary.reset_index().groupby("series", sort=False)
     ]
     return chart(traces, height=260, yaxis=axis(_PLOTTED[measure]))
 
 
 def _with_series(rows: pd.DataFrame) -> pd.DataFrame:
-    """What gets a line: groups, or files where they are few, or all the recordings together."""
+    """Name what gets a line: groups, or files where they are few, or all of them together."""
     if rows.group.notna().any():
         return rows.assign(series=rows.group).dropna(subset="series")
     return rows.assign(series=rows.file if rows.file.nunique() <= _MOST_LINES else "all files")
@@ -69,22 +59,11 @@ def _figures(measures: pd.DataFrame, spectra: pd.DataFrame) -> list[Section]:
         for name, rows in list(spectra[~whole].groupby("series", sort=False))[:_MOST_LINES]
     ]
     changes = [_over_parts(parts, measure) for measure in _PLOTTED]
+    overall = _spectra(spectra[whole], "series", "Whole episodes: mean levels over speakers.")
+    errors = note("Means over speakers, with standard errors.")
     return [
-        Section(
-            "Spectra",
-            [
-                _spectra(spectra[whole], "series", "Whole episodes: mean levels over speakers."),
-                *(side_by_side(*thirds[first : first + 2]) for first in range(0, len(thirds), 2)),
-            ],
-        ),
-        Section(
-            "Change over an episode",
-            [
-                side_by_side(*changes[:2]),
-                side_by_side(*changes[2:]),
-                note("Means over speakers, with standard errors."),
-            ],
-        ),
+        Section("Spectra", [overall, *in_pairs(thirds)]),
+        Section("Change over an episode", [*in_pairs(changes), errors]),
     ]
 
 
@@ -118,9 +97,7 @@ def sections(tables: Mapping[str, pd.DataFrame]) -> list[Section]:
         "These are measurements, and diagnose nothing. Levels depend on the microphone, its gain "
         "and its distance: compare only recordings that were made alike."
     )
-    shown = episodes[["file", "episode", "seconds", "phonation_percent", *_PLOTTED]].head(
-        _MOST_ROWS
-    )
+    shown = episodes[["file", "episode", "seconds", "phonation_percent", *_PLOTTED]][:_MOST_ROWS]
     return [
         Section("Overview", [facts(headline), note(caution)]),
         *_figures(measures, tables["spectra"]),
