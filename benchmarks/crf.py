@@ -13,6 +13,7 @@ import numpy as np
 from benchmarks import crf_peer, crf_tasks
 from benchmarks.common import WENMAI, process_cost, run_parts, seconds, show
 from wenmai.crf.chunks import count_chunks
+from wenmai.metrics import precision_recall_f1
 
 ELASTIC = ("--algorithm", "lbfgs", "--c1", 0.1, "--c2", 0.1)
 
@@ -26,7 +27,7 @@ def _peer(task, model, algorithm, settings):
     labels, paths = np.unique([*chain(*given, *found)], return_inverse=True)
     bounds = np.cumsum([0, *map(len, given)])
     counts = count_chunks(labels.tolist(), *paths.reshape(2, -1), bounds)
-    f1 = 200 * counts.right.sum() / (counts.given.sum() + counts.found.sum())
+    f1 = 100 * precision_recall_f1(counts.right.sum(), counts.found.sum(), counts.given.sum())["f1"]
     return *cost, float(model.with_suffix(".seconds").read_text()), f1
 
 

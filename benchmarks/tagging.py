@@ -1,5 +1,6 @@
 """Part-of-speech tags and names: accuracy and speed, beside jieba, rjieba and CRFsuite."""
 
+import json
 import logging
 import tempfile
 import time
@@ -10,10 +11,8 @@ from pathlib import Path
 from benchmarks.common import WENMAI, process_cost, records_of, run_parts, seconds, show
 from wenmai import Segmenter
 from wenmai.language.tagging import NameFinder, Tagger, read_tagged
-from wenmai.language.tagging.name_model import NAME_KINDS
+from wenmai.language.tagging.marked_names import mentions_of, parse_record, score_names
 from wenmai.text.characters import fold
-from wenmai.workflows.evaluators.names import found_by, mentions_of, score_names
-from wenmai.workflows.evaluators.tagger import answers
 
 _JIEBA_KINDS = dict.fromkeys(("nr", "nrt", "nrfg"), "person") | {
     "ns": "place",
@@ -24,8 +23,7 @@ _CLUENER |= dict.fromkeys(("company", "government", "organization"), "ORG")
 
 
 def accuracy(tagger, sentences):
-    rows = answers(tagger, sentences)
-    return 100 * (rows["right"] == rows["found"]).mean()
+    return 100 * tagger.evaluate(sentences)["accuracy"][0]
 
 
 def commonest_tag(train, test):
@@ -62,7 +60,9 @@ def methods(data):
         ours = accuracy(Tagger.train(train), test)
         show(f"{name}, crf", ours, "%", **{"commonest tag": commonest_tag(train, test)})
         for method in ("claws", "volsunga"):
-            ruled, plain = (Tagger.train(train, method, rules=rules) for rules in (True, False))
+            ruled, plain = (
+                Tagger.train(train, method=method, rules=rules) for rules in (True, False)
+            )
             others = {"without rules": accuracy(plain, test), "rules": len(ruled.rules())}
             show(f"{name}, {method}", accuracy(ruled, test), "%", **others)
 
@@ -113,14 +113,17 @@ def _jieba_names(texts):
 
 
 def names(data):
-    finder = NameFinder(kinds=NAME_KINDS)
+    finder = NameFinder()
     for name, split in (("msra", "test"), ("cluener", "dev"), ("weibo", "test")):
         records = records_of(data / f"places/ner_{name}.jsonl.gz")
         records = [record for record in records if record["split"] == split]
         for entity in (entity for record in records for entity in record["entities"]):
             entity["label"] = _CLUENER.get(entity["label"], entity["label"])
-        texts, gold = [record["text"] for record in records], mentions_of(records)
-        ours, peer = (score_names(gold, f) for f in (found_by(finder, texts), _jieba_names(texts)))
+        texts, marked = zip(
+            *(parse_record(json.dumps(each), name) for each in records), strict=True
+        )
+        ours = finder.evaluate(texts, marked, details=True)
+        peer = score_names(mentions_of(texts, marked), _jieba_names(texts))
         for row, other in zip(ours.itertuples(), peer.itertuples(), strict=True):
             show(f"Names F1, {name} {split}, {row.kind}", 100 * row.f1, "%", jieba=100 * other.f1)
 

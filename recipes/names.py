@@ -9,9 +9,8 @@ from recipes.tagging.name_labels import label_names
 from recipes.tagging.name_samples import Inventor
 from recipes.tagging.sources import OTHERS, WIKIPEDIA, asked, options, raw_sentences
 from recipes.tagging.teachers import lac_scores, wapic_begins
-from wenmai.crf import TemplateCRF, Training
-from wenmai.crf.lattice import UNKNOWN
-from wenmai.files.models import save_stored
+from wenmai.crf.model import TemplateCRF
+from wenmai.crf.online import Training
 from wenmai.language.segmenter import Segmenter
 from wenmai.language.tagging import name_model as names
 from wenmai.language.tagging.classes import (
@@ -22,9 +21,8 @@ from wenmai.language.tagging.classes import (
     STEM_CLASS,
     WordClasses,
 )
-from wenmai.language.tagging.features import fit_crf
 from wenmai.language.tagging.name_model import AHEAD, AHEAD_STEPS, BEHIND, PHRASE, SECOND
-from wenmai.language.tagging.names import KIND, VERSION
+from wenmai.language.tagging.names import NameFinder
 from wenmai.language.tagging.spelling import FIRST, FIRST_2, LAST, LAST_2, LENGTH, SHAPE, WORD
 from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.codes import bounds_of
@@ -110,27 +108,12 @@ def word_classes(entries, trusted):
 
 
 def word_labels(tokens, offsets, found):
-    """Where a name's edge falls inside a word and no label tells that, any label will do."""
     rows = [
         (offset + start, offset + end, SHORT_KINDS.index(kind))
         for offset, spans in zip(offsets.tolist(), found, strict=False)
         for start, end, kind in spans
     ]
-    starts, ends, _ = np.array(rows).T
-    firsts = np.searchsorted(tokens.ends, starts, "right")
-    lasts = np.searchsorted(tokens.starts, ends) - 1
-    labels = np.full(len(tokens.starts), names.OUTSIDE, np.int32)
-    for (start, end, kind), first, last in zip(rows, firsts.tolist(), lasts.tolist(), strict=True):
-        begins, finishes = tokens.starts[first] == start, tokens.ends[last] == end
-        if begins and finishes:
-            labels[first : last + 1] = 4 * kind + names.MIDDLE
-            labels[first] = 4 * kind + names.BEGIN
-            labels[last] = 4 * kind + (names.END if first < last else names.ONLY)
-        elif first == last and kind < 2 and (begins or (kind == 1 and end - start == 1)):
-            labels[first] = names.HOLDS_PERSON + kind
-        else:
-            labels[first : last + 1] = UNKNOWN
-    return labels
+    return names.word_labels(tokens, np.array(rows))
 
 
 def examples(data, cache, entries, trusted):
@@ -163,18 +146,18 @@ def prepared(labelled, classes):
 
 def train(labelled, classes):
     blank = TemplateCRF(names.LABELS, TEMPLATES, names.legal_transitions())
-    crf = fit_crf(blank, *prepared(labelled, classes), TRAINING, fewest=3)
-    return names.NameModel(classes, crf.pruned(most=MOST_FEATURES))
+    crf = blank.trained(*prepared(labelled, classes), TRAINING, min_freq=3)
+    return names.EntityModel(classes, crf.pruned(most=MOST_FEATURES))
 
 
 def main():
-    chosen = options(__doc__, KIND)
+    chosen = options(__doc__, NameFinder.kind)
     entries = read_entries(chosen.data, chosen.cache)
     trusted = trusted_names(entries)
     real = examples(chosen.data, chosen.cache, entries, trusted)
     labelled = with_inventions(real, Inventor(entries, trusted, divisions(chosen.data)))
     model = train(labelled, word_classes(entries, trusted))
-    save_stored(chosen.output, KIND, VERSION, model.stored())
+    NameFinder(model.stored()).save(chosen.output)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.common import lines_of
-from wenmai.files.models import save_stored
+from wenmai.files.models import SHIPPED, save_stored
 from wenmai.language import atoms
 from wenmai.language.chinese import tags
 from wenmai.language.chinese.columns import plain_columns
@@ -27,7 +27,7 @@ from wenmai.language.chinese.training import (
     train_plain,
 )
 from wenmai.language.gold import read_segmented
-from wenmai.language.segmenter import DEFAULT_MODEL, FORMAT, KIND
+from wenmai.language.segmenter import Segmenter
 from wenmai.language.units import Units
 from wenmai.text.characters import SPACE, fold, tables
 from wenmai.text.codes import bounds_of, hash_strings, pack, to_codes
@@ -70,6 +70,16 @@ def labelled_by(cut, lines):
     units, begins = LabelledSymbols.at(Units.of(codes, bounds), solid[firsts[firsts < len(solid)]])
     dates = np.isin(units.symbols, UNITS_OF_TIME) & np.isin(np.roll(units.symbols, 1), DIGITS)
     return LabelledSymbols(units, begins | dates)
+
+
+def joined(parts):
+    """For training only: offsets and texts still count within each part."""
+    symbols, starts, rules, _, texts = map(
+        np.concatenate, zip(*(part.units for part in parts), strict=True)
+    )
+    bounds = bounds_of(np.concatenate([np.diff(part.units.bounds) for part in parts]))
+    begins = np.concatenate([part.begins for part in parts])
+    return LabelledSymbols(Units(symbols, starts, rules, bounds, texts), begins)
 
 
 def lexicon(data, teacher):
@@ -117,7 +127,7 @@ def distil(data, teachers, entries, phrases):
     gold = [
         LabelledSymbols.of(read_segmented(data / "zh/ud/gsd-train-rebuilt.conllu.gz"))
     ] * GOLD_REPEATS
-    texts = [LabelledSymbols.joined([teacher, *gold]) for teacher in teachers]
+    texts = [joined([teacher, *gold]) for teacher in teachers]
     units = texts[0].units
     acceptable = np.any([np.eye(len(tags.NAMES), dtype=bool)[text.tags] for text in texts], axis=0)
     columns = plain_columns(units, entries.lexicon())
@@ -144,7 +154,7 @@ def main():
     )
     options = parser.parse_args()
     model = distil(options.data, *taught(options.data, options.pkuseg))
-    save_stored(DEFAULT_MODEL, KIND, FORMAT, model)
+    save_stored(SHIPPED / "segmenter.safetensors", Segmenter.kind, Segmenter.format_version, model)
 
 
 if __name__ == "__main__":

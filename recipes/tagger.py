@@ -18,12 +18,13 @@ from recipes.tagging.sources import (
     tokens_at,
 )
 from recipes.tagging.teachers import lac_scores, wapic_begins
-from wenmai.crf import TemplateCRF, Training
 from wenmai.crf.lattice import UNKNOWN
+from wenmai.crf.model import TemplateCRF
+from wenmai.crf.online import Training
 from wenmai.language.tagging.classes import MAJOR, WordClasses
-from wenmai.language.tagging.features import TEMPLATES, CrfTagging, fit_crf, word_columns
+from wenmai.language.tagging.features import TEMPLATES, CrfTagging
 from wenmai.language.tagging.spelling import WORD
-from wenmai.language.tagging.tagger import KIND, Tagger
+from wenmai.language.tagging.tagger import Tagger, tagger_file
 from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.characters import fold
 
@@ -107,17 +108,18 @@ def train(sentences, classes):
     numbers = {label: number for number, label in enumerate(LABELS)} | {"": UNKNOWN}
     tags = np.array([numbers[tag] for sentence in sentences for _, tag in sentence], np.int32)
     blank = TemplateCRF(LABELS, [cells for cells in TEMPLATES if cells not in NEEDLESS])
-    return fit_crf(blank, word_columns(tokens, classes), tokens.bounds, tags, TRAINING, fewest=3)
+    return blank.trained(classes.columns(tokens), tokens.bounds, tags, TRAINING, min_freq=3)
 
 
 def main():
-    chosen = options(__doc__, KIND)
+    chosen = options(__doc__, Tagger.kind)
     entries = read_entries(chosen.data, chosen.cache)
     raw = model_labelled(chosen.data, chosen.cache, entries, GOLD_PARTS)
     gold = list(gold_sentences(chosen.data, chosen.cache, GOLD_PARTS))
     classes = word_classes(raw + gold[: len(gold) // 3], entries)
     crf = train([*raw, *decorated(raw, DECORATED), *gold], classes)
-    Tagger.of(CrfTagging(classes, crf.pruned(most=MOST_FEATURES)), LABELS).save(chosen.output)
+    tagging = CrfTagging(classes, crf.pruned(most=MOST_FEATURES))
+    Tagger(tagger_file(tagging, LABELS, "crf", "upos")).save(chosen.output)
 
 
 if __name__ == "__main__":

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
+from recipes.english import phrase_features, word_features
 from recipes.english.lemmas import train_lemmatizer
 from recipes.english.plain import masc_tags, plain_words, word_clusters
 from recipes.english.treebanks import dependency_sentences, tree_sentences, with_hyphens_joined
 from wenmai.crf.model import TemplateCRF
 from wenmai.crf.online import Training
-from wenmai.files.models import nest, save_stored
+from wenmai.files.models import Stored, nest, save_stored
 from wenmai.language.english import phrases, tagging
 from wenmai.language.english.tags import CHUNK_LABELS, TAGS
-from wenmai.language.tagging.classes import WordClasses, folds
-from wenmai.language.tagging.features import fit_crf
-from wenmai.language.tagging.spelling import WORD, spelling_columns
+from wenmai.language.tagging.classes import WordClasses, held_out_columns
+from wenmai.language.tagging.spelling import WORD
 from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.codes import owners
 
@@ -41,20 +41,12 @@ def flat(sentences, field):
     return np.array([value for s in sentences for value in getattr(s, field)], np.int32)
 
 
-def tag_columns(tokens, tags, clusters):
-    """Each part gets its classes from the others, so that they are as fallible as on new text."""
-    columns = spelling_columns(tokens, 7)
-    words = columns[WORD]
-    for held, others in folds(len(tags), 20):
-        WordClasses.counted(words[others], tags[others], len(TAGS)).fill(columns[:, held])
-    columns[tagging.CLUSTER :] = clusters.find(words)
-    return columns
-
-
 def fit_part(blank, columns, bounds, labels, chosen, training):
     """On the sentences in a mask."""
     kept, sizes = chosen[owners(bounds)], np.diff(bounds)[chosen]
-    return fit_crf(blank, columns[:, kept], np.append(0, sizes.cumsum()), labels[kept], training)
+    return blank.trained(
+        columns[:, kept], np.append(0, sizes.cumsum()), labels[kept], training, min_freq=2
+    )
 
 
 def held_out(blank, columns, bounds, labels):
@@ -85,14 +77,16 @@ def states_of(sentence):
     path = np.concatenate(([-1], states, [-1]))
     return (
         states
-        if subject[1] <= verb[0] and phrases.LEGAL_STATES[path[:-1], path[1:]].all()
+        if subject[1] <= verb[0] and phrase_features.LEGAL_STATES[path[:-1], path[1:]].all()
         else None
     )
 
 
 def train_phrases(sentences, columns, bounds):
-    blank = TemplateCRF(CHUNK_LABELS, phrases.CHUNK_TEMPLATES, phrases.LEGAL_CHUNKS)
-    chunks = fit_crf(blank, columns, bounds, flat(sentences, "chunks"), replace(TRAINING, epochs=3))
+    blank = TemplateCRF(CHUNK_LABELS, phrase_features.CHUNK_TEMPLATES, phrase_features.LEGAL_CHUNKS)
+    chunks = blank.trained(
+        columns, bounds, flat(sentences, "chunks"), replace(TRAINING, epochs=3), min_freq=2
+    )
     chunks = chunks.pruned(most=CHUNK_FEATURES)
     phrases.add_chunks(columns, bounds, chunks.predict(columns, bounds))
     paths = list(map(states_of, sentences))
@@ -100,7 +94,9 @@ def train_phrases(sentences, columns, bounds):
         [s.tags if p is None else p for s, p in zip(sentences, paths, strict=True)]
     )
     usual = np.array([path is not None for path in paths])
-    blank = TemplateCRF(phrases.STATES, phrases.ROLE_TEMPLATES, phrases.LEGAL_STATES)
+    blank = TemplateCRF(
+        phrases.STATES, phrase_features.ROLE_TEMPLATES, phrase_features.LEGAL_STATES
+    )
     roles = fit_part(blank, columns, bounds, states, usual, ROLE_TRAINING)
     return phrases.PhraseFinder(chunks, roles.pruned(most=ROLE_FEATURES))
 
@@ -115,7 +111,10 @@ def save_words(tagger, sentences, forms):
     tagged = [divmod(pair, len(TAGS)) for pair in pairs[np.argsort(-seen, kind="stable")].tolist()]
     small = [(forms.texts[form], tag) for form, tag in tagged if forms.texts[form].islower()]
     lemmas = train_lemmatizer(sentences, [pair for pair in small if pair[0].isalpha()], counts)
-    stored = nest({"tagger": tagger.stored(), "lemmas": lemmas.stored()})
+    tables = (*lemmas.words, *lemmas.endings)
+    text = "\n".join("\t".join(f"{k}\t{v}" for k, v in sorted(t.items())) for t in tables)
+    listed = Stored({"text": np.frombuffer(text.encode(), np.uint8)}, {})
+    stored = nest({"tagger": tagger.stored(), "lemmas": listed})
     save_stored(tagging.PATH, tagging.KIND, tagging.VERSION, stored)
 
 
@@ -127,13 +126,18 @@ def main():
     forms = plain_words(data, sentences)
     clusters = word_clusters(forms, masc_tags(data))
     tokens, tags = TaggerTokens.of([s.words for s in sentences]), flat(sentences, "tags")
-    columns, blank = tag_columns(tokens, tags, clusters), TemplateCRF(TAGS, tagging.TEMPLATES)
-    crf = fit_crf(blank, columns, tokens.bounds, tags, TRAINING, fewest=4).pruned(most=TAG_FEATURES)
+    columns = held_out_columns(tokens, tags, len(TAGS), parts=20, spare=2)
+    columns[tagging.CLUSTER :] = clusters.find(columns[WORD])
+    blank = TemplateCRF(TAGS, word_features.TEMPLATES)
+    crf = blank.trained(columns, tokens.bounds, tags, TRAINING, min_freq=4).pruned(
+        most=TAG_FEATURES
+    )
     classes = WordClasses.counted(columns[WORD], tags, len(TAGS))
-    save_words(tagging.WordTagger(classes, clusters, crf), sentences, forms)
+    save_words(tagging.WordTagger(classes, crf, clusters), sentences, forms)
     columns = phrases.phrase_columns(tokens, columns, held_out(blank, columns, tokens.bounds, tags))
     finder = train_phrases(sentences, columns, tokens.bounds)
-    save_stored(phrases.PATH, phrases.KIND, phrases.VERSION, finder.stored())
+    parts = {name: crf.stored(np.int8) for name, crf in finder._asdict().items()}
+    save_stored(phrases.PATH, phrases.KIND, phrases.VERSION, nest(parts))
 
 
 if __name__ == "__main__":

@@ -12,11 +12,12 @@ from sklearn.neural_network import MLPClassifier
 from recipes.tagging.name_words import words
 from recipes.tagging.sources import asked, sentences_of, tokens_at
 from recipes.tagging.teachers import lac_scores, spacy_scores, wapic_begins
-from wenmai.crf import TemplateCRF, Training
 from wenmai.crf.lattice import UNKNOWN
+from wenmai.crf.model import TemplateCRF
+from wenmai.crf.online import Training
 from wenmai.files.conllu import read_conllu
 from wenmai.language.tagging.classes import CLASS_COLUMNS, MAJOR, WordClasses
-from wenmai.language.tagging.features import TEMPLATES, fit_crf
+from wenmai.language.tagging.features import TEMPLATES
 from wenmai.language.tagging.spelling import LENGTH, SPELLING_COLUMNS, WORD, spelling_columns
 from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.characters import fold_codes, tables
@@ -164,7 +165,7 @@ class Labeller:
         self.classes = WordClasses.counted(columns[WORD], tags, len(LABELS))
         bounds = bounds_of(np.concatenate([np.diff(r.tokens.bounds) for r in readings]))
         blank = TemplateCRF(LABELS, TEMPLATES + _OPINIONS)
-        self.crf = fit_crf(blank, columns, bounds, tags, _TRAINING, fewest=3)
+        self.crf = blank.trained(columns, bounds, tags, _TRAINING, min_freq=3)
         pieces = np.split(columns, [parts[0].shape[1]], axis=1)
         inputs = np.vstack(list(map(_inputs, readings, pieces)))
         self.network = MLPClassifier(

@@ -54,5 +54,6 @@ from .workflows.models import evaluate as evaluate
 from .workflows.models import load_model as load_model
 from .workflows.models import train as train
 from .workflows.reporting import write_report as write_report
+from .workflows.segmenting import segment_documents as segment_documents
 
 __version__: str

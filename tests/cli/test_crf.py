@@ -5,6 +5,7 @@ from itertools import product
 
 import pytest
 
+import wenmai
 from wenmai.crf import CRF, ColumnTagger, read_columns
 
 TEMPLATE = "U00:%x[0,0]\nU01:%x[0,1]\nU02:%x[-1,1]/%x[0,1]\nB\n"
@@ -68,24 +69,24 @@ def test_evaluate(train, rows, tmp_path):
 
 def test_features_are_spelled_as_in_crfpp(train, rows):
     train()
-    found = rows("crf", "features", "model", "data", "--label", "B-VP", "--top", 2)
+    found = rows("crf", "features", "model", "data", "--only", "B-VP", "--top", 2)
     assert {row["feature"] for row in found} == {"U01:V", "U02:N/V"}
 
 
 def test_templates_with_one_name_share_features_and_no_b_means_no_transitions(train):
     train(template="U:%x[0,1]\nU:%x[1,1]\n")
     tagger = ColumnTagger.load("model")
-    assert len(tagger.keys) == len("DNVP") + 1
-    assert not tagger.weights.transitions.any()
+    assert len(tagger.model_.keys) == len("DNVP") + 1
+    assert not tagger.model_.weights.transitions.any()
 
 
 def test_partial_labels_and_a_warm_start(train):
     train("--partial", data=DATA.replace("貓 N I-NP", "貓 N ?").replace("茶 N B-NP", "茶 N B-NP|O"))
     train("--start", "model", "--max-iterations", 1, data="oh X B-INTJ\n", output="more")
     tagger = pickle.loads(pickle.dumps(ColumnTagger.load("more")))
-    assert tagger.labels == ["B-NP", "I-NP", "B-VP", "O", "B-INTJ"]
+    assert tagger.classes_ == ["B-NP", "I-NP", "B-VP", "O", "B-INTJ"]
     train()
-    assert tagger.predict(read_columns("data")).tolist() == [0, 1, 2, 0, 3] * 12
+    assert tagger.predict(read_columns("data")) == [["B-NP", "I-NP", "B-VP", "B-NP", "O"]] * 12
 
 
 def test_the_same_seed_gives_the_same_file(train, tmp_path):
@@ -103,8 +104,22 @@ def test_mistakes_are_named(train, run):
     train()
     assert "other templates" in train("--start", "model", template="U:%x[0,0]").stderr
     assert "has 1 columns" in run("crf", "tag", "model", stdin="owl\n").stderr
+
+
+def test_each_crf_file_opens_as_its_own_class(train, run):
+    train()
     CRF().fit([[["a"]]], [["A"]]).save("dicts")
+    assert [type(wenmai.load_model(name)) for name in ("model", "dicts")] == [ColumnTagger, CRF]
     assert "CRF.load" in run("crf", "tag", "dicts", "data").stderr
+    assert "feature dicts" in run("evaluate", "dicts", "data").stderr
+    with pytest.raises(wenmai.WenmaiError, match=r"ColumnTagger\.load"):
+        CRF.load("model")
+
+
+def test_the_registry_trains_the_same_model(train, tmp_path):
+    train()
+    wenmai.train("crf", [tmp_path / "data"], "again", template="template")
+    assert (tmp_path / "again").read_bytes() == (tmp_path / "model").read_bytes()
 
 
 def test_the_engine_imports_no_heavy_library():

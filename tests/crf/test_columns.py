@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wenmai.crf import columns, parse_columns
+from wenmai.compiled.keytable import KeyTable
+from wenmai.crf import columns
 from wenmai.crf.chunks import count_chunks
+from wenmai.crf.columns import parse_columns
 from wenmai.crf.crfpp import TemplateFile
 from wenmai.errors import WenmaiError
 
@@ -21,6 +23,10 @@ ROWS = [
 CLEAN = "# # B\n1,5 CD I\n\u3000 SP O\n\n𠮷 NN B\n, , O\n\n"
 TABBED = CLEAN.replace(" ", "\t")
 QUOTED = re.sub("[^\t\n]+", r'"\g<0>"', TABBED)
+
+
+def cells_of(found):
+    return [[found.strings[cell] for cell in row] for row in found.cells]
 
 
 @pytest.mark.parametrize(
@@ -44,22 +50,22 @@ QUOTED = re.sub("[^\t\n]+", r'"\g<0>"', TABBED)
 def test_files_as_people_save_them(text, piece, monkeypatch):
     monkeypatch.setattr(columns, "_CHARACTERS_AT_ONCE", piece)
     found = parse_columns(text)
-    assert found.texts().tolist() == ROWS
+    assert cells_of(found) == ROWS
     assert found.bounds.tolist() == [0, 3, 5]
 
 
 def test_tabs_allow_spaces_and_empty_cells():
     rows = [["New York", "", "B"], [" ", "SP", "O"], ["is", "VB", ""]]
-    assert parse_columns("\n".join(map("\t".join, rows))).texts().tolist() == rows
+    assert cells_of(parse_columns("\n".join(map("\t".join, rows)))) == rows
 
 
 def test_a_token_that_looks_like_a_header_is_kept():
-    assert len(parse_columns("a neg\ntext pos\ngood pos\n").texts()) == 3
+    assert len(cells_of(parse_columns("a neg\ntext pos\ngood pos\n"))) == 3
 
 
 def test_commas_in_tokens_make_no_spreadsheet():
     assert parse_columns("貓 名詞,一般 B\n跑 動詞,自立 O\n").width == 3
-    assert parse_columns(",\n").texts().tolist() == [[","]]
+    assert cells_of(parse_columns(",\n")) == [[","]]
 
 
 def test_a_ragged_line_is_named():
@@ -71,8 +77,10 @@ def test_templates():
     lines = ["# words", "U0:%x[-1,0]/%x[ +1, 2]  # pair", "", "u", "U:%x[0,0]", "U:%x[1,0]", "B"]
     parsed = TemplateFile.parse(lines, "t")
     assert [pattern.cells for pattern in parsed.patterns][:2] == [[(-1, 0), (1, 2)], []]
-    assert parsed.patterns[0].spelled(["a", "b"]) == "U0:a/b"
-    assert parsed.families() == [0, 1, 2, 2]
+    data = parse_columns("a 1 x\na 2 y\n")
+    assert [parsed.patterns[0].spelled(data, at) for at in (0, 1)] == ["U0:_B/y", "U0:a/_B"]
+    # The two lines named U: share the feature of the word `a`.
+    assert parsed.lattice(data, KeyTable().add).features[:4].tolist() == [1, 2, 3, 3]
     assert parsed.transitions
     assert not TemplateFile.parse(lines[:-1], "t").transitions
 
@@ -112,7 +120,7 @@ def test_any_template_is_read_whole_or_refused(text):
 def test_any_column_file_is_a_rectangle_or_refused(text):
     with suppress(WenmaiError):
         found = parse_columns(text)
-        assert len(found.texts()) == found.bounds[-1]
+        assert len(cells_of(found)) == found.bounds[-1]
         assert (np.diff(found.bounds) > 0).all()
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from wenmai.crf import CRF, ColumnTagger, parse_columns
+from wenmai.crf import CRF, ColumnTagger
+from wenmai.crf.columns import parse_columns
 from wenmai.files.models import Stored, save_stored
 
 
@@ -33,4 +34,4 @@ def test_format_1_for_columns(tmp_path):
     path = write(
         tmp_path / "m", 1322820817675723777, {}, input="columns", template=template, width=1
     )
-    assert ColumnTagger.load(path).predict(parse_columns("茶\n茶\n")).tolist() == [1, 0]
+    assert ColumnTagger.load(path).predict(parse_columns("茶\n茶\n")) == [["B", "A"]]

@@ -3,7 +3,8 @@ import pickle
 import numpy as np
 import pytest
 
-from wenmai.crf import TemplateCRF, Training
+from wenmai.crf.model import TemplateCRF
+from wenmai.crf.online import Training
 from wenmai.errors import WenmaiError
 from wenmai.files.models import load_stored, save_stored
 

@@ -4,7 +4,10 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from typing import TypeVar
+from functools import cached_property, wraps
+from itertools import chain, islice
+from threading import RLock
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -42,5 +45,26 @@ def map_on(
 
 
 def map_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Yield the results in order, from all cores. A lone item starts no thread."""
+    items = iter(items)
+    if len(head := list(islice(items, 2))) < 2:
+        yield from map(function, head)
+        return
+    items = chain(iter(head), items)
+    del head  # Items may be large, and must go when they are done.
     with ThreadPoolExecutor(core_count()) as pool:
         yield from map_on(pool, function, items)
+
+
+def shared_property(build: Callable[[Any], Result]) -> cached_property[Result]:
+    """Return a `cached_property` that one thread builds while the others wait for it."""
+    lock = RLock()
+
+    @wraps(build)
+    def once(self: Any) -> Result:
+        with lock:
+            if build.__name__ not in vars(self):
+                vars(self)[build.__name__] = build(self)
+            return vars(self)[build.__name__]
+
+    return cached_property(once)

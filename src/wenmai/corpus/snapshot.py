@@ -19,8 +19,7 @@ from wenmai.corpus.words import WordLayer
 from wenmai.errors import WenmaiError
 from wenmai.files.corpus_folder import DATA
 from wenmai.files.models import ModelFile, Stored
-from wenmai.language.chinese.model import WordModel
-from wenmai.language.segmenter import FORMAT, KIND, Segmenter
+from wenmai.language.segmenter import Segmenter
 from wenmai.text.codes import bounds_of
 
 OWN_COLUMNS = ("id", "source", "title", "date", "label")
@@ -83,8 +82,10 @@ class Snapshot:
         self.word_layers = [WordLayer(data / files.words) for files in catalogue.shards]
         model = None
         if catalogue.segmenter:
-            file = ModelFile(data / catalogue.segmenter, KIND, FORMAT, MEND)
-            model = WordModel(Stored(dict(file), file.settings))
+            file = ModelFile(
+                data / catalogue.segmenter, Segmenter.kind, Segmenter.format_version, MEND
+            )
+            model = Stored(dict(file), file.settings)
         self.segmenter = Segmenter(model)
         self.firsts = bounds_of(map(len, self.shards))
         self._open_annotations(catalogue)

@@ -13,8 +13,9 @@ import numpy as np
 from numba.types import ExternalFunction, float64, int64, intc, intp, uintp, void, voidptr
 
 from wenmai.compiled.kernel import inlined, kernel
+from wenmai.crf.lattice import Lattice
 from wenmai.errors import WenmaiError
-from wenmai.text.codes import bounds_of, hash_spans
+from wenmai.text.codes import bounds_of, hash_spans, ranges
 
 _take_gil = ExternalFunction("PyGILState_Ensure", intc())
 _give_gil = ExternalFunction("PyGILState_Release", void(intc))
@@ -38,7 +39,7 @@ _ITEMS_AT_ONCE = 1 << 11
 
 
 class Attributes(NamedTuple):
-    """`bounds`, `starts` and `values` are a lattice's. Entry `e`'s name begins at `names[e]`."""
+    """A lattice's `bounds`, `starts` and `values`. Entry `e`'s name begins at `names[e]`."""
 
     bounds: np.ndarray
     starts: np.ndarray
@@ -48,6 +49,16 @@ class Attributes(NamedTuple):
 
     def keys(self) -> np.ndarray:
         return hash_spans(self.codes, self.names[:-1], self.names[1:])
+
+    def lattice(self, features: np.ndarray) -> Lattice:
+        return Lattice(self.bounds, self.starts, features, self.values)
+
+    def new_names(self, features: np.ndarray, known: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the code points and lengths of the names whose ids are above `known`, by id."""
+        fresh = np.flatnonzero(features > known)
+        firsts = fresh[np.diff(np.maximum.accumulate(features[fresh]), prepend=known) > 0]
+        places, bounds = ranges(self.names[firsts], self.names[firsts + 1])
+        return self.codes[places], np.diff(bounds)
 
 
 @inlined
@@ -59,7 +70,7 @@ def _type_of(address: int) -> int:
 
 @inlined
 def _append(text: int, codes: np.ndarray, end: int) -> int:
-    """Returns the new end, which has a free place after it, or _NO_ROOM."""
+    """Copy a string in. Return the new end, which has a free place after it, or _NO_ROOM."""
     length = _text_length(text)
     if end + length >= len(codes):
         return _NO_ROOM
@@ -69,7 +80,7 @@ def _append(text: int, codes: np.ndarray, end: int) -> int:
 
 @inlined
 def _number(address: int, kind: int, types: np.ndarray, overflow: np.ndarray) -> float:
-    """NaN for what is not a plain number. Neither call can raise on these types."""
+    """Return a plain number's value, or else NaN. Neither call can raise on these types."""
     if kind == types[_BOOL] or kind == types[_INT]:
         whole = _as_integer(address, overflow.ctypes.data)
         return np.nan if overflow[0] else np.float64(whole)
@@ -81,7 +92,7 @@ def _number(address: int, kind: int, types: np.ndarray, overflow: np.ndarray) ->
 
 @inlined
 def _read_items(items: int, types: np.ndarray, slots: np.ndarray, out: Attributes) -> int:
-    """Returns the number of entries, or the reason for giving up.
+    """Fill `out` from the items. Return the number of entries, or the reason for giving up.
 
     `slots` is where CPython writes: a dict's cursor, its key, its value, and an overflow flag.
     """
@@ -132,7 +143,7 @@ def _read(items: int, types: np.ndarray, slots: np.ndarray, out: Attributes) -> 
 
 
 def _pairs(item: Any, prefix: str = "") -> Iterator[tuple[str, float]]:
-    """Names and values as python-crfsuite makes them. None is an absent attribute."""
+    """Yield names and values as python-crfsuite makes them. None is an absent attribute."""
     if isinstance(item, str | bytes):
         yield prefix + _text(item), 1.0
     elif isinstance(item, Mapping):
@@ -211,7 +222,7 @@ def _attributes(sequences: list[Any], first: int) -> Attributes:
 
 
 def read_attributes(sequences: Iterable[Any]) -> Iterator[Attributes]:
-    """Batches of whole sequences. The last one may be empty."""
+    """Yield batches of whole sequences. The last one may be empty."""
     batch: list[Any] = []
     first = size = 0
     for number, sequence in enumerate(sequences):

@@ -18,7 +18,7 @@ _VARIANCE = 0.004
 
 
 def batch_bytes(lattice: Lattice, features: int, labels: int, options: Options) -> int:
-    """What training takes beside the weights and their slopes."""
+    """Return the memory that training takes beside the weights and their slopes."""
     weights = features * labels
     if not options.all_possible_states:
         weights = min(weights, 2 * features, len(lattice.features))  # Most have one label.
@@ -35,7 +35,7 @@ def _acceptable(targets: Targets, labels: int) -> np.ndarray:
 
 
 def _pair_counts(acceptable: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    """How often each transition is acceptable. The start and the end of a sequence count none."""
+    """Return how often each transition is acceptable, leaving out a sequence's start and end."""
     inside = np.ones(len(acceptable) + 1, np.bool_)
     inside[bounds] = False
     counts = np.zeros((acceptable.shape[1],) * 2, np.float32)
@@ -60,7 +60,7 @@ class _Cells:
 
 
 def _free_cells(masses: Weights, weights: Weights, options: Options) -> _Cells:
-    """Those that the data shows or that the options ask for, and any that a warm start has set."""
+    """Return the weights that the data shows, the options ask for, or a warm start has set."""
     labels = weights.label_count
     states = (masses.emissions > 0) | (weights.emissions != 0)
     moves = (masses.transitions > 0) & options.transitions | (weights.transitions != 0)

@@ -1,17 +1,23 @@
-"""Chunks that labels such as B-NP, I-NP and O mark, counted as CoNLL's scorer counts them."""
+"""Scores of labelled sequences. Chunks, such as B-NP I-NP, count as in CoNLL's scorer."""
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+
+from wenmai.metrics import precision_recall_f1
+from wenmai.text.codes import owners
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 # BIO, BIOES, BILOU and BMES. Six-tag segmentation adds B2 and B3, or 2 and 3, inside a word.
 _LABEL = re.compile(r"([BIMESLUO]|[BM]?\d)(?:[-_](.+))?", re.IGNORECASE)
 
 
 class ChunkCounts(NamedTuple):
-    """For each kind of chunk: how many are given, how many are found, and how many are both."""
+    """The numbers of chunks of each kind that are given, that are found, and that are both."""
 
     kinds: list[str]
     given: np.ndarray
@@ -22,7 +28,7 @@ class ChunkCounts(NamedTuple):
 def count_chunks(
     labels: Sequence[str], given: np.ndarray, found: np.ndarray, bounds: np.ndarray
 ) -> ChunkCounts | None:
-    """`given` and `found` are places in `labels`. None if the labels follow no chunk scheme."""
+    """Count the chunks of two paths through `labels`. Return None if those follow no scheme."""
     parts = [match.groups("") for match in map(_LABEL.fullmatch, labels) if match]
     roles = np.char.upper(np.array([role for role, _ in parts], str))
     if len(parts) < len(labels) or not np.isin(roles, ["B", "I"]).any():
@@ -31,7 +37,7 @@ def count_chunks(
     opens, closes = np.isin(roles, list("BSUO")), np.isin(roles, list("ESLUO"))
 
     def lengths(path: np.ndarray) -> np.ndarray:
-        """The length of the chunk that starts at each position, or 0."""
+        """Return the length of the chunk that starts at each position, or 0."""
         starts = opens[path]
         starts[1:] |= closes[path[:-1]] | (kinds[path[1:]] != kinds[path[:-1]])
         starts[bounds[bounds < len(path)]] = True
@@ -43,3 +49,23 @@ def count_chunks(
     both = (wanted > 0) & (wanted == made) & (kinds[given] == kinds[found])
     chosen = given[wanted > 0], found[made > 0], given[both]
     return ChunkCounts(names.tolist(), *(np.bincount(kinds[c], None, len(names)) for c in chosen))
+
+
+def sequence_scores(
+    labels: list[str], given: np.ndarray, found: np.ndarray, bounds: np.ndarray, details: bool
+) -> "DataFrame":
+    """Return one row of scores or, with `details`, a row for each kind of chunk, or else label."""
+    from pandas import DataFrame
+
+    chunks, is_right = count_chunks(labels, given, found, bounds), given == found
+    if details:
+        by_label = (np.bincount(c, None, len(labels)) for c in (given, found, given[is_right]))
+        kinds, due, made, right = chunks or ChunkCounts(labels, *by_label)
+        rows = DataFrame({"label": kinds, "given": due, "found": made})
+        rows = rows.assign(**precision_recall_f1(right, made, due))[due + made > 0]
+        return rows.sort_values("given", ascending=False, kind="stable", ignore_index=True)
+    row = {"sequences": len(bounds) - 1, "tokens": len(given), "accuracy": is_right.mean()}
+    row["sequence_accuracy"] = 1 - len(np.unique(owners(bounds)[~is_right])) / row["sequences"]
+    if chunks:
+        row |= precision_recall_f1(chunks.right.sum(), chunks.found.sum(), chunks.given.sum())
+    return DataFrame([row])

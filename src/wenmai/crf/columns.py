@@ -3,8 +3,8 @@
 import csv
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,10 +12,11 @@ from wenmai.compiled.kernel import kernel
 from wenmai.compiled.keytable import KeyTable
 from wenmai.errors import WenmaiError
 from wenmai.files.plain import read_text, with_line_feeds
-from wenmai.text.codes import hash_spans, to_codes
+from wenmai.text.codes import batches, hash_spans, to_codes
 
 _TAB, _LINE_END, _SPACE = map(ord, "\t\n ")
 _CHARACTERS_AT_ONCE = 1 << 17
+_POSITIONS_AT_ONCE = 1 << 14
 _SAMPLE = 1 << 13
 _MOST_TITLE_LINES = 8
 _HEADER = re.compile(
@@ -29,8 +30,9 @@ _QUOTED_ROW = re.compile(r'"(?:[^"]|"")*"(?:([ \t])"(?:[^"]|"")*")+')
 _COMMENT = re.compile(r"^# (?:[\w. ]+ = [^\t\n]*|new(?:doc|par))$", re.MULTILINE)
 
 
-class Columns(NamedTuple):
-    """`cells[position, column]` is a place in `strings`, and in `keys`, which are their hashes."""
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """A file's sequences. `cells` are places in `strings`, and in their hashes, `keys`."""
 
     name: str
     cells: np.ndarray
@@ -38,20 +40,33 @@ class Columns(NamedTuple):
     strings: list[str]
     keys: np.ndarray
 
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def __add__(self, other: "Columns") -> "Columns":
+        if other.width != self.width:
+            raise WenmaiError(f"{other.name} has {other.width} columns; {self.name}, {self.width}.")
+        cells = np.concatenate((self.cells, other.cells + len(self.strings)))
+        bounds = np.append(self.bounds, other.bounds[1:] + len(self.cells))
+        keys = np.append(self.keys, other.keys)
+        return Columns(self.name, cells, bounds, self.strings + other.strings, keys)
+
     @property
     def width(self) -> int:
         return self.cells.shape[1]
 
-    def texts(self) -> np.ndarray:
-        """The cells as strings."""
-        return np.array(self.strings, object)[self.cells]
+    def parts(self) -> Iterator["Columns"]:
+        """Yield runs of whole sequences, and at least one run."""
+        for first, end in batches(self.bounds, _POSITIONS_AT_ONCE) or [(0, 0)]:
+            bounds = self.bounds[first : end + 1]
+            yield replace(self, cells=self.cells[bounds[0] : bounds[-1]], bounds=bounds - bounds[0])
 
 
 @kernel
 def _cut(
     codes: np.ndarray, by_tabs: bool, starts: np.ndarray, ends: np.ndarray, counts: np.ndarray
 ) -> tuple[int, int]:
-    """Find the cells, and count them by line. Returns the numbers of cells and of lines.
+    """Find the cells, and count them by line. Return the numbers of cells and of lines.
 
     `by_tabs` keeps empty cells and inner spaces. Otherwise any run of spaces and tabs is a gap.
     """
@@ -74,7 +89,7 @@ def _cut(
 
 
 def _pieces(text: str) -> Iterator[str]:
-    """Runs of whole lines, each with its line end."""
+    """Yield runs of whole lines, each with its line end."""
     start = 0
     while start < len(text):
         end = text.find("\n", start + _CHARACTERS_AT_ONCE) + 1 or len(text)
@@ -112,7 +127,7 @@ def _parse(text: str, name: str, by_tabs: bool) -> Columns:
 
 
 def _spreadsheet_separator(text: str) -> str | None:
-    """The comma or semicolon that parts the first lines into equally many one-word cells.
+    """Return the comma or semicolon that parts the first lines into equally many one-word cells.
 
     It is a tab or space where every cell is in quotation marks, as R writes them.
     """
@@ -138,16 +153,16 @@ def _tabbed(text: str, separator: str, name: str) -> str:
 
 
 def _is_header(head: str, rest: str) -> bool:
-    """`text pos` is a token and its label where other tokens have the label `pos` too."""
+    """Tell a header from a token: `text pos` is a token where others have the label `pos` too."""
     cells = head.rpartition("\n")[2].split()
     rows = map(str.split, rest.split("\n"))
     return not any(row != cells and row[-1:] == cells[-1:] for row in rows)
 
 
 def tidied(text: str, name: str) -> tuple[str, bool]:
-    """Without title, header and comments, and with the same line numbers.
+    """Return the text with its title, header and comments blank, so that line numbers stay.
 
-    Also whether it was a spreadsheet, whose cells are now parted by tabs.
+    Also return whether it was a spreadsheet, whose cells are now parted by tabs.
     """
     text = with_line_feeds(text.removeprefix("\ufeff"))
     if separator := _spreadsheet_separator(text):
@@ -161,7 +176,7 @@ def tidied(text: str, name: str) -> tuple[str, bool]:
 
 
 def parse_columns(text: str, name: str = "the text") -> Columns:
-    """Spaces or tabs part the cells, as in CRF++. Failing that, tabs alone do."""
+    """Return the sequences of `text`. Spaces or tabs part the cells; failing that, tabs alone."""
     text, is_spreadsheet = tidied(text, name)
     try:
         return _parse(text, name, by_tabs=is_spreadsheet)
@@ -172,5 +187,12 @@ def parse_columns(text: str, name: str = "the text") -> Columns:
 
 
 def read_columns(path: str | Path, encoding: str | None = None) -> Columns:
+    """Return the sequences in the column file `path`, whose `encoding` is detected by default.
+
+    Example:
+        >>> _ = Path("data.txt").write_text("tea N\\ncools V\\n\\nit N\\n")
+        >>> len(wenmai.crf.read_columns("data.txt"))
+        2
+    """
     name = "standard input" if str(path) == "-" else str(path)
     return parse_columns(read_text(path, encoding), name)

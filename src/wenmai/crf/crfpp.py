@@ -1,31 +1,43 @@
 """CRF++ template files."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
-from wenmai.crf.templates import Template
+import numpy as np
+
+from wenmai.crf.columns import Columns
+from wenmai.crf.lattice import Lattice
+from wenmai.crf.templates import TEMPLATE_MASK, Template, feature_matrix
 from wenmai.errors import WenmaiError
 
 _MACRO = re.compile(r"%x\[\s*([-+]?\d{1,6})\s*,\s*(\d{1,6})\s*]", re.IGNORECASE)
 
 
 class Pattern(NamedTuple):
-    """One U line: its cells, and the text before, between and after them."""
+    """A U line: its cells, and the text before, between and after them."""
 
     line: int
     cells: Template
     literals: tuple[str, ...]
 
-    def spelled(self, values: list[str]) -> str:
+    def spelled(self, columns: Columns, position: int) -> str:
+        """Return the feature that this line gives at `position`, as CRF++ writes it."""
+        sequence = np.searchsorted(columns.bounds, position, "right") - 1
+        inside = range(*columns.bounds[sequence : sequence + 2])
+        cells = ((position + row, column) for row, column in self.cells)
+        values = [columns.strings[columns.cells[c]] if c[0] in inside else "_B" for c in cells]
         return "".join(map("".join, zip(self.literals, [*values, ""], strict=True)))
 
 
 class TemplateFile(NamedTuple):
+    name: str
+    lines: list[str]
     patterns: list[Pattern]
     transitions: bool
 
     @classmethod
-    def parse(cls, lines: list[str], name: str) -> "TemplateFile":
+    def parse(cls, lines: list[str], name: object = "The template") -> "TemplateFile":
         patterns, transitions = [], False
         for number, raw in enumerate(lines, 1):
             line = re.sub(r"(^|\s)#.*", "", raw.lstrip("\ufeff")).strip()
@@ -52,19 +64,33 @@ class TemplateFile(NamedTuple):
                 transitions = True
         if not patterns:
             raise WenmaiError(f"{name} has no U template. Add a line such as U00:%x[0,0].")
-        return cls(patterns, transitions)
+        return cls(str(name), lines, patterns, transitions)
 
-    def require_columns(self, count: int, name: str, data: str) -> None:
-        """`count` leaves the label column out."""
+    def require_columns(self, count: int, data: str) -> None:
+        """Refuse a pattern that reads beyond the `count` columns before the label."""
         for pattern in self.patterns:
             for _, column in pattern.cells:
                 if column >= count:
                     raise WenmaiError(
-                        f"{name}, line {pattern.line} reads column {column}, but {data} has "
+                        f"{self.name}, line {pattern.line} reads column {column}, but {data} has "
                         f"{count} before its label column. Columns count from 0."
                     )
 
-    def families(self) -> list[int]:
-        """For each pattern, the first with the same text. As in CRF++, those share features."""
+    def lattice(self, columns: Columns, number: Callable[[np.ndarray], np.ndarray]) -> Lattice:
+        """Return the features of `columns`. `number` turns their keys into ids."""
+        # As in CRF++, a pattern shares its features with the first that has the same text.
         first: dict[tuple[str, ...], int] = {}
-        return [first.setdefault(p.literals, number) for number, p in enumerate(self.patterns)]
+        families = [first.setdefault(p.literals, number) for number, p in enumerate(self.patterns)]
+        shifts = np.array(families) - np.arange(len(families))
+
+        def number_shared(keys: np.ndarray) -> np.ndarray:
+            return number(keys + shifts[keys & TEMPLATE_MASK] if shifts.any() else keys)
+
+        templates = [pattern.cells for pattern in self.patterns]
+        width = 1 + max((column for cells in templates for _, column in cells), default=0)
+        features, done = np.empty((len(columns.cells), len(templates)), np.int32), 0
+        for part in columns.parts() if len(columns) else ():
+            values, end = part.keys.take(part.cells[:, :width].T), done + len(part.cells)
+            features[done:end] = feature_matrix(values, part.bounds, templates, number_shared)
+            done = end
+        return Lattice.from_matrix(features, columns.bounds)

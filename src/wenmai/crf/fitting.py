@@ -1,8 +1,9 @@
-"""From numbered features to trained weights: rare features, the trainer, and when to stop."""
+"""From numbered features to trained weights: the choice of trainer, and when to stop."""
 
 import math
+import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -20,7 +21,6 @@ from wenmai.errors import WenmaiError
 _LEAST_POSITIONS_SEEN = 100_000
 _TOLERANCE = 0.01
 _TRELLIS_TABLES = 9
-_ENTRIES_AT_ONCE = 1 << 16
 
 
 class TrainingSet(NamedTuple):
@@ -32,7 +32,7 @@ class TrainingSet(NamedTuple):
         return TrainingSet(lattice, self.targets.select(positions))
 
     def accuracy(self, weights: Weights) -> float:
-        """Among the positions where some label is wrong."""
+        """Return the share of right labels, among the positions where some label is wrong."""
         labels, allowed = self.targets
         telling = ~allowed.all(axis=1) if len(allowed) else labels != UNKNOWN
         right = self.targets.accepts(viterbi(self.lattice, weights))
@@ -50,22 +50,10 @@ class Iteration(NamedTuple):
         return f"Iteration {self.number}: loss {self.loss:.2f}, {self.seconds:.2f} s{checked}"
 
 
-def drop_rare(lattice: Lattice, features: int, known: int, least: float) -> np.ndarray:
-    """Renumber the lattice in place, and say which features stay. The first `known` always do."""
-    counts = np.zeros(features + 1, np.int64)
-    np.add.at(counts, lattice.features, 1)
-    kept = counts >= least
-    kept[: known + 1] = True
-    numbers = (np.cumsum(kept, dtype=np.int32) - 1) * kept
-    for block in np.array_split(lattice.features, len(lattice.features) // _ENTRIES_AT_ONCE + 1):
-        block[:] = numbers[block]
-    return kept[1:]
-
-
 def _train_online(
     lattice: Lattice, targets: Targets, weights: Weights, options: Options
 ) -> Iterator[float]:
-    """Stops once an epoch gains less than `delta` of the first one's loss."""
+    """Yield each epoch's loss, until one gains less than `delta` of the first one's."""
     training = Training(
         epochs=options.max_iterations,
         rate=options.rate,
@@ -100,7 +88,7 @@ def _held_out(examples: TrainingSet, options: Options) -> tuple[TrainingSet, Tra
 def _require_room(lattice: Lattice, features: int, labels: int, options: Options) -> None:
     more = _TRELLIS_TABLES * table_bytes(lattice.longest, labels)
     more += options.early_stopping * table_bytes(features, labels)
-    advice = "Drop rare features with min_freq=2 (--min-freq 2) or more, or merge labels"
+    advice = "Drop rare features with `min_freq=2` or more, or merge labels"
     if options.algorithm == "lbfgs":
         from wenmai.crf.batch import batch_bytes
 
@@ -115,10 +103,9 @@ def fit_weights(
     features: int,
     labels: int,
     options: Options,
-    dev: TrainingSet | None = None,
-    report: Callable[[Iteration], object] = lambda _: None,
-) -> Weights:
-    """New weights for `features` features and `labels` labels, of which `start` has the first."""
+    dev: TrainingSet | None,
+) -> tuple[Weights, list[Iteration]]:
+    """Return trained weights and their history. `start` has the first features and labels."""
     if not labels or not len(examples.targets.labels):
         raise WenmaiError("There is no labelled token to train on.")
     _require_room(examples.lattice, features, labels, options)
@@ -131,14 +118,17 @@ def fit_weights(
         losses = train_batch(*examples, weights, options)
     else:
         losses = _train_online(*examples, weights, options)
-    progress.stage(f"Training {features:,} features × {labels:,} labels")
-    began = time.perf_counter()
+    if not options.verbose:
+        progress.stage(f"Training {features:,} features × {labels:,} labels")
+    began, history = time.perf_counter(), []
     best, best_accuracy, best_number = None, -1.0, 0
     for number, loss in enumerate(islice(losses, options.max_iterations), 1):
         if not math.isfinite(loss):
             raise WenmaiError("Training overflowed. Lower the rate, or scale the features' values.")
         accuracy = dev.accuracy(weights) if dev else None
-        report(Iteration(number, loss, time.perf_counter() - began, accuracy))
+        history.append(Iteration(number, loss, time.perf_counter() - began, accuracy))
+        if options.verbose:
+            print(history[-1], file=sys.stderr)
         progress.advance()
         if options.early_stopping and accuracy is not None:
             if accuracy > best_accuracy:
@@ -146,4 +136,4 @@ def fit_weights(
                 best, best_accuracy, best_number = weights.grown(features), accuracy, number
             elif number - best_number >= options.n_iter_no_change:
                 break
-    return best or weights
+    return best or weights, history

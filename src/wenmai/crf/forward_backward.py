@@ -26,7 +26,7 @@ _LEAST_MASS = 1e-18
 
 
 class Chain(NamedTuple):
-    """exp(transitions), padded. The last row of `onward` starts a sequence; `back`'s ends it."""
+    """The padded exp(transitions). `onward`'s last row starts a sequence, and `back`'s ends it."""
 
     onward: np.ndarray
     back: np.ndarray
@@ -41,7 +41,7 @@ class Chain(NamedTuple):
 
 
 class Trellis(NamedTuple):
-    """Room for one sequence, as positions × padded labels. Each thread needs its own."""
+    """The tables of one sequence, as positions × padded labels. Each thread needs its own."""
 
     potentials: np.ndarray
     alpha: np.ndarray
@@ -57,7 +57,7 @@ class Trellis(NamedTuple):
 
 @inlined
 def exponentiate(scores: np.ndarray, length: int, real: np.ndarray, out: np.ndarray) -> float:
-    """exp(score - the position's best), 0 where `real` is 0. Returns the sum of the bests."""
+    """Write exp(score - the position's best), or 0 where `real` is 0. Return the bests' sum."""
     width = scores.shape[1]
     shift = 0.0
     for row in range(0, length * width, width):
@@ -75,7 +75,7 @@ def exponentiate(scores: np.ndarray, length: int, real: np.ndarray, out: np.ndar
 
 @inlined
 def _carry(chain: Chain, trellis: Trellis, step: int, mirror: int, block: int):  # type: ignore[no-untyped-def]
-    """The mass that one block of labels gets from before `step`, and from after `mirror`."""
+    """Return the mass that a block of labels gets from before `step`, and from after `mirror`."""
     labels, width = len(chain.onward) - 1, chain.onward.shape[1]
     ahead = behind = splat(_LEAST_MASS)
     if step == 0:
@@ -140,7 +140,7 @@ def forward_backward(chain: Chain, trellis: Trellis, length: int) -> float:
 
 
 def real_lanes(labels: int) -> np.ndarray:
-    """1 for each label and 0 for the padding."""
+    """Return 1 for each label and 0 for the padding."""
     return (np.arange(padded(labels)) < labels).astype(np.float32)
 
 
@@ -173,14 +173,14 @@ def _marginals(
 
 
 def marginals(lattice: Lattice, weights: Weights, allowed: np.ndarray | None = None) -> np.ndarray:
-    """Each label's probability at each position, among the paths that `allowed` permits."""
+    """Return each label's probability at each position, among the paths that are `allowed`."""
     return marginals_and_log_sums(lattice, weights, allowed)[0]
 
 
 def marginals_and_log_sums(
     lattice: Lattice, weights: Weights, allowed: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Also gives each sequence's log Σ exp(path score), which turns a score into a probability."""
+    """Return the marginals, and each sequence's log partition function, log Σ exp(path score)."""
     labels = weights.label_count
     log_sums = np.zeros(len(lattice.bounds) - 1)
     result = np.zeros((len(lattice.starts) - 1, labels), np.float32)

@@ -12,7 +12,7 @@ from wenmai.crf.lattice import UNKNOWN, Targets, padded
 
 
 class Workspace(NamedTuple):
-    """Room for one sequence's gradient: expected counts less observed ones.
+    """The tables of one sequence's gradient, which is expected counts less observed ones.
 
     `residuals` is by position and label, and `errors` is each position's largest residual.
     `pairs` gathers expected transitions, still to be multiplied by the chain; `counts` the rest.
@@ -65,7 +65,7 @@ def _clamp(targets: Targets, first: int, length: int, work: Workspace) -> None:
 
 @inlined
 def _gold_path(labels: np.ndarray, first: int, length: int, chain: Chain, work: Workspace) -> float:
-    """What `forward_backward` would give on the clamped trellis when only one path is right."""
+    """Do what `forward_backward` would do on the clamped trellis when only one path is right."""
     width = work.residuals.shape[1]
     before = edge = len(chain.onward) - 1
     logarithm, product = 0.0, 1.0
@@ -85,7 +85,7 @@ def _gold_path(labels: np.ndarray, first: int, length: int, chain: Chain, work: 
 def sequence_gradient(
     targets: Targets, first: int, length: int, chain: Chain, tolerance: float, work: Workspace
 ) -> float:
-    """From the scores in `work.free.potentials`, fill the workspace and return the loss.
+    """Fill the workspace from the scores in `work.free.potentials`, and return the loss.
 
     Transitions between two positions whose errors are both within `tolerance` are left out.
     """
@@ -123,7 +123,7 @@ def sequence_gradient(
 
 @inlined
 def take_transition(chain: Chain, work: Workspace, before: int, after: int) -> float:
-    """One transition's gradient, which is cleared from the workspace."""
+    """Return one transition's gradient, and clear it from the workspace."""
     slope = work.counts[before, after]
     work.counts[before, after] = 0
     if after < len(work.counts) - 1:

@@ -31,9 +31,9 @@ def _choices(answer: Any) -> list[Any]:
 def number_labels(
     answers: Sequence[Any], given: np.ndarray, known: Sequence[Any]
 ) -> tuple[list[Any], Targets]:
-    """Position `p` has `answers[given[p]]`: a label, a frozenset of acceptable ones, or None.
+    """Return the `known` labels followed by the new ones, and the targets.
 
-    Returns the `known` labels followed by the new ones, and the targets.
+    Position `p` has `answers[given[p]]`: a label, a frozenset of acceptable ones, or None.
     """
     choices = list(map(_choices, answers))
     labels = list(dict.fromkeys(chain(known, *choices)))
@@ -50,7 +50,7 @@ def number_labels(
 def read_labels(
     sequences: Iterable[Any], bounds: np.ndarray, known: Sequence[Any]
 ) -> tuple[list[Any], Targets]:
-    """From a list of answers for each sequence that `bounds` marks."""
+    """Number the labels in a list of answers for each sequence that `bounds` marks."""
     try:
         rows = [row if isinstance(row, list) else list(row) for row in sequences]
     except TypeError:

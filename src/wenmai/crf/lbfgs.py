@@ -6,7 +6,6 @@ SciPy's has no L1, and BLAS sums in an order that depends on the number of cores
 import math
 from collections import deque
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,18 +13,8 @@ from wenmai.compiled.kernel import kernel
 from wenmai.compiled.simd import LANES, lane_sum, load, splat, store
 
 _SUFFICIENT_DECREASE = 1e-4
-
-
-class Iterate(NamedTuple):
-    point: np.ndarray
-    value: float
-    slope: np.ndarray
-
-
-class _History(NamedTuple):
-    move: np.ndarray
-    slope_change: np.ndarray
-    curvature: float
+# A past step: the move, the change of slope, and their product.
+_History = tuple[np.ndarray, np.ndarray, float]
 
 
 @kernel
@@ -48,7 +37,7 @@ def _add_multiple(target: np.ndarray, factor: float, source: np.ndarray) -> None
 
 
 def _direction(slope: np.ndarray, memories: deque[_History], scales: np.ndarray) -> np.ndarray:
-    """The two-loop recursion, from an inverse Hessian that is a multiple of diag(scales)."""
+    """Run the two-loop recursion, from an inverse Hessian that is a multiple of diag(scales)."""
     direction = -slope
     shares = []
     for move, change, curvature in reversed(memories):
@@ -66,7 +55,7 @@ def _direction(slope: np.ndarray, memories: deque[_History], scales: np.ndarray)
 
 
 def _steepest(point: np.ndarray, slope: np.ndarray, c1: float) -> np.ndarray:
-    """The smallest subgradient of the function plus c1 |point|."""
+    """Return the smallest subgradient of the function plus c1 |point|."""
     return slope + c1 * np.sign(point) - (point == 0) * np.clip(slope, -c1, c1)
 
 
@@ -77,8 +66,8 @@ def minimise(
     c1: float,
     memory_count: int,
     trials: int,
-) -> Iterator[Iterate]:
-    """Ever lower points of function + c1 |point|, until no step along the direction is lower.
+) -> Iterator[tuple[np.ndarray, float, np.ndarray]]:
+    """Yield ever lower points of function + c1 |point|, with value and slope, while there are any.
 
     `scales` guesses each coordinate's inverse curvature. It changes the route, not the minimum.
     """
@@ -113,7 +102,7 @@ def minimise(
         if c1:
             change *= move != 0  # Weights held at zero say nothing about the others' curvature.
         if (curvature := dot(move, change)) > 0:
-            memories.append(_History(move, change, curvature))
+            memories.append((move, change, curvature))
         point, value, slope = trial, trial_value, trial_slope
         steepest = _steepest(point, slope, c1) if c1 else slope
-        yield Iterate(point, value, steepest)
+        yield point, value, steepest

@@ -30,7 +30,7 @@ def free_bytes() -> int:
 
 
 def return_freed_memory() -> None:
-    """glibc keeps what reading a file has freed, and the far larger tables cannot reuse it."""
+    """Make glibc give back what reading has freed, which the far larger tables cannot reuse."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 
@@ -38,7 +38,7 @@ def return_freed_memory() -> None:
 def require_memory(
     features: int, labels: int, advice: str, more: int = 0, gigabytes: float | None = None
 ) -> None:
-    """Training holds two tables of features × labels, a few of labels × labels, and `more`."""
+    """Refuse training if its two feature tables, a few label tables and `more` will not fit."""
     needed = 2 * table_bytes(features, labels) + 8 * table_bytes(labels, labels) + more
     estimate = (
         f"Training {features:,} features × {labels:,} labels "

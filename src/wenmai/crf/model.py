@@ -1,7 +1,7 @@
 """A CRF whose features come from templates over integer columns."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -17,9 +17,13 @@ from wenmai.crf.viterbi import viterbi
 from wenmai.errors import WenmaiError
 from wenmai.files.models import Stored
 
+# Training holds two 4-byte numbers for each of these: 2 GB.
+_MOST_WEIGHTS = 1 << 28
+_FEATURES_ALWAYS_KEPT = 50_000
+
 
 class TemplateCRF(KeyedWeights):
-    """Input is `columns` (columns × positions, integers) and the sequences' `bounds`.
+    """A CRF that reads integer `columns` (columns × positions) and the sequences' `bounds`.
 
     Strings become integers through `text.codes.hash_strings` or `hash_spans`, so a model needs
     no vocabulary. `legal` masks transitions, with a last row and column for the start and end.
@@ -33,7 +37,7 @@ class TemplateCRF(KeyedWeights):
         self.templates = [[(offset, column) for offset, column in cells] for cells in templates]
 
     def lattice(self, columns: np.ndarray, bounds: np.ndarray) -> Lattice:
-        features = feature_matrix(columns, bounds, self.templates, self._table.find)
+        features = feature_matrix(columns, bounds, self.templates, self.table.find)
         return Lattice.from_matrix(features, bounds)
 
     def trained(
@@ -43,11 +47,13 @@ class TemplateCRF(KeyedWeights):
         labels: np.ndarray,
         training: Training | None = None,
         hidden: np.ndarray | None = None,
+        min_freq: int = 0,
     ) -> Self:
-        """A new model, which starts from this one's weights.
+        """Return a new model, whose training starts from this one's weights.
 
         `labels` holds label numbers, or is a positions × labels mask of the acceptable ones.
         `hidden` is a positions × templates mask of features that training must do without.
+        A large model drops the features seen under `min_freq` times, and more if memory needs it.
         """
         targets = Targets.of(labels)
         if len(labels) != bounds[-1] or targets.labels.max(initial=0) >= len(self.labels):
@@ -56,11 +62,13 @@ class TemplateCRF(KeyedWeights):
         features = feature_matrix(columns, bounds, self.templates, table.add)
         if hidden is not None:
             features[hidden] = 0
-        keys = table.keys()
+        keys, lattice = table.keys(), Lattice.from_matrix(features, bounds)
         del table
+        if min_freq:
+            least = min_freq if len(keys) > _FEATURES_ALWAYS_KEPT else 1
+            keys = lattice.drop_rare(keys, len(self.keys), least, _MOST_WEIGHTS // len(self.labels))
         require_memory(len(keys), len(self.labels), advice="Use fewer labels or less data.")
         weights = self.weights.grown(len(keys))
-        lattice = Lattice.from_matrix(features, bounds)
         for _ in train_epochs(lattice, targets, weights, training or Training()):
             progress.advance()
         return self._with(keys, weights)
@@ -80,5 +88,5 @@ class TemplateCRF(KeyedWeights):
         return Stored(arrays, settings | {"templates": self.templates})
 
     @classmethod
-    def restored(cls, stored: Stored) -> Self:
-        return cls(stored.settings["labels"], stored.settings["templates"])._filled(stored)
+    def restored(cls, stored: Stored, **settings: Any) -> Self:
+        return super().restored(stored, templates=stored.settings["templates"], **settings)

@@ -15,7 +15,7 @@ _MOST_LINKS = 1 << 29
 
 
 class Paths(NamedTuple):
-    """`labels[rank, position]` and `probabilities[sequence, rank]`, NaN where paths run out."""
+    """The `labels[rank, position]` and `probabilities[sequence, rank]`, NaN where paths run out."""
 
     labels: np.ndarray
     probabilities: np.ndarray
@@ -25,7 +25,7 @@ class Paths(NamedTuple):
 def _merge(
     before: np.ndarray, moves: np.ndarray, taken: np.ndarray, best: np.ndarray, links: np.ndarray
 ) -> None:
-    """The best of before[label, rank] + moves[label]. A link is label * ranks + rank."""
+    """Find the best of before[label, rank] + moves[label]. A link is label * ranks + rank."""
     labels, ranks = before.shape
     for label in range(labels):
         taken[label] = 0
@@ -48,7 +48,7 @@ def _best_paths(
     links: np.ndarray,
     paths: Paths,
 ) -> None:
-    """`into[after, before]` is the transitions. Path scores stand in for the probabilities."""
+    """Fill `paths`, with scores for probabilities. `into[after, before]` is the transitions."""
     labels, ranks = links.shape[1:]
     before, after = np.empty((labels, ranks)), np.empty((labels, ranks))
     taken = np.empty(labels, np.int64)

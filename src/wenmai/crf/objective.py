@@ -31,7 +31,7 @@ def _transpose(lattice: Lattice, cursors: np.ndarray, into: Lattice) -> None:
 
 
 def _occurrences(lattice: Lattice, features: int) -> Lattice:
-    """The lattice transposed: a position for each feature, which lists where that one occurs."""
+    """Return the lattice transposed: a position for each feature, listing where it occurs."""
     starts = np.zeros(features + 2, np.int64)
     np.add.at(starts[1:], lattice.features, 1)
     np.cumsum(starts, out=starts)
@@ -74,7 +74,7 @@ def _residuals(
 
 
 class Objective:
-    """Call it with weights for the loss and its slopes. The next call overwrites the slopes."""
+    """A function from weights to the loss and its slopes. The next call overwrites the slopes."""
 
     def __init__(self, lattice: Lattice, targets: Targets, features: int, labels: int) -> None:
         self._lattice, self._targets, self._labels = lattice, targets, labels
@@ -94,7 +94,7 @@ class Objective:
         return sums
 
     def masses(self, acceptable: np.ndarray) -> np.ndarray:
-        """For each feature and label, the sum of squared values where that label is acceptable."""
+        """Return, by feature and label, the sum of squared values where it is acceptable."""
         self._residuals[:, : self._labels] = acceptable
         values = self._occurrences.values
         squares = np.square(values) if len(values) else NO_VALUES

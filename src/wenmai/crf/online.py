@@ -16,7 +16,7 @@ from wenmai.crf.scores import feature_value, fill_scores, prefetch_rows
 
 @dataclass(frozen=True)
 class Training:
-    """`margin` is the head start that wrong labels get, which makes right ones win clearly.
+    """The online trainer's settings. `margin` is the head start that wrong labels get.
 
     A position whose marginals are within `tolerance` of its target causes no update.
     `damping` starts each sum of squared gradients: raise it to change a trained model gently.
@@ -38,14 +38,15 @@ class Training:
 
 @inlined
 def _update_transitions(
-    transitions: np.ndarray,
-    squares: np.ndarray,
+    weights: Weights,
+    history: Weights,
     chain: Chain,
     work: Workspace,
     rate: float,
     damping: float,
     least: float,
 ) -> None:
+    transitions, squares = weights.transitions, history.transitions
     edge = len(transitions) - 1
     for before in range(edge + 1):
         for after in range(edge + 1):
@@ -106,20 +107,12 @@ def _epoch(
                     store(squares.emissions, at, history)
                     change = splat(rate) * slope / sqrt(history + splat(damping))
                     store(emissions, at, load(emissions, at) - change)
-        _update_transitions(
-            weights.transitions,
-            squares.transitions,
-            chain,
-            work,
-            chain_rate,
-            damping,
-            tolerance / 10,
-        )
+        _update_transitions(weights, squares, chain, work, chain_rate, damping, tolerance / 10)
     return loss
 
 
 def _scales(lattice: Lattice, features: int) -> np.ndarray:
-    """Each feature's largest squared value. Steps shrink by its root, so large values are safe."""
+    """Return each feature's largest squared value. Steps shrink by its root, to stay safe."""
     if max(lattice.values.max(initial=0), -lattice.values.min(initial=0)) <= 1:
         return NO_VALUES
     scales = np.ones(features, np.float32)
@@ -131,7 +124,7 @@ def _scales(lattice: Lattice, features: int) -> np.ndarray:
 def _penalise(
     weights: np.ndarray, squares: np.ndarray, rate: float, damping: float, c1: float, c2: float
 ) -> None:
-    """The proximal step for a whole epoch's penalties, at each weight's own rate."""
+    """Take the proximal step for a whole epoch's penalties, at each weight's own rate."""
     for index in range(len(weights)):
         weight = weights[index]
         if weight != 0 and weight != FORBIDDEN:
@@ -149,11 +142,8 @@ def train_epochs(
     work = Workspace.of(lattice.longest, labels)
     scales = _scales(lattice, len(weights.emissions))
     rates = training.rate, training.rate * training.transitions
-    options = tuple(
-        map(
-            float, (*rates, training.dropout, training.margin, training.tolerance, training.damping)
-        )
-    )
+    settings = *rates, training.dropout, training.margin, training.tolerance, training.damping
+    options = tuple(map(float, settings))
     random = np.random.default_rng(training.seed)
     for _ in range(training.epochs):
         order = random.permutation(len(lattice.bounds) - 1)

@@ -13,7 +13,7 @@ _ENTRIES_AHEAD = 1 << 10
 
 @inlined
 def feature_value(lattice: Lattice, entry: int, dropout: float, seed: int) -> np.float32:
-    """Dropout is a hash of the entry and the seed, so that an update sees what its score saw."""
+    """Return a value after dropout, which is a hash, so that an update sees what its score saw."""
     value = lattice.values[np.uint64(entry)] if len(lattice.values) else np.float32(1)
     if dropout > 0:
         kept = np.int64(scatter(entry + seed, _DRAWS)) >= np.int64(dropout * _DRAWS)
@@ -23,7 +23,7 @@ def feature_value(lattice: Lattice, entry: int, dropout: float, seed: int) -> np
 
 @inlined
 def prefetch_rows(lattice: Lattice, begin: int, end: int, table: np.ndarray) -> None:
-    """Most rows are not in the cache. Asking for many at once lets the waits overlap."""
+    """Ask for many rows at once, since most are not in the cache and the waits can overlap."""
     width = table.shape[1]
     for entry in range(begin, end):
         row = lattice.features[np.uint64(entry)] * width

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,33 +18,30 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-class _Answers(NamedTuple):
-    part: Columns
-    paths: Paths
-    marginals: np.ndarray | None
-
-
 def _answers(
     tagger: ColumnTagger, columns: Columns, best: int | None, probabilities: bool
-) -> Iterator[_Answers]:
-    def answer(part: Columns, lattice: Lattice) -> _Answers:
-        if best is None and not probabilities:
-            certain = np.ones((len(part.bounds) - 1, 1))
-            return _Answers(part, Paths(viterbi(lattice, tagger.weights)[None], certain), None)
-        paths = best_paths(lattice, tagger.weights, 1 if best is None else best)
-        return _Answers(part, paths, marginals(lattice, tagger.weights) if probabilities else None)
+) -> Iterator[tuple[Columns, tuple[Paths, Any]]]:
+    """Yield each part of `columns` with its best paths and, with `probabilities`, its marginals."""
+    weights = tagger.model_.weights
 
-    return tagger.each_batch(answer, columns)
+    def answer(lattice: Lattice) -> tuple[Paths, Any]:
+        if best is None and not probabilities:
+            certain = np.ones((len(lattice.bounds) - 1, 1))
+            return Paths(viterbi(lattice, weights)[None], certain), None
+        paths = best_paths(lattice, weights, 1 if best is None else best)
+        return paths, marginals(lattice, weights) if probabilities else None
+
+    return zip(columns.parts(), tagger.each_batch(answer, columns, tagger.model_), strict=True)
 
 
 def tagged_text(
     tagger: ColumnTagger, columns: Columns, best: int | None = None, probabilities: bool = False
 ) -> Iterator[str]:
-    """Pieces of what `crf_test` would print, with `-n` for `best` and `-v1` for `probabilities`."""
+    """Yield what `crf_test` would print, with `-n` for `best` and `-v1` for `probabilities`."""
     cells = np.array([f"{string}\t" for string in columns.strings], object)
     ending = "/" if probabilities else "\n"
-    labels = np.array([label + ending for label in tagger.labels], object)
-    for part, paths, table in _answers(tagger, columns, best, probabilities):
+    labels = np.array([label + ending for label in tagger.classes_], object)
+    for part, (paths, table) in _answers(tagger, columns, best, probabilities):
         ranks = []
         for path in paths.labels:
             pieces = [cells[part.cells], labels[path]]
@@ -62,16 +59,24 @@ def tagged_text(
 
 
 def tagged_rows(tagger: ColumnTagger, columns: Columns, best: int | None = None) -> "DataFrame":
-    """A row for each token, and with `best` for each rank. Numbers count from 1."""
+    """Return `tagger`'s label for each token of `columns`, in each of the `best` labellings.
+
+    Example:
+        >>> _ = Path("data.txt").write_text("tea N\\ncools V\\n")
+        >>> tagger = wenmai.crf.ColumnTagger.train(["U:%x[0,0]"], "data.txt")
+        >>> list(wenmai.crf.tagged_rows(tagger, wenmai.crf.read_columns("data.txt"))["label"])
+        ['N', 'V']
+    """
     import pandas as pd
 
-    names = ["token", *(f"column_{number}" for number in range(1, tagger.width))][: tagger.width]
-    names += ["given"] * (columns.width > tagger.width)
+    names = ["token", *(f"column_{number}" for number in range(1, tagger.width_))][: tagger.width_]
+    names += ["given"] * (columns.width > tagger.width_)
     fields = ["sequence", "rank", "position", *names, "label", "probability", "path_probability"]
-    strings, labels = np.array(columns.strings, object), np.array(tagger.labels, object)
+    strings, labels = np.array(columns.strings, object), np.array(tagger.classes_, object)
+    if not len(columns):
+        return pd.DataFrame(columns=[field for field in fields if best or field != "rank"])
     frames, done = [], 0
-    for part, paths, table in _answers(tagger, columns, best, probabilities=True):
-        assert table is not None
+    for part, (paths, table) in _answers(tagger, columns, best, probabilities=True):
         sequences, places = owners(part.bounds), np.arange(len(part.cells))
         positions = places - part.bounds[sequences] + 1
         for rank, path in enumerate(paths.labels):
@@ -79,7 +84,6 @@ def tagged_rows(tagger: ColumnTagger, columns: Columns, best: int | None = None)
             values += [labels[path], table[places, path].astype(float)]
             values += [paths.probabilities[sequences, rank]]
             frames.append(pd.DataFrame(dict(zip(fields, values, strict=True))).dropna())
-        done += len(part.bounds) - 1
-    rows = pd.concat(frames) if frames else pd.DataFrame(columns=fields)
-    rows = rows.sort_values(["sequence", "rank"], kind="stable", ignore_index=True)
+        done += len(part)
+    rows = pd.concat(frames).sort_values(["sequence", "rank"], kind="stable", ignore_index=True)
     return rows if best else rows.drop(columns="rank")

@@ -13,6 +13,7 @@ Template = Sequence[tuple[int, int]]
 
 # A key's low bits number its template. For a template of one cell, the rest is that cell's value.
 TEMPLATE_BITS = 10
+TEMPLATE_MASK = (1 << TEMPLATE_BITS) - 1
 OUTSIDE = -1
 _JOIN = 0x2545F4914F6CDD1D
 _KEYS_AT_ONCE = 1 << 17
@@ -46,7 +47,7 @@ def feature_matrix(
     templates: Sequence[Template],
     number: Callable[[np.ndarray], np.ndarray],
 ) -> np.ndarray:
-    """Positions × templates feature ids. `columns` is columns × positions; `number` maps keys."""
+    """Return positions × templates feature ids. `number` turns the features' keys into ids."""
     cells = np.array([cell for template in templates for cell in template], np.int64).reshape(-1, 2)
     if not 0 < len(templates) <= 1 << TEMPLATE_BITS:
         raise WenmaiError(f"A model takes 1 to {1 << TEMPLATE_BITS} templates: {len(templates)}.")

@@ -10,7 +10,7 @@ from wenmai.crf.scores import apply_mask, fill_scores
 
 @inlined
 def _best_prefixes(onward: np.ndarray, labels: int, length: int, scores: np.ndarray) -> None:
-    """scores[t, j] += max over i of scores[t - 1, i] + T[i, j], less a constant for each t."""
+    """Add max over i of scores[t - 1, i] + T[i, j] to scores[t, j], less a constant for each t."""
     width = scores.shape[1]
     for block in range(0, width, LANES):
         store(scores, block, load(scores, block) + load(onward, labels * width + block))
@@ -57,7 +57,7 @@ def _viterbi(
 
 
 def viterbi(lattice: Lattice, weights: Weights, allowed: np.ndarray | None = None) -> np.ndarray:
-    """A label for each position. `allowed` is a positions × labels mask."""
+    """Return the best label for each position. `allowed` is a positions × labels mask."""
     labels = weights.label_count
     path = np.zeros(len(lattice.starts) - 1, np.int32)
     onward = np.zeros((labels + 1, padded(labels)), np.float32)

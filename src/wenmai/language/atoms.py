@@ -67,7 +67,7 @@ def _ascii_run_end(members: np.ndarray, codes: np.ndarray, place: int, end: int)
 
 @inlined
 def _url_end(table: np.ndarray, codes: np.ndarray, start: int, end: int) -> int:
-    """Without the punctuation of the sentence around it."""
+    """Return where a URL ends, without the punctuation of the sentence around it."""
     depth, last, in_path = 0, start, False
     for place in range(start, end):
         code = codes[place]
@@ -94,7 +94,7 @@ def _url_end(table: np.ndarray, codes: np.ndarray, start: int, end: int) -> int:
 
 @inlined
 def _mailbox_end(table: np.ndarray, codes: np.ndarray, start: int, end: int) -> int:
-    """Where an e-mail address ends, or `start` if none begins here."""
+    """Return where an e-mail address ends, or `start` if none begins here."""
     at = _ascii_run_end(_IN_MAILBOX, codes, start, min(end, start + _LONGEST_MAILBOX))
     if at == end or codes[at] != _AT:
         return start
@@ -108,7 +108,7 @@ def _mailbox_end(table: np.ndarray, codes: np.ndarray, start: int, end: int) -> 
 
 @inlined
 def _joins(table: np.ndarray, codes: np.ndarray, start: int, place: int, end: int) -> bool:
-    """Whether the sign at `place` stands inside the token, as in 12,500, don't or COVID-19."""
+    """Return whether the sign at `place` is inside the token, as in 12,500, don't or COVID-19."""
     sign, after = folded_at(table, codes, place, end), class_at(table, codes, place + 1, end)
     if after != LETTER and after != DIGIT:
         return False
@@ -133,7 +133,7 @@ def _joins(table: np.ndarray, codes: np.ndarray, start: int, place: int, end: in
 
 @inlined
 def word_end(table: np.ndarray, codes: np.ndarray, start: int, end: int) -> tuple[int, int]:
-    """For a token that starts with a letter or a digit. Also gives what a model sees of it."""
+    """Return the end of a token that starts with a letter or digit, and what a model sees of it."""
     place, letters, digits, dots = start, 0, 0, 0
     while place < end:
         kind = class_at(table, codes, place, end)

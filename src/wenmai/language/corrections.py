@@ -1,11 +1,11 @@
 """The user's say over a segmenter: words that stay whole, and words that never do."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 import numpy as np
 
 from wenmai.compiled.keytable import KeyTable
+from wenmai.compiled.threads import shared_property
 from wenmai.errors import WenmaiError
 from wenmai.language.chinese.model import Cut, WordModel
 from wenmai.language.units import CUT, FREE, JOIN, LONGEST_WORD, NO_RULES, Units
@@ -15,7 +15,7 @@ from wenmai.text.codes import bounds_of, hash_spans, hash_strings, pack, ranges
 
 
 def clean_words(words: Iterable[str]) -> tuple[str, ...]:
-    """Distinct words, with any white space inside them as one space."""
+    """Return the distinct words, with any white space inside them as one space."""
     if isinstance(words, str):
         raise WenmaiError(f"Give a list of words, such as [{words[:20]!r}], not one string.")
     cleaned = tuple(dict.fromkeys(filter(None, (" ".join(word.split()) for word in words))))
@@ -31,18 +31,18 @@ def without(words: tuple[str, ...], others: Iterable[str]) -> tuple[str, ...]:
 
 
 class WholeWords:
-    """Words match in either script, width and case, but not inside a number or a Latin word."""
+    """The words to keep, in any script, width and case, but not inside a number or Latin word."""
 
     def __init__(self, words: tuple[str, ...]) -> None:
         self._words = words
 
-    @cached_property
+    @shared_property
     def _lexicon(self) -> Lexicon:
         codes, bounds = pack(self._words)
         return Lexicon(fold_codes(codes), bounds)
 
     def rules(self, codes: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-        """A rule for each character. Of overlapping words the first wins, then the longest."""
+        """Return each character's rule. Of overlapping words the first wins, then the longest."""
         found = self._lexicon.find(fold_codes(codes), bounds)
         if not len(found.starts):
             return NO_RULES
@@ -57,12 +57,12 @@ class WholeWords:
 
 
 class SplitWords:
-    """Words that are cut in two, where the model finds them weakest, until none is left."""
+    """The words that are cut in two, where the model finds them weakest, until none is left."""
 
     def __init__(self, words: tuple[str, ...], model: WordModel) -> None:
         self._words, self._model = words, model
 
-    @cached_property
+    @shared_property
     def _points(self) -> tuple[KeyTable, np.ndarray]:
         words = list(dict.fromkeys(map(fold, self._words)))
         return KeyTable(hash_strings(words)), np.append(0, self._model.weakest_points(words))

@@ -10,6 +10,7 @@ import numpy as np
 from wenmai.errors import WenmaiError
 from wenmai.files.conllu import parse_conllu
 from wenmai.files.plain import read_text, split_lines
+from wenmai.metrics import precision_recall_f1
 from wenmai.text.characters import fold
 from wenmai.text.codes import bounds_of
 
@@ -20,7 +21,7 @@ _JOINED_TAG = re.compile(r".[/_].")
 
 
 def _from_characters(rows: list[list[str]]) -> list[list[str]]:
-    """Each line has a character and its tag, such as B or E. A blank line ends a sentence."""
+    """Read lines of a character and its tag, such as B or E. A blank line ends a sentence."""
     sentences: list[list[str]] = [[]]
     for row in rows:
         if not row:
@@ -50,14 +51,14 @@ def _sentences(text: str, path: str | Path, encoding: str | None) -> list[list[s
         return [[_BRACKETED_TAG.sub("", token) for token in row] for row in rows if row]
     is_vertical = all(len(row) == 2 and row[1].isascii() and row[1][0].isalpha() for row in sample)
     if mostly(_JOINED_TAG) or is_vertical:
-        from wenmai.language.tagging import read_tagged
+        from wenmai.language.tagging.tagged import read_tagged
 
         return [[word for word, _ in words] for words in read_tagged(path, encoding=encoding)]
     return list(filter(None, rows))
 
 
 def read_segmented(path: str | Path, encoding: str | None = None) -> list[list[str]]:
-    """Sentences from CoNLL-U, a character or a word to a line, or words split by white space.
+    """Read sentences from CoNLL-U, a character or a word to a line, or words split by spaces.
 
     The words may have tags, as word/TAG, word_TAG or word(TAG).
     """
@@ -74,7 +75,7 @@ def score_words(
     found: Sequence[Sequence[str]],
     is_known: Callable[[str], bool] | None = None,
 ) -> dict[str, float]:
-    """A word is right when its span is a gold word's. `is_known` is asked of folded words."""
+    """Score words, which are right if their spans are gold. `is_known` is asked of folded words."""
 
     def spans(sentences: Sequence[Sequence[str]]) -> np.ndarray:
         bounds = bounds_of(len("".join(word.split())) for words in sentences for word in words)
@@ -82,11 +83,8 @@ def score_words(
 
     truth, guesses = spans(gold), spans(found)
     right = np.isin(truth, guesses)
-    scores = {
-        "f1": 2 * right.sum() / (len(truth) + len(guesses)),
-        "precision": right.sum() / len(guesses),
-        "recall": right.mean(),
-    }
+    scores = precision_recall_f1(right.sum(), len(guesses), len(truth))
+    scores = {"f1": scores["f1"]} | scores
     if is_known:
         words = fold("\n".join(chain.from_iterable(gold))).split("\n")
         unknown = np.array([not is_known(word) for word in words])

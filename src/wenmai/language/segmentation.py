@@ -12,7 +12,7 @@ _WORDS_AT_ONCE = 1 << 13
 
 
 class Segmentation(Sequence[list[str]]):
-    """`result[i]` is text i's words.
+    """The words of many texts: `result[i]` is text i's.
 
     `codes` holds the texts' code points end to end, and `text_bounds` marks the texts in it.
     Word `w` is `codes[starts[w]:ends[w]]`. Text `i` has words `bounds[i]` up to `bounds[i + 1]`.
@@ -37,7 +37,7 @@ class Segmentation(Sequence[list[str]]):
         return f"<Segmentation: {len(self.starts):,} words in {len(self):,} texts>"
 
     def spans(self, index: int) -> list[tuple[int, int]]:
-        """The offsets of one text's words in that text."""
+        """Return the offsets of one text's words in that text."""
         index = range(len(self))[index]
         words, origin = slice(*self.bounds[index : index + 2]), self.text_bounds[index]
         starts, ends = self.starts[words] - origin, self.ends[words] - origin

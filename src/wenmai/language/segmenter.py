@@ -1,57 +1,85 @@
 """Cutting Chinese, English and mixed text into words."""
 
-from codecs import utf_32_le_decode
-from collections.abc import Iterable, Iterator
+from codecs import utf_32_le_decode, utf_32_le_encode
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from wenmai.compiled.threads import map_threads
 from wenmai.errors import WenmaiError
-from wenmai.files.models import SHIPPED, Stored, load_stored, save_stored
+from wenmai.files.models import Stored
+from wenmai.files.options import ReadOptions
 from wenmai.language.chinese.decoder import ONE_TEXT, decode
-from wenmai.language.chinese.lexicon import NewWord
+from wenmai.language.chinese.lexicon import NewWord, could_be_entry
 from wenmai.language.chinese.model import Cut, WordModel
+from wenmai.language.chinese.sample import ClauseSample, RawText, raw_strings
 from wenmai.language.corrections import SplitWords, WholeWords, clean_words, without
 from wenmai.language.segmentation import Segmentation
+from wenmai.language.shipped import ShippedEstimator
 from wenmai.language.units import NO_RULES
 from wenmai.text.characters import fold_codes
 from wenmai.text.codes import batches, pack, span_texts, to_codes, to_text
 
 if TYPE_CHECKING:
-    from wenmai.language.chinese.sample import ClauseSample
+    from pandas import DataFrame
 
-KIND, FORMAT = "segmenter", 1
-DEFAULT_MODEL = SHIPPED / "segmenter.safetensors"
+Sentences = Sequence[Sequence[str]]
 _CHARACTERS_AT_ONCE = 1 << 18
 _FEWEST_FOR_A_THREAD = 1 << 14
+_CODE = np.dtype(np.uint32)
 _LINE_END, _SPACE = ord("\n"), ord(" ")
 
 
 @cache
-def _default_model() -> WordModel:
-    return WordModel(load_stored(DEFAULT_MODEL, KIND, FORMAT))
+def _shipped() -> WordModel:
+    return WordModel(Segmenter.read(None))
 
 
-class Segmenter:
-    """`model` is a file from `train segmenter` or `save`; by default, the shipped model.
+def _checked(sentences: Iterable[Sequence[str]]) -> Sentences:
+    listed = list(sentences)
+    if not any(map(len, listed)) or any(isinstance(words, str) for words in listed):
+        raise WenmaiError("The examples must be sentences, each of them a list of words.")
+    return listed
 
-    `words` always stay whole. `method` is `crf`, or one of the dictionary methods. Threads may
-    share a segmenter, and it can be pickled.
+
+class Segmenter(ShippedEstimator):
+    """A model that cuts text into words. Threads may share one, and it can be pickled.
+
+    Args:
+        model: A segmenter's file; by default, the shipped model.
+        words: Words that always stay whole. `method` is "crf" or a dictionary method.
+        raw: Texts, or a corpus, to which `fit` adapts. `epochs` and `seed` are for `fit` too.
+        features: Make `fit` use these published features, such as "AVS", whose strings may
+            `overlap` or not.
+
+    Example:
+        >>> wenmai.Segmenter(words=["Switch 2"]).segment("我買了Switch 2")
+        ['我', '買', '了', 'Switch 2']
     """
+
+    kind = "segmenter"
 
     def __init__(
         self,
-        model: str | Path | WordModel | None = None,
+        model: str | Path | Stored | WordModel | None = None,
         words: Iterable[str] = (),
         method: str = "crf",
+        *,
+        raw: RawText = (),
+        features: Sequence[str] = (),
+        overlap: bool = True,
+        epochs: int | None = None,
+        seed: int = 0,
     ) -> None:
-        if isinstance(model, str | Path):
-            model = WordModel(load_stored(model, KIND, FORMAT))
-        self.model = (model or _default_model()).with_method(method)
+        if not isinstance(model, WordModel):
+            model = _shipped() if model is None else WordModel(self.read(model))
+        self.model = model.with_method(method)
+        self.raw, self.features, self.overlap = raw, features, overlap
+        self.epochs, self.seed = epochs, seed
         settings = self.model.stored.settings
         self._set_words(settings.get("words", ()), settings.get("split", ()))
         self.add_word(*clean_words(words))
@@ -60,14 +88,15 @@ class Segmenter:
         self.words, self.split_words = clean_words(words), clean_words(split)
         self._whole, self._split = WholeWords(self.words), SplitWords(self.split_words, self.model)
         # Without corrections, a text goes straight through the compiled decoder.
-        self._is_direct = self.model.is_compiled and not (self.words or self.split_words)
+        is_direct = self.model.is_compiled and not (self.words or self.split_words)
+        self._direct = self.model if is_direct else None
 
     def add_word(self, *words: str) -> None:
-        """From now on, keep these whole."""
+        """Keep these words whole from now on."""
         self._set_words(self.words + words, without(self.split_words, words))
 
     def remove_word(self, *words: str) -> None:
-        """From now on, never give these as words: each is cut at its weakest point."""
+        """Never give these as words from now on: each is cut at its weakest point."""
         self._set_words(without(self.words, words), self.split_words + words)
 
     def forget_word(self, *words: str) -> None:
@@ -75,21 +104,22 @@ class Segmenter:
         self._set_words(without(self.words, words), without(self.split_words, words))
 
     def segment(self, text: str) -> list[str]:
-        """The words of a text, without its white space."""
-        try:
-            codes = to_codes(text)
+        """Return the words of `text`, without its white space."""
+        try:  # This is `to_codes`, written out because a call shows on a short text.
+            codes = np.frombuffer(bytearray(utf_32_le_encode(text, "surrogatepass")[0]), _CODE)
         except TypeError:
             raise TypeError(f"A text must be a string, not {type(text).__name__}.") from None
-        if not self._is_direct:
+        if (model := self._direct) is None:
             return self.segment_codes(codes, np.array([0, len(codes)]))[0]
-        joined = decode(codes, ONE_TEXT, NO_RULES, _LINE_END, *self.model.decoder)
-        return utf_32_le_decode(joined, "surrogatepass")[0].split("\n") if len(joined) else []
+        joined = decode(codes, ONE_TEXT, NO_RULES, _LINE_END, *model.decoder)
+        words = utf_32_le_decode(joined, "surrogatepass")[0]
+        return words.split("\n") if words else []
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         return self.segment_many([text]).spans(0)
 
     def segment_many(self, texts: Iterable[str]) -> Segmentation:
-        """Many texts at once, on all cores."""
+        """Return the words of many `texts`, which are cut on all cores."""
         if isinstance(texts, str):
             raise WenmaiError("segment_many takes a list of texts. For one text, call segment.")
         texts = texts if isinstance(texts, list) else list(texts)
@@ -103,16 +133,14 @@ class Segmenter:
             raise
 
     def segment_codes(self, codes: np.ndarray, bounds: np.ndarray) -> Segmentation:
-        """As `segment_many`, for texts that `text.codes.pack` has joined."""
+        """Do what `segment_many` does, for texts that `text.codes.pack` has joined."""
 
         def cut(texts: tuple[int, int]) -> Cut:
             part = bounds[texts[0] : texts[1] + 1]
             return self._cut(codes[part[0] : part[-1]], part - part[0])
 
         work = batches(bounds, min(_CHARACTERS_AT_ONCE, _FEWEST_FOR_A_THREAD + len(codes) // 16))
-        if len(work) > 1:
-            self.segment(" ")  # Builds the tables before threads race for them.
-        parts = list(map_threads(cut, work) if len(work) > 1 else map(cut, work))
+        parts = list(map_threads(cut, work))
         counts = np.concatenate([bounds[:0], *(part[2] for part in parts)])
         words = np.empty((2, counts.sum()), np.int64)
         result = Segmentation(codes, bounds, words[0], words[1], counts)
@@ -123,14 +151,14 @@ class Segmenter:
         return result
 
     def segment_lines(self, text: str) -> Iterator[str]:
-        """The text in pieces, line for line, with one space between words."""
+        """Yield the text in pieces, line for line, with one space between words."""
 
         def spaced(piece: str) -> str:
             codes = to_codes(piece)
             bounds = np.concatenate(
                 ([0], np.flatnonzero(codes[:-1] == _LINE_END) + 1, [len(codes)])
             )
-            if self._is_direct:
+            if self._direct:
                 return to_text(decode(codes, bounds, NO_RULES, _SPACE, *self.model.decoder))
             return "".join(" ".join(words) + "\n" for words in self.segment_codes(codes, bounds))
 
@@ -141,11 +169,10 @@ class Segmenter:
                 yield text[start:end]
                 start = end
 
-        self.segment(text[:1])
         return map_threads(spaced, pieces())
 
     def segment_for_search(self, text: str) -> list[str]:
-        """Each word, after the shorter known words inside it."""
+        """Return each word of `text`, after the shorter known words inside it."""
         codes = to_codes(text)
         cut = self.segment_codes(codes, np.array([0, len(codes)]))
         starts, ends, _ = self.model.lexicon.find(fold_codes(codes))
@@ -163,29 +190,57 @@ class Segmenter:
         words = self.model.cut(codes, bounds, fixed)
         return self._split.apply(codes, *words) if self.split_words else words
 
-    def adapt(self, raw_texts: "Iterable[str] | ClauseSample", afresh: bool = False) -> "Segmenter":
-        """A new segmenter that has learnt the words of these texts. They need no labels.
+    def adapt(self, raw_texts: RawText | ClauseSample, afresh: bool = False) -> Self:
+        """Return a new segmenter that has learnt the words of unlabelled texts, or of a corpus.
 
         `afresh` drops the words that it had learnt in this way before.
         """
-        from wenmai.language.chinese.sample import ClauseSample
-
         sample = raw_texts if isinstance(raw_texts, ClauseSample) else ClauseSample.of(raw_texts)
-        adapted = copy(self)
-        adapted.model = self.model.adapted(sample.codes, afresh)
-        adapted._set_words(self.words, self.split_words)
-        return adapted
+        return copy(self)._use(self.model.adapted(sample.codes, afresh))
+
+    def _use(self, model: WordModel) -> Self:
+        self.model = model
+        self._set_words(self.words, self.split_words)
+        return self
 
     @property
     def new_words(self) -> list[NewWord]:
         """The words that adaptation found, with their evidence."""
         return self.model.new_words
 
-    def save(self, path: str | Path) -> None:
-        """The model, with its new words and the user's."""
+    def fit(self, X: Sentences, y: None = None) -> Self:
+        """Learn from the sentences `X`, each a list of words, and from `raw` text alone."""
+        from wenmai.language.chinese.training import train_model
+
+        raw = list(raw_strings(self.raw))
+        stored = train_model(_checked(X), raw, self.features, self.overlap, self.epochs, self.seed)
+        model = WordModel(stored, self.model.method)
+        is_adapted = raw and not self.features
+        return self._use(model.adapted(ClauseSample.of(raw).codes) if is_adapted else model)
+
+    def predict(self, X: Iterable[str]) -> Segmentation:
+        """Return the words of each text in `X`."""
+        return self.segment_many(X)
+
+    def evaluate(self, X: Sentences, y: None = None, *, details: bool = False) -> "DataFrame":
+        """Return word F1 on the sentences `X`. A Han word is OOV if the lexicon lacks it."""
+        from pandas import DataFrame
+
+        from wenmai.language.gold import score_words
+
+        gold, known = _checked(X), set(self.model.known.words())
+        found = list(self.segment_many(map("".join, gold)))
+        return DataFrame([score_words(gold, found, lambda w: w in known or not could_be_entry(w))])
+
+    def read_examples(self, data: Any, reading: ReadOptions) -> tuple[Sentences, None]:
+        from wenmai.language.gold import read_segmented
+
+        files = [data] if isinstance(data, str | Path) else data
+        return [words for file in files for words in read_segmented(file, reading.encoding)], None
+
+    def stored(self) -> Stored:
         arrays, settings = self.model.stored
-        corrections = {"words": self.words, "split": self.split_words}
-        save_stored(path, KIND, FORMAT, Stored(arrays, settings | corrections))
+        return Stored(arrays, settings | {"words": self.words, "split": self.split_words})
 
 
 @cache
@@ -194,5 +249,30 @@ def default_segmenter() -> Segmenter:
 
 
 def segment(text: str) -> list[str]:
-    """The words of a text, by the shipped model."""
+    """Return the words of `text` by the shipped model, without its white space.
+
+    Example:
+        >>> wenmai.segment("我住台中")
+        ['我', '住', '台中']
+    """
     return default_segmenter().segment(text)
+
+
+def train_segmenter(
+    sentences: Sentences,
+    raw: RawText = (),
+    features: Sequence[str] = (),
+    overlap: bool = True,
+    epochs: int | None = None,
+    seed: int = 0,
+) -> Segmenter:
+    """Return a segmenter that has learnt from `sentences`, each a list of words.
+
+    `raw`, `features`, `overlap`, `epochs` and `seed` are as for `Segmenter`.
+
+    Example:
+        >>> wenmai.train_segmenter([["我住", "台中"]] * 9).segment("我住台中")
+        ['我住', '台中']
+    """
+    learner = Segmenter(raw=raw, features=features, overlap=overlap, epochs=epochs, seed=seed)
+    return Segmenter(learner.fit(sentences).model)

@@ -40,7 +40,7 @@ _FIRST_PRINTABLE = ord("!")
 def _other_unit(
     table: np.ndarray, codes: np.ndarray, start: int, end: int
 ) -> tuple[int, int, bool]:
-    """The end and symbol of a unit that is not Han, and whether it is a token by itself."""
+    """Return the end and symbol of a unit that is not Han, and whether it is a token alone."""
     kind, symbol = table[codes[start]] >> CLASS_SHIFT, int(table[codes[start]] & CODE_MASK)
     if kind == characters.SPACE or kind == characters.PHONETIC:
         unit = EDGE if kind == characters.SPACE else SYLLABLES
@@ -101,7 +101,7 @@ def read_chunk(
 
 
 class Units(NamedTuple):
-    """All chunks of some texts, end to end. `bounds` marks the chunks; `texts` their texts."""
+    """The chunks of some texts, end to end. `bounds` marks the chunks, and `texts` their texts."""
 
     symbols: np.ndarray
     starts: np.ndarray
@@ -129,13 +129,13 @@ class Units(NamedTuple):
         return self.symbols * (self.symbols >= FIRST_HAN)
 
     def part(self, first: int, end: int) -> "Units":
-        """Chunks `first` up to `end`."""
+        """Return chunks `first` up to `end`."""
         bounds = self.bounds[first : end + 1]
         arrays = (array[bounds[0] : bounds[-1]] for array in self[:3])
         return Units._make((*arrays, bounds - bounds[0], self.texts[first:end]))
 
     def words(self, begins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The first unit of each word that `begins` marks, and the unit after its last."""
+        """Return the first unit of each word that `begins` marks, and the unit after its last."""
         firsts = np.flatnonzero(begins)
         is_word = self.symbols[firsts[:-1]] != EDGE
         return firsts[:-1][is_word], firsts[1:][is_word]
@@ -150,16 +150,8 @@ def _read_all(
         place, end = bounds[text], bounds[text + 1]
         while place < end:
             at = units.bounds[chunk]
-            at += read_chunk(
-                table,
-                codes,
-                fixed,
-                place,
-                end,
-                units.symbols[at:],
-                units.starts[at:],
-                units.rules[at:],
-            )
+            symbols, starts, rules = units.symbols[at:], units.starts[at:], units.rules[at:]
+            at += read_chunk(table, codes, fixed, place, end, symbols, starts, rules)
             place = units.starts[at - 1]
             units.texts[chunk], units.bounds[chunk + 1] = text, at
             chunk += 1

@@ -6,7 +6,6 @@ node of symbol `s` is `len(slots) + s`.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ import numpy as np
 from wenmai.compiled.kernel import inlined, kernel
 from wenmai.compiled.keytable import scatter
 from wenmai.compiled.simd import prefetch
+from wenmai.compiled.threads import shared_property
 from wenmai.errors import WenmaiError
 from wenmai.text.codes import pack
 
@@ -28,21 +28,21 @@ _MOST_FILTER_BITS = 16
 
 
 class Matches(NamedTuple):
-    """Sorted by start, then by end. `entries` are places in the list that made the lexicon."""
+    """The matches by start, then by end. `entries` are places in the list that made the lexicon."""
 
     starts: np.ndarray
     ends: np.ndarray
     entries: np.ndarray
 
     def longest(self) -> "Matches":
-        """From left to right, the longest match at each start that overlaps no earlier choice."""
+        """Return, from the left, the longest match at each start that overlaps no earlier one."""
         chosen = _leftmost_longest(self.starts, self.ends)
         return Matches(self.starts[chosen], self.ends[chosen], self.entries[chosen])
 
 
 @inlined
 def child(slots: np.ndarray, node: int, symbol: int) -> np.int64:
-    """The slot of a node's child. It holds 0 if there is none."""
+    """Return the slot of a node's child. It holds 0 if there is none."""
     edge = (np.int64(node) << SYMBOL_BITS) | np.int64(symbol)
     slot = scatter(edge, len(slots))
     while min(np.uint64((slots[slot] >> _FLAG_BITS) ^ edge), np.uint64(slots[slot])):
@@ -61,7 +61,7 @@ def expect_child(slots: np.ndarray, node: int, symbol: int) -> None:
 def extend(
     slots: np.ndarray, symbols: np.ndarray, end: int, length: int, count: int, walk: np.ndarray
 ) -> tuple[int, int]:
-    """Grow `count` walks to `length` symbols. Returns how many go on and how many match.
+    """Grow `count` walks to `length` symbols. Return how many go on and how many match.
 
     Rows 0 and 1 of `walk` are the walks' starts and nodes; rows 2 and 3 receive the matches'.
     Taking all starts a step at a time, without branches, lets their cache misses overlap.
@@ -101,7 +101,7 @@ def _insert(
 
 @inlined
 def _pair_bit(first: int, second: int, words: int) -> np.uint64:
-    """Where a pair of symbols stands in a filter of `words` 64-bit words."""
+    """Return where a pair of symbols stands in a filter of `words` 64-bit words."""
     pair = (np.uint64(first) << np.uint64(SYMBOL_BITS)) | np.uint64(second)
     return ((pair * _PAIR_FACTOR) >> np.uint64(32)) & np.uint64(64 * words - 1)
 
@@ -124,7 +124,7 @@ def _start_likely_walks(
     end: int,
     walk: np.ndarray,
 ) -> int:
-    """Only where the first two symbols may open an entry. The filter is small enough to cache."""
+    """Start walks where two symbols may open an entry. The filter is small enough to cache."""
     count = 0
     for start in range(first, end):
         symbol = symbols[np.uint64(start)]
@@ -140,15 +140,14 @@ def _prefetch_steps(
 ) -> None:
     for index in range(count):
         symbol = symbols[np.uint64(min(walk[0, index] + length, end) - 1)]
-        edge = (walk[1, index] << SYMBOL_BITS) | np.int64(symbol)
-        prefetch(slots, np.int64(scatter(edge, len(slots))))
+        expect_child(slots, walk[1, index], symbol)
 
 
 @inlined
 def _sort_by_start(
     found: np.ndarray, count: int, first: int, places: np.ndarray, out: np.ndarray, size: int
 ) -> None:
-    """A stable counting sort of one batch's matches, into `out` from `size` on."""
+    """Put one batch's matches into `out` from `size` on, by a stable counting sort."""
     for index in range(count):
         places[found[0, index] - first] += 1
     for start in range(len(places)):
@@ -182,7 +181,7 @@ def _find(
     symbols: np.ndarray,
     bounds: np.ndarray,
 ) -> tuple[np.ndarray, int]:
-    """Rows of starts, ends and entries, and how many columns of them are filled."""
+    """Return rows of starts, ends and entries, and how many columns of them are filled."""
     walk = np.empty((4, _BATCH), np.int64)
     places = np.zeros(_BATCH, np.int64)
     found, matches = np.empty((3, _BATCH), np.int64), np.empty((3, _BATCH), np.int64)
@@ -231,7 +230,7 @@ def _leftmost_longest(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
 
 
 class Lexicon:
-    """Entries are strings of symbols below 2^21, such as folded code points or word ids.
+    """A trie of strings of symbols below 2^21, such as folded code points or word ids.
 
     Each may carry a tag from 1 to 255. Of equal entries the first counts. Put frequent ones
     first: they get the slots that are found in one probe.
@@ -257,13 +256,13 @@ class Lexicon:
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
-    @cached_property
+    @shared_property
     def _entry_of_node(self) -> np.ndarray:
         entries = np.full(len(self.slots) + 1, -1, np.int32)
         entries[self._last_nodes] = np.arange(len(self))
         return entries
 
-    @cached_property
+    @shared_property
     def _entry_of_symbol(self) -> np.ndarray:
         """Empty if no entry is a single symbol. Its last item stands for all higher symbols."""
         singles = np.flatnonzero(np.diff(self.bounds) == 1)[::-1]
@@ -272,7 +271,7 @@ class Lexicon:
         entries[symbols] = singles
         return entries
 
-    @cached_property
+    @shared_property
     def _openings(self) -> np.ndarray:
         """A bit for the hash of each entry's first two symbols."""
         openings = np.zeros(1 << min(_MOST_FILTER_BITS, (len(self) // 4).bit_length()), np.uint64)
@@ -280,7 +279,7 @@ class Lexicon:
         return openings
 
     def find(self, symbols: np.ndarray, bounds: np.ndarray | None = None) -> Matches:
-        """All matches, overlapping ones too. None crosses one of `bounds`."""
+        """Return all matches, overlapping ones too. None crosses one of `bounds`."""
         symbols = np.ascontiguousarray(symbols, np.uint32)
         bounds = np.array([0, len(symbols)]) if bounds is None else bounds
         tables = self.slots, self._openings, self._entry_of_node, self._entry_of_symbol

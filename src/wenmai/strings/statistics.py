@@ -37,7 +37,7 @@ class RepeatedStrings(NamedTuple):
 def _neighbours(
     symbols: np.ndarray, order: np.ndarray, limit: int, common: np.ndarray, before: np.ndarray
 ) -> None:
-    """Each sorted suffix's common prefix with the one above, up to `limit`, and its left symbol."""
+    """Note each sorted suffix's left symbol, and its common prefix with the one above."""
     for rank in range(1, len(order)):
         here, above = order[rank], order[rank - 1]
         length = 0
@@ -56,7 +56,7 @@ def _level(
     last_seen: np.ndarray,
     level: RepeatedStrings,
 ) -> int:
-    """Suffixes that share `length` symbols stand together. Returns how many such runs exist."""
+    """Number the runs of suffixes that share `length` symbols, and return their count."""
     string = 0
     for rank in range(1, len(order)):
         continues = common[rank] >= length
@@ -74,7 +74,7 @@ def _level(
 
 
 class StringStatistics:
-    """Statistics of strings of up to `longest` symbols. No string crosses a SEPARATOR.
+    """The statistics of strings of up to `longest` symbols. No string crosses a SEPARATOR.
 
     Symbols are non-negative integers, such as code points or word ids. Prefixes are compared
     only up to `longest`, so that text full of duplicates costs no more than any other.
@@ -121,7 +121,7 @@ class StringStatistics:
         return self._levels[length]
 
     def net_frequency(self, length: int) -> np.ndarray:
-        """Each string's occurrences that lie inside no longer repeated string (up to `longest`)."""
+        """Count each string's occurrences inside no longer repeated string (up to `longest`)."""
         level = self.level(length)
         free = level.ids.copy()
         if length < self.longest:
@@ -131,7 +131,7 @@ class StringStatistics:
         return np.bincount(free[free > 0], minlength=len(level.counts))
 
     def cohesion(self, length: int) -> np.ndarray:
-        """Pointwise mutual information in bits, at the string's weakest cut. `length` is over 1."""
+        """Return pointwise mutual information in bits at the weakest cut. `length` is over 1."""
         level = self.level(length)
         places = level.places[1:]
         chance = np.zeros(len(places))
@@ -144,7 +144,7 @@ class StringStatistics:
         return np.concatenate(([0.0], np.log2(level.counts[1:] * float(self.size) / chance)))
 
     def c_value(self, length: int, candidates: dict[int, np.ndarray] | None = None) -> np.ndarray:
-        """(length - 1)(n - t / c), where c longer candidates hold the string, t times in all.
+        """Return (length - 1)(n - t / c), where c longer candidates hold a string t times in all.
 
         `candidates` masks each length's strings. By default every repeated string is one.
         """

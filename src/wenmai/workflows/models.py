@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from wenmai.corpus.source import SourceLike, open_source
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.estimator import Estimator
-from wenmai.files.models import SHIPPED, model_kind
+from wenmai.files.models import SHIPPED, ModelFile, model_kind
 from wenmai.files.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -49,6 +49,9 @@ def load_model(model: str | Path) -> Estimator:
     path = shipped if is_shipped else model
     if (kind := model_kind(path)) not in KINDS:
         raise WenmaiError(f"{model} is a {kind} model, which is not used on its own.")
+    # A CRF over feature dicts shares its kind of file with the one over columns.
+    if kind == "crf" and ModelFile(path, kind, 1).settings["input"] == "dicts":
+        return resolve_name("wenmai.crf:CRF").load(path)
     return estimator_class(kind).load(path)
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from wenmai import Segmenter
-from wenmai.crf import TemplateCRF
+from wenmai.crf.model import TemplateCRF
 from wenmai.language.chinese import tags
 from wenmai.language.chinese.columns import plain_columns
 from wenmai.language.chinese.labelled import LabelledSymbols

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wenmai import Segmenter
 from wenmai.errors import WenmaiError
 from wenmai.language.chinese.matching import METHODS, cut
 from wenmai.strings.lexicon import Lexicon
@@ -77,4 +78,4 @@ def test_runs_are_cut_alone_into_entries_and_single_symbols(method, dictionary, 
 
 def test_an_unknown_method_is_refused():
     with pytest.raises(WenmaiError, match="forward, backward"):
-        words_of("sideways", WORDS, "研究")
+        Segmenter(method="sideways")

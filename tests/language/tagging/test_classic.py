@@ -26,7 +26,7 @@ def test_the_chain_is_the_likeliest_of_all(method):
             steps += [uses[use] for use in zip(words, tags, strict=True)]
         return math.prod(steps)
 
-    tagger = Tagger.train(sentences, method, rules=False)
+    tagger = Tagger.train(sentences, method=method, rules=False)
     for words in texts[:40]:
         chains = product(*(set(choices[word]) for word in words))
         best = max(likelihood(words, tags) for tags in chains)
@@ -35,7 +35,7 @@ def test_the_chain_is_the_likeliest_of_all(method):
 
 def test_an_unknown_word_takes_the_tags_of_rare_words_with_its_ending():
     rare = [[(letter + "ness", "N")] for letter in "abcd"] + [[(c + "ly", "R")] for c in "abcd"]
-    tagger = Tagger.train(rare, "claws", rules=False)
+    tagger = Tagger.train(rare, method="claws", rules=False)
     assert tagger.tag_many([["oddness"], ["oddly"]]) == [["N"], ["R"]]
 
 
@@ -43,9 +43,9 @@ def test_a_mined_rule_mends_what_tag_pairs_cannot_see():
     wide = [("river", "N"), ("bank", "shore")]
     sentences = [wide, *[[("savings", "N"), ("bank", "firm")]] * 3] * 10
     words = ["river", "bank"]
-    assert Tagger.train(sentences, "volsunga", rules=False).tag(words) == ["N", "firm"]
-    assert Tagger.train(sentences, "volsunga", support=11).tag(words) == ["N", "firm"]
-    tagger = Tagger.train(sentences, "volsunga")
+    assert Tagger.train(sentences, method="volsunga", rules=False).tag(words) == ["N", "firm"]
+    assert Tagger.train(sentences, method="volsunga", support=11).tag(words) == ["N", "firm"]
+    tagger = Tagger.train(sentences, method="volsunga")
     assert tagger.tag(words) == ["N", "shore"]
     assert tagger.tag(["savings", "bank"]) == ["N", "firm"]
     assert tagger.rules().iloc[0].tolist() == [1, "tag[0]=firm word[-1]=river", "shore", 10, 1.0]

@@ -116,9 +116,9 @@ def test_the_command_gives_a_row_for_each_name(rows, tmp_path):
     posts = tmp_path / "posts.csv"
     posts.write_text("id,text\na,下雨了\nb,😀陳雅婷2024年搬到高雄\n", "utf-8")
     assert [list(row.values()) for row in rows("names", posts)] == [
-        ["b", "陳雅婷", "person", 1, 4, None, None],
-        ["b", "2024年", "date", 4, 9, "2024", None],
-        ["b", "高雄", "place", 11, 13, None, None],
+        [1, "b", "陳雅婷", "person", 1, 4, None, None],
+        [1, "b", "2024年", "date", 4, 9, "2024", None],
+        [1, "b", "高雄", "place", 11, 13, None, None],
     ]
     assert rows("names", posts, "--kind", "time") == []
 

@@ -18,7 +18,7 @@ TAGS = ["Pron", "Verb", "Det", "Noun", "Stop"]
 
 @pytest.fixture(scope="module", params=METHODS)
 def tagger(request, toy):
-    return Tagger.train(toy, request.param)
+    return Tagger.train(toy, method=request.param)
 
 
 def test_context_decides_and_labels_come_back_as_given(tagger):
@@ -48,9 +48,9 @@ def test_any_words_get_one_tag_each(tagger, texts):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_one_word_and_unknown_tags_are_enough_to_train(method, toy):
-    assert Tagger.train([[("hi", "A")]], method).tag(["hi", "other"]) == ["A", "A"]
+    assert Tagger.train([[("hi", "A")]], method=method).tag(["hi", "other"]) == ["A", "A"]
     gaps = [[(word, "" if word == "a" else tag) for word, tag in sentence] for sentence in toy]
-    assert Tagger.train([[], *gaps], method).tag(FISHING) == TAGS
+    assert Tagger.train([[], *gaps], method=method).tag(FISHING) == TAGS
 
 
 def test_training_repeats(toy, tmp_path):
@@ -99,4 +99,4 @@ def test_bad_input_is_refused():
     with pytest.raises(WenmaiError, match="word comes before its tag"):
         Tagger.train([[("n", str(number)) for number in range(2001)]])
     with pytest.raises(WenmaiError, match="claws"):
-        Tagger.train([[("a", "b")]], "brill")
+        Tagger.train([[("a", "b")]], method="brill")

@@ -1,19 +1,19 @@
 """Commands that use the CRF as a tool of its own."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import wenmai
 from wenmai import progress
 from wenmai.cli.command import group
 from wenmai.cli.rows import gives_rows, output_options, show
 from wenmai.cli.saving import model_output
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-_encoding = click.option("--encoding", help="The files' encoding, if it is not found rightly.")
+_encoding = click.option(
+    "--encoding", metavar="NAME", help="Such as cp950 or gb18030. By default it is detected."
+)
 
 
 @group()
@@ -53,18 +53,15 @@ def crf() -> None:
 @click.option("--seed", "random_state", type=int, default=0, help="Fixes every random choice.")
 @click.option("-v", "--verbose", is_flag=True, help="Show each iteration's loss.")
 @_encoding
-def train(template: str, data: str, output: Path, verbose: bool, **options: Any) -> None:
+def train(template: str, data: str, output: Path, **options: Any) -> None:
     """Train a model.
 
     DATA has a token a line with its label last, and an empty line after each sequence.
     """
-    from wenmai.crf.tagger import ColumnTagger
-
-    if verbose:
-        options["report"] = lambda iteration: progress.note(str(iteration))
-    tagger = ColumnTagger.train(template, data, **options)
+    tagger = wenmai.crf.ColumnTagger.train(template, data, **options)
     tagger.save(output)
-    progress.note(f"Wrote {output}, with {len(tagger.keys):,} features.")
+    progress.finish()
+    progress.note(f"Wrote {output}, with {len(tagger.model_.keys):,} features.")
 
 
 @crf.command()
@@ -87,11 +84,11 @@ def tag(
 
     The result is a column file, as from crf_test. With --format, it is a row for each token.
     """
-    from wenmai.crf import ColumnTagger, read_columns, tagged_rows, tagged_text
-    from wenmai.files.destination import text_output
+    from wenmai.crf.tagging import tagged_rows, tagged_text
+    from wenmai.files.destination import format_for, text_output
 
-    tagger, columns = ColumnTagger.load(model), read_columns(data, encoding)
-    if form or (output and output.suffix.lower() in (".jsonl", ".json", ".csv", ".xlsx")):
+    tagger, columns = wenmai.crf.ColumnTagger.load(model), wenmai.crf.read_columns(data, encoding)
+    if form or format_for(output, None) != "table":
         show(tagged_rows(tagger, columns, best), form, output)
         return
     with text_output(output) as stream:
@@ -102,14 +99,13 @@ def tag(
 @click.argument("model")
 @click.argument("data")
 @click.option("--top", type=int, default=10, help="How many to list for each label.")
-@click.option("--label", help="List this label's only.")
+@click.option("--only", metavar="LABEL", help="List the features of this label alone.")
 @_encoding
 @gives_rows
-def features(model: str, data: str, top: int, label: str, encoding: str | None) -> "DataFrame":
+def features(model: str, data: str, top: int, only: str | None, encoding: str | None) -> Any:
     """List the features that speak most strongly for each label.
 
     A model keeps no words, so the features are those found in DATA, such as the training file.
     """
-    from wenmai.crf import ColumnTagger, read_columns
-
-    return ColumnTagger.load(model).top_features(read_columns(data, encoding), top, label)
+    tagger = wenmai.crf.ColumnTagger.load(model)
+    return tagger.top_features(wenmai.crf.read_columns(data, encoding), top, only)

@@ -1,25 +1,37 @@
 """Commands that find words, tags and names."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import wenmai
+from wenmai import progress
 from wenmai.cli.command import command
-from wenmai.cli.rows import gives_rows, output_options, show
+from wenmai.cli.rows import gives_rows, output_options, seed_option, show, with_option
 from wenmai.cli.saving import model_output
-from wenmai.cli.sources import reading_options
+from wenmai.cli.sources import filter_options, on_text, reading_options
 from wenmai.files.options import ReadOptions
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
+_KINDS = ("person", "place", "organization", "date", "time", "number")
+_words = click.option(
+    "--words", multiple=True, metavar="FILE", help="Words to keep whole, one a line."
+)
+_data = click.argument(
+    "data", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True)
+)
+_encoding = click.option(
+    "--encoding", metavar="NAME", help="Such as cp950 or gb18030. By default it is detected."
+)
 
 
 @command()
 @click.argument("file", default="-")
 @click.option("--model", metavar="FILE", help="A segmenter that you trained, or a corpus's own.")
-@click.option("--words", multiple=True, metavar="FILE", help="Words to keep whole, one a line.")
-@click.option("--adapt", multiple=True, metavar="RAW", help="First learn the words of this text.")
+@_words
+@click.option(
+    "--adapt", multiple=True, metavar="RAW", help="First learn the words of this text or corpus."
+)
 @click.option("--pos", is_flag=True, help="Tag each word with its part of speech.")
 @click.option("--tagger", metavar="FILE", help="Tag with a tagger that you trained.")
 @click.option(
@@ -28,7 +40,9 @@ if TYPE_CHECKING:
     help="Or, by dictionary: forward, backward, bidirectional, optimum, backtracking.",
 )
 @click.option("--fine", is_flag=True, help="For search engines: add the words inside long words.")
-@click.option("--encoding", metavar="NAME", help="Such as cp950. By default it is detected.")
+@filter_options
+@reading_options
+@with_option
 @output_options()
 def segment(
     file: str,
@@ -39,45 +53,48 @@ def segment(
     tagger: str | None,
     method: str,
     fine: bool,
-    encoding: str | None,
+    reading: ReadOptions,
+    with_columns: tuple[str, ...],
     form: str | None,
     output: Path | None,
+    **filters: Any,
 ) -> None:
     """Cut text into words, a line out for each line in.
 
-    FILE is a text file. Without it, standard input is read.
+    FILE is a text file. Without it, standard input is read. A corpus or a folder gives a line for
+    each document. So does any file, with a filter, --with or a reading option such as --text.
     """
     from wenmai.files.destination import format_for, text_output
-    from wenmai.files.plain import read_text
-    from wenmai.language.lines import segment_table, spaced_lines
-    from wenmai.workflows.segmenters import open_segmenter
+    from wenmai.files.plain import read_text, split_lines
+    from wenmai.language.lines import word_table
+    from wenmai.workflows.segmenters import open_segmenter, raw_texts, segmented_lines
 
-    form = format_for(output, form)
-    if fine and (pos or tagger or form != "table"):
+    is_rows = format_for(output, form) != "table" or with_columns
+    if fine and (pos or tagger or is_rows):
         raise click.UsageError("--fine gives overlapping words, which take no tags or offsets.")
-    text = read_text(file, encoding)
-    segmenter = open_segmenter(
-        model, words, method, [raw for raw in adapt if raw != file], encoding
-    )
-    if file in adapt:
+    has_documents = with_columns or any(filters.values()) or Path(file).is_dir()
+    if has_documents or reading != ReadOptions(encoding=reading.encoding):
+        source, text = wenmai.open_source(Path(file), reading).select(**filters), ""
+    else:
+        source, text = None, read_text(file, reading.encoding)
+    segmenter = open_segmenter(model or (source.segmenter.model if source else None), words, method)
+    # Standard input can be read only once.
+    if others := [raw for raw in adapt if source or raw != file]:
+        segmenter = segmenter.adapt(raw_texts(others, reading.encoding))
+    if len(others) < len(adapt):
         segmenter = segmenter.adapt([text])
-    tags = None
-    if pos or tagger:
-        from wenmai.language.tagging import Tagger
-
-        tags = Tagger(tagger)
-    if form != "table":
-        show(segment_table(segmenter, text, tags), form, output)
-        return
-    with text_output(output) as stream:
-        stream.writelines(spaced_lines(segmenter, text, tags, fine))
-
-
-_KINDS = ("person", "place", "organization", "date", "time", "number")
+    tags = wenmai.Tagger(tagger) if pos or tagger else None
+    if is_rows and source:
+        show(wenmai.segment_documents(source, segmenter, tags, with_columns), form, output)
+    elif is_rows:
+        show(word_table(segmenter.segment_many(split_lines(text)), tags), form, output)
+    else:
+        with text_output(output) as stream:
+            stream.writelines(segmented_lines(source or text, segmenter, tags, fine))
 
 
 @command()
-@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@on_text()
 @click.option(
     "--kind",
     "kinds",
@@ -85,25 +102,23 @@ _KINDS = ("person", "place", "organization", "date", "time", "number")
     multiple=True,
     help="Give only this kind. May be repeated.",
 )
-@click.option("--words", multiple=True, metavar="FILE", help="Words to keep whole, one a line.")
-@reading_options
+@_words
+@click.option("--model", metavar="FILE", help="A name finder that you trained.")
+@with_option
 @gives_rows
-def names(
-    inputs: tuple[str, ...], kinds: tuple[str, ...], words: tuple[str, ...], reading: ReadOptions
-) -> "DataFrame":
-    """Find persons, places, organisations, dates and numbers in Chinese text.
+def names(kinds: tuple[str, ...], **options: Any) -> Any:
+    """Find names, dates and numbers in Chinese text.
 
-    There is a row for each mention, with its document's id and its offsets in that document.
+    There is a row for each mention of a person, place, organisation, date, time or number, with
+    its offsets in its document. A corpus keeps what is found, so that the next query is quick.
     """
-    from wenmai.language.tagging import find_names
-
-    return find_names(inputs, kinds=kinds or _KINDS, words=words, reading=reading)
+    return wenmai.find_names(kinds=kinds or _KINDS, **options)
 
 
 @command("segmenter")
-@click.argument("data", nargs=-1, required=True)
+@_data
 @model_output()
-@click.option("--raw", multiple=True, metavar="FILE", help="Unsegmented text to learn words from.")
+@click.option("--raw", multiple=True, metavar="INPUT", help="Text or a corpus to learn words from.")
 @click.option(
     "--features",
     metavar="NAMES",
@@ -111,35 +126,31 @@ def names(
 )
 @click.option("--no-overlap", is_flag=True, help="Of overlapping strings, only the best counts.")
 @click.option("--epochs", type=click.IntRange(1), help="Passes over the data; by default 5 to 30.")
-@click.option("--seed", type=click.IntRange(0), default=0, help="Fixes the order of training.")
-@click.option("--encoding", metavar="NAME", help="Such as cp950. By default it is detected.")
+@seed_option
+@_encoding
 def train_segmenter(
-    data: tuple[str, ...],
+    data: tuple[Path, ...],
     output: Path,
     raw: tuple[str, ...],
     features: str | None,
     no_overlap: bool,
-    epochs: int | None,
-    seed: int,
     encoding: str | None,
+    **options: Any,
 ) -> None:
     """Train a segmenter on text that is cut into words.
 
     DATA is CoNLL-U, or has a sentence a line with spaces between words or between word/TAG pairs.
     """
-    from wenmai import progress
-    from wenmai.language import read_segmented, train_segmenter
     from wenmai.workflows.segmenters import raw_texts
 
-    sentences = [words for path in data for words in read_segmented(path, encoding)]
-    names = (features or "").replace("+", " ").replace(",", " ").split()
-    texts = raw_texts(raw, encoding)
-    train_segmenter(sentences, texts, names, not no_overlap, epochs, seed).save(output)
-    progress.note(f"Learnt from {len(sentences):,} sentences. Wrote {output}.")
+    options["features"] = (features or "").replace("+", " ").replace(",", " ").split()
+    options |= {"raw": raw_texts(raw, encoding) if raw else (), "overlap": not no_overlap}
+    wenmai.train("segmenter", data, output, ReadOptions(encoding=encoding), **options)
+    progress.note(f"Wrote {output}.")
 
 
 @command("tagger")
-@click.argument("data", nargs=-1, required=True)
+@_data
 @model_output()
 @click.option(
     "--method",
@@ -154,7 +165,7 @@ def train_segmenter(
     help="Which column of CoNLL-U to learn; by default upos.",
 )
 @click.option("--epochs", type=click.IntRange(1), help="The CRF's passes over the data.")
-@click.option("--seed", type=click.IntRange(0), help="Fixes the CRF's order of training.")
+@seed_option
 @click.option("--no-rules", is_flag=True, help="Leave CLAWS or VOLSUNGA without correction rules.")
 @click.option("--support", type=click.IntRange(1), help="The fewest errors that a rule must mend.")
 @click.option(
@@ -167,9 +178,9 @@ def train_segmenter(
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write the mined rules to this table.",
 )
-@click.option("--encoding", metavar="NAME", help="Such as cp950. By default it is detected.")
+@_encoding
 def train_tagger(
-    data: tuple[str, ...],
+    data: tuple[Path, ...],
     output: Path,
     method: str,
     label: str,
@@ -182,17 +193,11 @@ def train_tagger(
 
     DATA is CoNLL-U, lines of word/TAG, or a word and its tag on each line.
     """
-    from wenmai import progress
-    from wenmai.cli.rows import show
-    from wenmai.language.tagging import Tagger, read_tagged
-
     given = {name: value for name, value in settings.items() if value is not None}
     if method == "crf" and (no_rules or list_rules or given.keys() & {"support", "confidence"}):
         raise click.UsageError("Only claws and volsunga have rules. Choose one with --method.")
-    sentences = read_tagged(data, label, encoding)
-    tagger = Tagger.train(sentences, method, rules=not no_rules, column=label, **given)
-    tagger.save(output)
+    reading = ReadOptions(label=label, encoding=encoding)
+    wenmai.train("tagger", data, output, reading, method=method, rules=not no_rules, **given)
     if list_rules:
-        show(tagger.rules(), None, list_rules)
-    words = sum(map(len, sentences))
-    progress.note(f"Learnt {len(tagger.labels)} tags from {words:,} words. Wrote {output}.")
+        show(wenmai.Tagger(output).rules(), None, list_rules)
+    progress.note(f"Wrote {output}.")

@@ -44,7 +44,7 @@ _KIND_OF = _kinds_of_symbols()
 def fill_columns(
     slots: np.ndarray, symbols: np.ndarray, count: int, walk: np.ndarray, columns: np.ndarray
 ) -> None:
-    """For one chunk. `slots` is a lexicon's, and `walk` is room for walking it."""
+    """Fill one chunk's columns. `slots` is a lexicon's, and `walk` is room for walking it."""
     before = far = np.int64(EDGE)
     kind = kind_before = _OTHER
     going = 0

@@ -1,13 +1,11 @@
 """The plain model's Viterbi search, in integers, straight from code points to words."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
 from wenmai.compiled.keytable import KeyTable, scatter, slot_of
 from wenmai.compiled.simd import LANES, WINDOW, aligned_zeros, load_window, prefetch, slide
-from wenmai.crf.templates import TEMPLATE_BITS
+from wenmai.crf.templates import TEMPLATE_BITS, TEMPLATE_MASK
 from wenmai.files.models import Stored
 from wenmai.language.atoms import EDGE
 from wenmai.language.chinese.columns import (
@@ -39,39 +37,31 @@ AS_OFFSETS = -1
 ONE_TEXT = np.empty(0, np.int64)
 
 
-class Decoder(NamedTuple):
-    """A row of `windows` holds what one column value gives to four neighbouring units' tags."""
+def decoder_tables(plain: Stored, lexicon: Lexicon) -> tuple[np.ndarray, ...]:
+    """Return `decode`'s last arguments, from a CRF over `columns.TEMPLATES` with 8-bit weights.
 
-    characters: np.ndarray
-    lexicon: np.ndarray
-    pairs: np.ndarray
-    windows: np.ndarray
-    moves: np.ndarray
-
-    @classmethod
-    def of(cls, plain: Stored, lexicon: Lexicon) -> "Decoder":
-        """From a CRF over `columns.TEMPLATES`, stored with 8-bit weights."""
-        keys = plain.arrays["keys"]
-        column, place = np.divmod((keys % (1 << TEMPLATE_BITS)).astype(np.uint8), len(OFFSETS))
-        rows, is_pair = keys >> TEMPLATE_BITS, column == PAIR
-        pairs = KeyTable(room=int(is_pair.sum()))
-        rows[is_pair] = pairs.add(rows[is_pair])
-        firsts = np.zeros(COLUMNS, np.int64)
-        firsts[[PAIR, SYMBOL, SHAPE]] = _PAIR_ROWS, _SYMBOL_ROWS, _SHAPE_ROWS
-        firsts[[BEGINS, ENDS]] = _BEGINS_ROWS, _ENDS_ROWS
-        windows = aligned_zeros(_PAIR_ROWS + len(pairs) + 1, WINDOW // 4).view(np.int8)
-        windows = windows.reshape(-1, len(OFFSETS), LANES)
-        windows[rows + firsts[column], place, : len(NAMES)] = plain.arrays["emissions"]
-        moves = np.rint(plain.arrays["transitions"] / plain.settings["step"]).astype(np.int64)
-        moves <<= _TRAIL_BITS
-        return cls(tables().packed, lexicon.slots, pairs.slots, windows.reshape(-1), moves)
+    A row of `windows` holds what one column value gives to four neighbouring units' tags.
+    """
+    keys = plain.arrays["keys"]
+    column, place = np.divmod((keys & TEMPLATE_MASK).astype(np.uint8), len(OFFSETS))
+    rows, is_pair = keys >> TEMPLATE_BITS, column == PAIR
+    pairs = KeyTable(room=int(is_pair.sum()))
+    rows[is_pair] = pairs.add(rows[is_pair])
+    firsts = np.zeros(COLUMNS, np.int64)
+    firsts[[PAIR, SYMBOL, SHAPE]] = _PAIR_ROWS, _SYMBOL_ROWS, _SHAPE_ROWS
+    firsts[[BEGINS, ENDS]] = _BEGINS_ROWS, _ENDS_ROWS
+    windows = aligned_zeros(_PAIR_ROWS + len(pairs) + 1, WINDOW // 4).view(np.int8)
+    windows = windows.reshape(-1, len(OFFSETS), LANES)
+    windows[rows + firsts[column], place, : len(NAMES)] = plain.arrays["emissions"]
+    moves = np.rint(plain.arrays["transitions"] / plain.settings["step"]).astype(np.int64)
+    return tables().packed, lexicon.slots, pairs.slots, windows.reshape(-1), moves << _TRAIL_BITS
 
 
 @inlined
 def _fill_scores(
     pairs: np.ndarray, windows: np.ndarray, columns: np.ndarray, count: int, scores: np.ndarray
 ) -> None:
-    """Row `unit + 1` of `scores` is that unit's."""
+    """Write each unit's tag scores to row `unit + 1` of `scores`."""
     for unit in range(count):
         at = np.uint64(unit)
         prefetch(pairs, 2 * np.int64(scatter(columns[PAIR, at], len(pairs))))
@@ -95,7 +85,7 @@ def _fill_scores(
 def _best_path(
     moves: np.ndarray, scores: np.ndarray, rules: np.ndarray, count: int, trails: np.ndarray
 ) -> int:
-    """Leaves the words' first units, last word first, in `trails[2]`, and returns their number."""
+    """Leave the words' first units, last word first, in `trails[2]`, and return their number."""
     b1 = b2 = b3 = middle = end = _BARRED
     single = 0
     for unit in range(1, count):
@@ -139,10 +129,10 @@ def decode(
     windows: np.ndarray,
     moves: np.ndarray,
 ) -> np.ndarray:
-    """The words with `separator` between them, and a line end after each text that `bounds` gives.
+    """Return the words with `separator` between, and a line end after each text of `bounds`.
 
     With AS_OFFSETS: each text's number of words, then each word's start and end. One array comes
-    back, and a Decoder's go in one by one, since the call costs as much as a short text does.
+    back, and the tables go in one by one, since the call costs as much as a short text does.
     """
     texts = max(1, len(bounds) - 1)
     room = min(len(codes) + PADDING, CHUNK_ROOM)

@@ -49,7 +49,7 @@ def _cut(labeller: TemplateCRF, known: Entries, units: Units, variety: np.ndarra
 
 
 def _join_inseparable(units: Units, begins: np.ndarray, statistics: StringStatistics) -> None:
-    """A name that holds a common word, as 田不易 does, is cut in two wherever it stands."""
+    """Join a name such as 田不易, which holds a common word and so is cut wherever it stands."""
     firsts = np.flatnonzero(begins)
     words, _ = distinct(hash_spans(units.symbols, firsts[:-1], firsts[1:]))
     uses, level = np.bincount(words), statistics.level(3)
@@ -84,7 +84,7 @@ def _unknown_words(
 def discover(
     labeller: TemplateCRF, known: Entries, phrases: np.ndarray, sample: np.ndarray
 ) -> list[NewWord]:
-    """The words of `sample`, a text's code points, that are not `known`. Frequent ones come first.
+    """Return the words of the code points `sample` that are not `known`, frequent ones first.
 
     `phrases` holds the hashes of familiar strings that are known not to be words.
     """

@@ -11,7 +11,7 @@ from wenmai.text.codes import bounds_of, pack
 
 
 class LabelledSymbols(NamedTuple):
-    """`begins` marks the units that begin a word."""
+    """The units of segmented text. `begins` marks those that begin a word."""
 
     units: Units
     begins: np.ndarray
@@ -24,20 +24,10 @@ class LabelledSymbols(NamedTuple):
 
     @classmethod
     def at(cls, units: Units, firsts: np.ndarray) -> "LabelledSymbols":
-        """From the offsets where words start. The units' own rules overrule them."""
+        """Label the units by the offsets where words start. The units' own rules overrule those."""
         is_first = np.zeros(max(units.starts.max(initial=0), firsts.max(initial=0)) + 1, bool)
         is_first[firsts] = True
         return cls(units, is_first[units.starts] | (units.rules == CUT))
-
-    @classmethod
-    def joined(cls, parts: Sequence["LabelledSymbols"]) -> "LabelledSymbols":
-        """For training only: offsets and texts still count within each part."""
-        symbols, starts, rules, _, texts = map(
-            np.concatenate, zip(*(p.units for p in parts), strict=True)
-        )
-        bounds = bounds_of(np.concatenate([np.diff(part.units.bounds) for part in parts]))
-        begins = np.concatenate([part.begins for part in parts])
-        return cls(Units(symbols, starts, rules, bounds, texts), begins)
 
     @property
     def tags(self) -> np.ndarray:

@@ -18,7 +18,7 @@ _TRUST_FROM_USES = (1, 2, 5, 30)
 
 
 class NewWord(NamedTuple):
-    """`word` is folded. The figures come from the sample's distinct clauses."""
+    """A folded word that adaptation found, with figures from the sample's distinct clauses."""
 
     word: str
     uses: int
@@ -29,7 +29,7 @@ class NewWord(NamedTuple):
 
 @dataclass(frozen=True)
 class Entries:
-    """Folded words of two or more Han characters, frequent ones first, trusted from 1 to 4."""
+    """A list of folded Han words, frequent ones first, each trusted from 1 to 4."""
 
     symbols: np.ndarray
     bounds: np.ndarray
@@ -82,7 +82,7 @@ def could_be_entry(word: str) -> bool:
 
 
 def distinct_spans(units: Units, begins: np.ndarray) -> tuple[np.ndarray, ...]:
-    """For each distinct word that could be an entry: a first unit, its uses, length and hash."""
+    """Return a first unit, the uses, length and hash of each word that could be an entry."""
     firsts, ends = units.words(begins)
     others = bounds_of(units.symbols < FIRST_HAN)
     fits = (ends - firsts > 1) & (ends - firsts <= LONGEST_ENTRY) & (others[firsts] == others[ends])

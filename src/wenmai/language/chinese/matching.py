@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
-from wenmai.errors import WenmaiError, require_choice
 from wenmai.strings.lexicon import Lexicon
 from wenmai.text.codes import batches, bounds_of
 
@@ -14,7 +13,7 @@ _SYMBOLS_AT_ONCE = 1 << 18
 
 
 class WordLattice(NamedTuple):
-    """Words of two or more symbols, by start and then end, with their log frequencies.
+    """The words of two or more symbols, by start and then end, with their log frequencies.
 
     Those that start at place `p` are `firsts[p]` up to `firsts[p + 1]`. `alone` is each place's
     log frequency as a word by itself, and -1 where the dictionary lacks it.
@@ -35,7 +34,7 @@ def _longest_end(words: WordLattice, place: int) -> int:
 
 @kernel
 def _forward(words: WordLattice) -> np.ndarray:
-    """From the left, always the longest word."""
+    """Cut from the left, always taking the longest word."""
     cuts = np.zeros(len(words.alone), np.bool_)
     place = 0
     while place < len(cuts):
@@ -46,7 +45,7 @@ def _forward(words: WordLattice) -> np.ndarray:
 
 @kernel
 def _backward(words: WordLattice) -> np.ndarray:
-    """From the right, always the longest word."""
+    """Cut from the right, always taking the longest word."""
     cuts = np.zeros(len(words.alone), np.bool_)
     earliest = np.arange(-1, len(cuts))
     for word in range(len(words.starts) - 1, -1, -1):
@@ -60,7 +59,7 @@ def _backward(words: WordLattice) -> np.ndarray:
 
 @inlined
 def _merit(words: WordLattice, cuts: np.ndarray, first: int, end: int) -> tuple[int, int, float]:
-    """Fewer words are better, then fewer of one symbol, then more frequent ones."""
+    """Rank a cut: fewer words are better, then fewer of one symbol, then more frequent ones."""
     count = singles = 0
     weight = 0.0
     start = first
@@ -93,7 +92,7 @@ def _better_of(words: WordLattice, forward: np.ndarray, backward: np.ndarray) ->
 
 
 def _bidirectional(words: WordLattice) -> np.ndarray:
-    """Wherever the two directions disagree, the better one; backward in a tie."""
+    """Take the better direction wherever the two disagree, and backward in a tie."""
     return _better_of(words, _forward(words), _backward(words))
 
 
@@ -109,13 +108,13 @@ def _claim(words: WordLattice, order: np.ndarray) -> np.ndarray:
 
 
 def _optimum(words: WordLattice) -> np.ndarray:
-    """Frequent words first. A rarer one may take in words whole, but never cuts through one."""
+    """Take frequent words first. A rarer one may take in whole words, but never cuts one."""
     return _claim(words, np.lexsort((-words.starts, words.starts - words.ends, -words.weights)))
 
 
 @kernel
 def _backtracking(words: WordLattice) -> np.ndarray:
-    """From the left, the longest word that leaves no more of the rest unmatched than another.
+    """Take, from the left, the longest word that leaves the least of the rest unmatched.
 
     Counting the unmatched symbols from the right first finds what undoing choices would find,
     in linear time.
@@ -161,11 +160,7 @@ def _candidates(
 def cut(
     method: str, lexicon: Lexicon, frequencies: np.ndarray, symbols: np.ndarray, bounds: np.ndarray
 ) -> np.ndarray:
-    """True where a word starts. No word crosses `bounds`; `frequencies` is by lexicon entry."""
-    require_choice("dictionary method", method, METHODS)
-    if len(frequencies) != len(lexicon):
-        raise WenmaiError(f"{len(lexicon)} words came with {len(frequencies)} frequencies.")
-    frequencies, bounds = np.asarray(frequencies), np.asarray(bounds, np.int64)
+    """Mark where words start. No word crosses `bounds`; `frequencies` is by lexicon entry."""
     cuts = np.ones(len(symbols), np.bool_)
     for first, end in batches(bounds, _SYMBOLS_AT_ONCE):
         part = slice(bounds[first], bounds[end])

@@ -1,15 +1,15 @@
 """A segmenter's stored model, and the tables that are built from it on first use."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from wenmai.compiled.threads import shared_property
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.files.models import Stored, nest
 from wenmai.language.atoms import EDGE
 from wenmai.language.chinese.columns import plain_columns
-from wenmai.language.chinese.decoder import AS_OFFSETS, Decoder, decode
+from wenmai.language.chinese.decoder import AS_OFFSETS, decode, decoder_tables
 from wenmai.language.chinese.lexicon import Entries, NewWord
 from wenmai.language.chinese.tags import STARTS_WORD
 from wenmai.language.units import CUT, JOIN, Units
@@ -25,7 +25,7 @@ _MOST_CHARACTERS = (1 << 32) - 1
 
 
 class WordModel:
-    """`stored` holds a `lexicon`, with the `plain` and `labeller` CRFs or a `published` one."""
+    """A `lexicon` with the `plain` and `labeller` CRFs or a `published` one, all in `stored`."""
 
     def __init__(self, stored: Stored, method: str = "crf") -> None:
         self.stored, self.method = stored, method
@@ -42,24 +42,24 @@ class WordModel:
         require_choice("method", method, ("crf", *METHODS))
         return WordModel(self.stored, method)
 
-    @cached_property
+    @shared_property
     def new_words(self) -> list[NewWord]:
         return list(map(NewWord._make, self.stored.settings.get("new_words", ())))
 
-    @cached_property
+    @shared_property
     def known(self) -> Entries:
         """The words that it was trained with."""
         return Entries.restored(self.stored.part("lexicon"))
 
-    @cached_property
+    @shared_property
     def lexicon(self) -> Lexicon:
         return (Entries.discovered(self.new_words) + self.known).lexicon()
 
-    @cached_property
-    def decoder(self) -> Decoder:
-        return Decoder.of(self.stored.part("plain"), self.lexicon)
+    @shared_property
+    def decoder(self) -> tuple[np.ndarray, ...]:
+        return decoder_tables(self.stored.part("plain"), self.lexicon)
 
-    @cached_property
+    @shared_property
     def _published(self) -> "PublishedModel":
         from wenmai.language.chinese.published import PublishedModel
 
@@ -90,7 +90,7 @@ class WordModel:
         )
 
     def weakest_points(self, words: list[str]) -> np.ndarray:
-        """For each word, the offset where a cut is likeliest, or 0 if it is one unit."""
+        """Return each word's offset where a cut is likeliest, or 0 if it is one unit."""
         from wenmai.crf.model import TemplateCRF
 
         codes, bounds = pack(words)
@@ -109,7 +109,7 @@ class WordModel:
         return points
 
     def adapted(self, sample: np.ndarray, afresh: bool = False) -> "WordModel":
-        """With the words of a sample of code points, besides any that it had found before."""
+        """Return a model with the words of a sample of code points, besides any found before."""
         from wenmai.crf.model import TemplateCRF
         from wenmai.language.chinese.discovery import discover
 
@@ -120,12 +120,8 @@ class WordModel:
             return WordModel(
                 Stored(arrays | changed.arrays, settings | changed.settings), self.method
             )
-        found = discover(
-            TemplateCRF.restored(self.stored.part("labeller")),
-            self.known,
-            arrays["phrases"],
-            sample,
-        )
+        labeller = TemplateCRF.restored(self.stored.part("labeller"))
+        found = discover(labeller, self.known, arrays["phrases"], sample)
         words = {new.word: new for new in (found if afresh else self.new_words + found)}
         ranked = sorted(words.values(), key=lambda new: (-new.uses, new.word))
         return WordModel(Stored(arrays, settings | {"new_words": ranked}), self.method)

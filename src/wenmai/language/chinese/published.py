@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from wenmai.compiled.kernel import kernel
+from wenmai.compiled.threads import shared_property
 from wenmai.crf.model import TemplateCRF
 from wenmai.crf.online import Training
 from wenmai.crf.templates import Template
@@ -51,7 +51,7 @@ FEATURES = {
 
 
 def ranked_strings(statistics: StringStatistics, symbols: np.ndarray, count: str) -> Entries:
-    """The repeated strings, best first. Each one's `trust` is its rank plus 1."""
+    """Return the repeated strings, best first. Each one's `trust` is its rank plus 1."""
     lengths = range(1, LONGEST + 1)
     ranks = [rank(_COUNTS[count](statistics, length)[1:]) for length in lengths]
     starts = np.concatenate([statistics.level(length).places[1:] for length in lengths])
@@ -72,7 +72,7 @@ def _without_overlaps(starts: np.ndarray, ends: np.ndarray, size: int) -> np.nda
 
 
 def string_columns(strings: Lexicon, symbols: np.ndarray, overlap: bool) -> np.ndarray:
-    """With `overlap`, a column for each length: rank × 6 + tag, from the best covering string.
+    """Return, with `overlap`, a column for each length: rank × 6 + tag of the best string there.
 
     Without, one column of tags: higher ranks win, then longer strings. Single characters would
     always win there, and so are left out.
@@ -95,7 +95,7 @@ def string_columns(strings: Lexicon, symbols: np.ndarray, overlap: bool) -> np.n
 
 @dataclass(frozen=True)
 class PublishedModel:
-    """`features` pairs a kind of count with whether its strings may overlap."""
+    """The published CRF. `features` pairs a kind of count with whether its strings may overlap."""
 
     crf: TemplateCRF
     features: list[tuple[str, bool]]
@@ -110,7 +110,7 @@ class PublishedModel:
         overlap: bool,
         training: Training,
     ) -> "PublishedModel":
-        """Strings are counted in the training text and the raw text together."""
+        """Return a model whose strings are counted in the training and the raw text together."""
         features = []
         for name in map(str.upper, names):
             require_choice("feature", name, FEATURES)
@@ -124,13 +124,13 @@ class PublishedModel:
         return replace(model, crf=crf)
 
     def counting(self, symbols: np.ndarray) -> "PublishedModel":
-        """With the strings of more text. Those that it already has keep their ranks."""
+        """Return a model with the strings of more text. Those that it has keep their ranks."""
         statistics = StringStatistics(symbols, _LONGEST_REPEAT)
         strings = {count: ranked_strings(statistics, symbols, count) for count, _ in self.features}
         merged = {count: old + strings[count] for count, old in self.strings.items()}
         return replace(self, strings=strings | merged)
 
-    @cached_property
+    @shared_property
     def _lexicons(self) -> dict[str, Lexicon]:
         return {count: entries.lexicon() for count, entries in self.strings.items()}
 

@@ -3,21 +3,38 @@
 A clause that is repeated word for word counts once, so boilerplate is no evidence of a word.
 """
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
+from wenmai.errors import WenmaiError
+from wenmai.files.corpus_folder import CATALOGUE
 from wenmai.text import characters
 from wenmai.text.codes import bounds_of, hash_spans, ranges, to_codes
+from wenmai.text.given import listed_texts
 
+# Strings, or a corpus, which this package knows only by its `own_texts`.
+RawText = Iterable[Any]
 SAMPLE_SIZE = 3_000_000
 _LONGEST_CLAUSE = 1000
 _CHARACTERS_AT_ONCE = 1 << 21
 _ENDS_CLAUSE = np.isin(np.arange(256), (characters.SPACE, characters.SYMBOL, characters.EMOJI))
 
 
+def raw_strings(raw: RawText) -> Iterable[str]:
+    """Return the texts of `raw`. Of a corpus, those are what the authors in view wrote."""
+    if hasattr(raw, "own_texts"):
+        return raw.own_texts()
+    is_corpus = isinstance(raw, str) and os.path.lexists(f"{raw}/{CATALOGUE}")
+    if isinstance(raw, os.PathLike) or is_corpus:
+        raise WenmaiError(f"{raw} is a path. Give texts, or a corpus opened by wenmai.Corpus.")
+    return raw if isinstance(raw, Iterator) else listed_texts(raw)
+
+
 class ClauseSample:
-    """Keeps the clauses with the lowest hashes."""
+    """The clauses with the lowest hashes, up to `size` characters."""
 
     def __init__(self, size: int = SAMPLE_SIZE) -> None:
         self.size = size
@@ -27,11 +44,11 @@ class ClauseSample:
         self._highest = np.iinfo(np.int64).max
 
     @classmethod
-    def of(cls, texts: Iterable[str]) -> "ClauseSample":
+    def of(cls, texts: RawText) -> "ClauseSample":
         sample = cls()
         batch: list[str] = []
         waiting = 0
-        for text in [texts] if isinstance(texts, str) else texts:
+        for text in raw_strings(texts):
             batch.append(text)
             waiting += len(text)
             if waiting > _CHARACTERS_AT_ONCE:
@@ -41,7 +58,7 @@ class ClauseSample:
         return sample
 
     def add(self, codes: np.ndarray) -> None:
-        """Each text in `codes` must end with white space."""
+        """Take in the clauses of `codes`, in which each text must end with white space."""
         classes = characters.tables().classes.take(codes)
         ends = np.flatnonzero(_ENDS_CLAUSE.take(classes)) + 1
         if not len(ends):

@@ -24,14 +24,14 @@ def tag_in_word(offsets: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 
 
 def tags_of(begins: np.ndarray) -> np.ndarray:
-    """From a mask of the units that begin a word."""
+    """Return the tags that a mask of the units that begin a word implies."""
     firsts = np.flatnonzero(begins)
     lengths = np.diff(firsts, append=len(begins))
     return tag_in_word(np.arange(len(begins)) - firsts.repeat(lengths), lengths.repeat(lengths))
 
 
 def allowed_tags(rules: np.ndarray) -> np.ndarray:
-    """The units × tags mask that obeys each unit's rule."""
+    """Return the units × tags mask that obeys each unit's rule."""
     allowed = np.ones((len(rules), len(NAMES)), bool)
     allowed[rules == CUT] = STARTS_WORD
     allowed[rules == JOIN] = ~STARTS_WORD

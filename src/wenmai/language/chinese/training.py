@@ -1,26 +1,24 @@
-"""Training the plain segmenter, and the labeller that finds new words for it."""
+"""Training a segmenter: the plain CRF, and the labeller that finds new words for it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, cycle, pairwise, takewhile
 
 import numpy as np
 
+from wenmai import progress
 from wenmai.crf.model import TemplateCRF
 from wenmai.crf.online import Training
+from wenmai.errors import WenmaiError
 from wenmai.files.models import Stored, nest
-from wenmai.language.chinese import tags
+from wenmai.language.chinese import tags, variety
 from wenmai.language.chinese.columns import TEMPLATES, plain_columns
 from wenmai.language.chinese.labelled import LabelledSymbols
 from wenmai.language.chinese.lexicon import Entries
-from wenmai.language.chinese.variety import (
-    KNOWS_WORDS,
-    LABELLER_TEMPLATES,
-    LENGTHS,
-    variety_columns,
-)
+from wenmai.language.chinese.published import PublishedModel
+from wenmai.language.units import Units
 from wenmai.strings.statistics import StringStatistics
-from wenmai.text.codes import bounds_of, hash_spans
+from wenmai.text.codes import bounds_of, hash_spans, pack
 
 TRAINING = Training(epochs=5, rate=0.1, dropout=0.2, margin=2.0)
 # The labeller meets samples of several sizes, as it will in use.
@@ -29,10 +27,13 @@ _LEAST_BLOCKS = 10
 _HIDDEN_SHARE = 0.5
 _NEGLIGIBLE = 0.05
 _LONGEST_PHRASE = 4
+# A small text needs more passes than a large one: this many units are read at the least.
+_LEAST_WORK = 2_000_000
+_MOST_EPOCHS = 30
 
 
 def _blocks(text: LabelledSymbols) -> Iterator[tuple[int, int]]:
-    """Runs of chunks. In a small text they shrink, so that there are still several."""
+    """Yield runs of chunks. In a small text they shrink, so that there are still several."""
     bounds = text.units.bounds
     scale = min(1.0, bounds[-1] / (_LEAST_BLOCKS * np.mean(_BLOCK_SIZES)))
     ends = takewhile(
@@ -42,7 +43,7 @@ def _blocks(text: LabelledSymbols) -> Iterator[tuple[int, int]]:
 
 
 def held_out_columns(text: LabelledSymbols) -> np.ndarray:
-    """Each block sees only the words of the others, so that the model meets unknown words."""
+    """Return columns in which each block sees only the others' words, so some words are unknown."""
     parts = []
     for first, end in _blocks(text):
         begins = text.begins.copy()
@@ -53,7 +54,7 @@ def held_out_columns(text: LabelledSymbols) -> np.ndarray:
 
 
 def phrases_in(text: LabelledSymbols) -> np.ndarray:
-    """The hashes of short pairs of words. What training keeps apart, adaptation must not join."""
+    """Return the hashes of short pairs of words, which adaptation must not join."""
     firsts = np.flatnonzero(text.begins)
     short = np.flatnonzero(firsts[2:] - firsts[:-2] <= _LONGEST_PHRASE)
     others = bounds_of(text.units.han == 0)
@@ -69,16 +70,16 @@ def train_plain(
 
 
 def train_labeller(text: LabelledSymbols, columns: np.ndarray, training: Training) -> TemplateCRF:
-    """In half of the sentences it may not remember words, so it learns to trust statistics."""
+    """Train the labeller. It may not remember words in half the text, so it trusts statistics."""
     units = text.units
-    variety = [
-        variety_columns(StringStatistics(units.part(*block).han, max(LENGTHS)))
+    ranks = [
+        variety.variety_columns(StringStatistics(units.part(*block).han, max(variety.LENGTHS)))
         for block in _blocks(text)
     ]
     forgets = np.random.default_rng(training.seed).random(len(units.texts)) < _HIDDEN_SHARE
-    hidden = np.outer(forgets.repeat(np.diff(units.bounds)), KNOWS_WORDS)
-    blank = TemplateCRF(tags.NAMES, LABELLER_TEMPLATES, tags.legal_transitions())
-    columns = np.vstack((columns, np.hstack(variety)))
+    hidden = np.outer(forgets.repeat(np.diff(units.bounds)), variety.KNOWS_WORDS)
+    blank = TemplateCRF(tags.NAMES, variety.LABELLER_TEMPLATES, tags.legal_transitions())
+    columns = np.vstack((columns, np.hstack(ranks)))
     shorter = replace(training, epochs=(training.epochs + 1) // 2)
     return blank.trained(columns, units.bounds, text.tags, shorter, hidden)
 
@@ -90,7 +91,7 @@ def bundle(
     phrases: np.ndarray,
     most: int | None = None,
 ) -> Stored:
-    """A segmenter's file, with each CRF cut down to its `most` strongest features.
+    """Return a segmenter's file, with each CRF cut down to its `most` strongest features.
 
     Adaptation will never take a string for a word if its hash is in `phrases`.
     """
@@ -102,3 +103,29 @@ def bundle(
         }
     )
     return Stored(arrays | {"phrases": phrases}, settings)
+
+
+def train_model(
+    sentences: Sequence[Sequence[str]],
+    raw: Sequence[str],
+    features: Sequence[str],
+    overlap: bool,
+    epochs: int | None,
+    seed: int,
+) -> Stored:
+    """Return a segmenter's file. `features` chooses the published method, which reads `raw`."""
+    if not overlap and not features:
+        raise WenmaiError("Only the published features can do without overlaps: add `features=`.")
+    gold = LabelledSymbols.of(sentences)
+    enough = min(_MOST_EPOCHS, max(TRAINING.epochs, _LEAST_WORK // max(1, len(gold.begins))))
+    training = replace(TRAINING, epochs=epochs or enough, seed=seed)
+    entries = Entries.used_in(gold.units, gold.begins)
+    progress.note(f"Learning from {len(sentences):,} sentences.")
+    progress.stage("Training the segmenter", training.epochs)
+    if features:
+        model = PublishedModel.train(gold, Units.of(*pack(raw)), features, overlap, training)
+        return nest({"published": model.stored(), "lexicon": entries.stored()})
+    columns = held_out_columns(gold)
+    plain = train_plain(columns, gold.units.bounds, gold.tags, training)
+    progress.stage("Training it to find new words")
+    return bundle(plain, train_labeller(gold, columns, training), entries, phrases_in(gold))

@@ -23,12 +23,12 @@ KNOWS_WORDS = np.array([cells[0][1] in (PAIR, BEGINS, ENDS) for cells in LABELLE
 
 
 def rank(counts: np.ndarray) -> np.ndarray:
-    """floor(log2 count), and -1 for 0."""
+    """Return floor(log2 count), and -1 for 0."""
     return np.frexp(counts)[1] - 1
 
 
 def variety_columns(statistics: StringStatistics) -> np.ndarray:
-    """For each length, the left and the right rank of the string that starts at each unit."""
+    """Return, by length, the left and the right rank of the string that starts at each unit."""
     levels = [statistics.level(length) for length in LENGTHS]
     return np.array(
         [

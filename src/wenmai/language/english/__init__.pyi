@@ -1,4 +1,3 @@
-from .analysis import Analysis as Analysis
 from .analysis import analyze as analyze
 from .analysis import analyze_words as analyze_words
 from .dependencies import from_conllu as from_conllu

@@ -28,7 +28,7 @@ _NOUN_PHRASE = CHUNK_LABELS.index("B-NP")
 
 
 class Strings(NamedTuple):
-    """Token `t` has the string `texts[ids[t]]`."""
+    """A string for each token: token `t` has `texts[ids[t]]`."""
 
     texts: list[str]
     ids: np.ndarray
@@ -40,12 +40,12 @@ class Strings(NamedTuple):
         return cls(list(numbers), ids)
 
     def changed(self, texts: Iterable[str]) -> "Strings":
-        """With each of `self.texts` replaced. Equal results share an id."""
+        """Return these strings with each of `self.texts` replaced. Equal results share an id."""
         merged = Strings.of(texts)
         return Strings(merged.texts, merged.ids.take(self.ids))
 
     def among(self, wanted: Iterable[str]) -> np.ndarray:
-        """A mask of the tokens."""
+        """Return a mask of the tokens whose strings are `wanted`."""
         members = frozenset(wanted)
         return np.array([text in members for text in self.texts], np.bool_).take(self.ids)
 
@@ -60,7 +60,7 @@ class Chunk(NamedTuple):
 
 
 class Sentence(NamedTuple):
-    """`spans` are the words' offsets in the sentence's source text. An absent role is ""."""
+    """An analysed sentence. `spans` are offsets in its source text, and an absent role is ""."""
 
     text: str
     words: list[str]
@@ -76,7 +76,7 @@ class Sentence(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Analysis:
-    """`analysis[i]` is sentence `i`, which has tokens `bounds[i]` up to `bounds[i + 1]`.
+    """A sequence of sentences. `analysis[i]` has tokens `bounds[i]` up to `bounds[i + 1]`.
 
     `origins` marks the source texts in `tokens.codes`. `tags` are places in TAGS, and `chunks` in
     CHUNK_LABELS. `roles` is sentences × ROLES × (first token, end), and an absent role is empty.
@@ -137,7 +137,7 @@ class Analysis:
         return np.column_stack([firsts, np.flatnonzero(is_named & (opens[1:] | ~padded[2:])) + 1])
 
     def written(self, first: int, end: int) -> str:
-        """These tokens, as the text has them."""
+        """Return these tokens as the text has them."""
         codes, starts, ends, _ = self.tokens
         return to_text(codes[starts[first] : ends[end - 1]]) if end > first else ""
 
@@ -178,7 +178,7 @@ class Analysis:
 
 
 def analyze_tokens(sentences: TaggerTokens, origins: np.ndarray) -> Analysis:
-    """A batch of sentences at a time, on all cores."""
+    """Analyse a batch of sentences at a time, on all cores."""
     tagger, finder = shipped_tagger(), shipped_finder()
 
     def label(batch: tuple[int, int]) -> tuple[np.ndarray, ...]:
@@ -187,15 +187,18 @@ def analyze_tokens(sentences: TaggerTokens, origins: np.ndarray) -> Analysis:
         tags = tagger.crf.predict(columns, part.bounds)
         return tags, *finder.predict(phrase_columns(part, columns, tags), part.bounds)
 
-    first, *others = batches(sentences.bounds, _TOKENS_AT_ONCE) or [(0, 0)]
-    # The first batch goes alone, since it builds the models' tables.
-    parts = [label(first), *(map_threads(label, others) if others else ())]
+    parts = map_threads(label, batches(sentences.bounds, _TOKENS_AT_ONCE) or [(0, 0)])
     tags, chunks, states = map(np.concatenate, zip(*parts, strict=True))
     return Analysis(sentences, origins, tags, chunks, role_spans(states, sentences.bounds))
 
 
 def analyze(texts: str | Iterable[str], split: bool = True) -> Analysis:
-    """The sentences of one text or many. Without `split`, each text is one sentence."""
+    """Return the sentences of one or many `texts`. Without `split`, each text is one sentence.
+
+    Example:
+        >>> wenmai.language.english.analyze("The children have written letters.")[0].predicate
+        'have written'
+    """
     texts = [texts] if isinstance(texts, str) else list(texts)
     codes, origins = pack(texts)
     cut = default_segmenter().segment_codes(codes, origins)
@@ -212,7 +215,12 @@ def analyze(texts: str | Iterable[str], split: bool = True) -> Analysis:
 
 
 def analyze_words(sentences: Iterable[Sequence[str]]) -> Analysis:
-    """Of sentences that are already cut into words. Their text has a space between words."""
+    """Return the analysis of `sentences` that are lists of words, which spaces then join.
+
+    Example:
+        >>> wenmai.language.english.analyze_words([["Children", "write"]])[0].lemmas
+        ['child', 'write']
+    """
     sentences = list(sentences)
     if any(isinstance(words, str) for words in sentences):
         raise WenmaiError("analyze_words takes lists of words. For plain text, call analyze.")

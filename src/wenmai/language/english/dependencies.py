@@ -23,7 +23,7 @@ Span = tuple[int, int]
 
 
 class Tree(NamedTuple):
-    """`heads` are places among the words, and -1 for the root."""
+    """A dependency tree. `heads` are places among the words, and -1 for the root."""
 
     words: list[str]
     tags: list[str]
@@ -32,7 +32,7 @@ class Tree(NamedTuple):
 
     @classmethod
     def of(cls, sentence: ConlluSentence) -> "Tree | None":
-        """None where the parser gave no dependencies."""
+        """Return the sentence's tree, or None where the parser gave no dependencies."""
         tokens = sentence.tokens
         if not tokens or not all(token.head.isdecimal() for token in tokens):
             return None
@@ -53,7 +53,7 @@ class Tree(NamedTuple):
         ]
 
     def span(self, head: int) -> Span:
-        """Of a word and all below it, without the punctuation around them."""
+        """Return the span of a word and all below it, without the punctuation around them."""
         below, newest = {head}, {head}
         while newest:
             newest = {word for word, above in enumerate(self.heads) if above in newest} - below
@@ -62,7 +62,7 @@ class Tree(NamedTuple):
         return min(solid, default=head), max(solid, default=head) + 1
 
     def roles(self) -> list[Span]:
-        """The main subject, predicate and object. An absent one is (0, 0)."""
+        """Return the main subject, predicate and object. An absent one is (0, 0)."""
         root = self.heads.index(-1)
         verbs = self.children(root, *_HELPERS)
         verbs += [root] * (self.tags[root] in ("VERB", "AUX") and not self.children(root, "cop"))
@@ -74,7 +74,7 @@ class Tree(NamedTuple):
         return [subject, (min(verbs), max(verbs) + 1), thing]
 
     def _chunk_spans(self) -> Iterator[tuple[int, int, str]]:
-        """From the right, since a chunk's head ends it."""
+        """Yield the chunks from the right, since a chunk's head ends it."""
         last = len(self.words) - 1
         while last >= 0:
             head = self.heads[last] if self.relations[last].startswith("flat") else last
@@ -104,7 +104,7 @@ class Tree(NamedTuple):
         return kind in ("ADJP", "ADVP") and above == head and relation == "advmod"
 
     def chunks(self) -> list[int]:
-        """Places in CHUNK_LABELS."""
+        """Return each word's place in CHUNK_LABELS."""
         labels = ["O"] * len(self.words)
         for first, end, kind in self._chunk_spans():
             if kind:
@@ -114,7 +114,7 @@ class Tree(NamedTuple):
 
 
 def _located(sentence: ConlluSentence) -> tuple[str, list[int]]:
-    """The text, and where each word starts in it. Words that it lacks are put between spaces."""
+    """Return the text and each word's start. If the text lacks a word, join the words anew."""
     text, starts, end = sentence.text, [], 0
     for word in sentence.words:
         start = text.find(word, end)
@@ -127,9 +127,14 @@ def _located(sentence: ConlluSentence) -> tuple[str, list[int]]:
 
 
 def from_conllu(sentences: Iterable[ConlluSentence]) -> Analysis:
-    """The words, and whichever of tags, lemmas and dependencies every sentence has.
+    """Return the analysis of CoNLL-U `sentences`, each of which is one text.
 
-    Our own models supply the rest. Each sentence is one text.
+    Their tags, lemmas and dependencies are used if all have them. Our models supply the rest.
+
+    Example:
+        >>> from wenmai.files.conllu import parse_conllu
+        >>> wenmai.language.english.from_conllu(parse_conllu("1\\tTea" + "\\t_" * 8, "x"))[0].words
+        ['Tea']
     """
     sentences = list(sentences)
     rows = [token for sentence in sentences for token in sentence.tokens]

@@ -18,7 +18,7 @@ _SHORTEST_STEM = 2
 
 
 class Lemmatizer:
-    """For each UPOS, `words` maps forms to lemmas, and `endings` to their substitutes.
+    """A lemmatizer. For each UPOS, `words` maps forms to lemmas, and `endings` to substitutes.
 
     The longest listed ending decides for a word that is not listed.
     """
@@ -47,11 +47,6 @@ class Lemmatizer:
                 return small[:cut] + ending if cut + len(ending) >= _SHORTEST_STEM else small
         return small
 
-    def stored(self) -> Stored:
-        tables = (*self.words, *self.endings)
-        text = "\n".join("\t".join(f"{k}\t{v}" for k, v in sorted(t.items())) for t in tables)
-        return Stored({"text": np.frombuffer(text.encode(), np.uint8)}, {})
-
     @classmethod
     def restored(cls, stored: Stored) -> "Lemmatizer":
         lines = [line.split("\t") for line in stored.arrays["text"].tobytes().decode().split("\n")]
@@ -71,7 +66,12 @@ def _number(tag: str) -> int:
 
 
 def lemmatize(forms: Iterable[str], tags: Iterable[int | str] | np.ndarray) -> list[str]:
-    """The lemma of each form, given its tag's name or place in UPOS. Pass each pair only once."""
+    """Return the lemmas of `forms`, given `tags` by name or by place in UPOS. Pass a pair once.
+
+    Example:
+        >>> wenmai.language.english.lemmatize(["leaves", "leaves"], ["NOUN", "VERB"])
+        ['leaf', 'leave']
+    """
     given = tags.tolist() if isinstance(tags, np.ndarray) else tags
     forms, numbers = list(forms), [_number(t) if isinstance(t, str) else t for t in given]
     if len(forms) != len(numbers):

@@ -7,8 +7,7 @@ import numpy as np
 
 from wenmai.compiled.kernel import kernel
 from wenmai.crf.model import TemplateCRF
-from wenmai.crf.templates import Template
-from wenmai.files.models import SHIPPED, Stored, load_stored, nest
+from wenmai.files.models import SHIPPED, load_stored
 from wenmai.language.english.tagging import CLUSTER as WORD_CLUSTER
 from wenmai.language.english.tags import CHUNK_LABELS, TAGS, among
 from wenmai.language.tagging import spelling
@@ -26,55 +25,8 @@ WORD, CLUSTER, TAG, CHUNK, SIGN, DEPTH = range(6)
 PENDING, DONE, OPENING, PIECE, LAST_VERB, SPARE, VERB, PATH_AHEAD, PATH_BEHIND = range(6, 15)
 _COLUMNS = 15
 
-CHUNK_TEMPLATES: list[Template] = [
-    *([(offset, WORD)] for offset in (-1, 0, 1)),
-    [(0, CLUSTER)],
-    [(-2, TAG), (-1, TAG), (0, TAG)],
-    [(-1, TAG), (0, TAG), (1, TAG)],
-    [(0, TAG), (1, TAG), (2, TAG)],
-    [(-1, TAG), (0, TAG)],
-    [(0, TAG), (1, TAG)],
-    [(-1, TAG), (0, WORD)],
-    [(0, WORD), (1, TAG)],
-    [(-1, WORD), (0, TAG)],
-]
-ROLE_TEMPLATES: list[Template] = [
-    *([(offset, WORD)] for offset in (-1, 0, 1)),
-    [(-1, TAG), (0, TAG), (1, TAG)],
-    [(-2, TAG), (-1, TAG), (0, TAG)],
-    [(-1, CHUNK), (0, CHUNK), (1, CHUNK), (0, SIGN)],
-    [(-1, WORD), (0, TAG)],
-    [(0, CLUSTER), (0, TAG)],
-    [(0, PENDING), (0, DONE), (0, SPARE), (0, TAG), (0, DEPTH)],
-    [(0, OPENING), (0, PATH_BEHIND)],
-    [(0, PIECE), (0, DONE), (0, CHUNK)],
-    [(0, PATH_AHEAD), (0, DONE), (-1, SIGN)],
-    [(0, PATH_AHEAD), (0, PATH_BEHIND), (0, CHUNK)],
-    [(0, PATH_BEHIND), (0, TAG), (0, DONE)],
-    [(0, VERB), (0, DONE), (0, PENDING)],
-    [(0, LAST_VERB), (0, CHUNK), (0, DONE)],
-]
-
 # A sentence passes through these in order, so it has at most one of each role.
 STATES = tuple("before B-subject I-subject gap B-verb I-verb B-object I-object after".split())
-_FOLLOWERS = {
-    "edge": "before B-subject B-verb",
-    "before": "before B-subject B-verb edge",
-    "B-subject": "I-subject gap B-verb",
-    "I-subject": "I-subject gap B-verb",
-    "gap": "gap B-verb",
-    "B-verb": "I-verb B-object after edge",
-    "I-verb": "I-verb B-object after edge",
-    "B-object": "I-object after edge",
-    "I-object": "I-object after edge",
-    "after": "after edge",
-}
-LEGAL_STATES = np.array(
-    [[b in _FOLLOWERS[a].split() for b in (*STATES, "edge")] for a in (*STATES, "edge")]
-)
-LEGAL_CHUNKS = np.array(
-    [[b[0] != "I" or a[1:] == b[1:] for b in (*CHUNK_LABELS, "O")] for a in (*CHUNK_LABELS, "O")]
-)
 ROLE_STARTS = tuple(STATES.index(f"B-{name}") for name in ("subject", "verb", "object"))
 
 _OPEN, _CLOSE, _COMMA, _BREAK = range(1, 5)
@@ -136,7 +88,7 @@ def _fill_clauses(columns: np.ndarray, bounds: np.ndarray) -> None:
 
 
 def phrase_columns(tokens: TaggerTokens, word_columns: np.ndarray, tags: np.ndarray) -> np.ndarray:
-    """All that chunking reads. `add_chunks` fills in the rest."""
+    """Return the columns that chunking reads. `add_chunks` fills in the rest."""
     columns = np.zeros((_COLUMNS, len(tags)), np.int64)
     columns[WORD], columns[CLUSTER] = word_columns[spelling.WORD], word_columns[WORD_CLUSTER]
     columns[TAG] = tags
@@ -152,7 +104,7 @@ def add_chunks(columns: np.ndarray, bounds: np.ndarray, chunks: np.ndarray) -> N
 
 
 def role_spans(states: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    """Sentences × roles × (first token, end). An absent role is empty."""
+    """Return sentences × roles × (first token, end). An absent role is empty."""
     sentence = owners(bounds)
     spans = np.repeat(bounds[:-1], 6).reshape(-1, 3, 2)
     for role, opening in enumerate(ROLE_STARTS):
@@ -167,13 +119,10 @@ class PhraseFinder(NamedTuple):
     roles: TemplateCRF
 
     def predict(self, columns: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Places in CHUNK_LABELS and in STATES, from `phrase_columns`."""
+        """Return places in CHUNK_LABELS and in STATES, from `phrase_columns`."""
         chunks = self.chunks.predict(columns, bounds)
         add_chunks(columns, bounds, chunks)
         return chunks, self.roles.predict(columns, bounds)
-
-    def stored(self) -> Stored:
-        return nest({"chunks": self.chunks.stored(np.int8), "roles": self.roles.stored(np.int8)})
 
 
 @cache

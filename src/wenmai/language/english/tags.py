@@ -34,11 +34,11 @@ SUBJECT, PREDICATE, OBJECT = range(3)
 
 
 def refined(upos: str, penn: str) -> int:
-    """The place in TAGS of a word with these Universal and Penn tags."""
+    """Return the place in TAGS of a word with these Universal and Penn tags."""
     return TAGS.index(_BY_PENN.get((upos, penn), upos if upos in UPOS else "X"))
 
 
 def among(names: str) -> np.ndarray:
-    """A mask over TAGS. A Universal tag stands for its refinements too."""
+    """Return a mask over TAGS. A Universal tag stands for its refinements too."""
     wanted = names.split()
     return np.array([tag in wanted or tag.partition(":")[0] in wanted for tag in TAGS])

@@ -13,7 +13,7 @@ _LONGEST_ABBREVIATION = 6
 
 
 def split_clitics(tokens: TaggerTokens) -> tuple[TaggerTokens, np.ndarray]:
-    """`don't` becomes `do` and `n't`. Also gives the place of each token's first part."""
+    """Return the tokens with `don't` as `do` and `n't`, and the place of each one's first part."""
     codes, starts, ends, bounds = tokens
     marks = np.flatnonzero((codes == _APOSTROPHE) | (codes == _CURLY))
     holders = np.unique(np.searchsorted(ends, marks, "right"))
@@ -34,7 +34,7 @@ def split_clitics(tokens: TaggerTokens) -> tuple[TaggerTokens, np.ndarray]:
 
 
 def join_abbreviations(sentences: TaggerTokens) -> TaggerTokens:
-    """A full stop inside a sentence belongs to the short word before it, as in `Fig.` or `al.`"""
+    """Join a full stop inside a sentence to the short word before it, as in `Fig.` or `al.`"""
     codes, starts, ends, bounds = sentences
     stops = np.flatnonzero((codes[starts] == _DOT) & (ends - starts == 1))
     next_bound = np.searchsorted(bounds, stops, "right")

@@ -4,11 +4,12 @@ CLAWS multiplies P(tag | tag before) along a chain. VOLSUNGA also multiplies P(t
 CLAWS listed every chain of a run; the Viterbi search finds the same best one in linear time.
 """
 
-from functools import cached_property
+from dataclasses import dataclass
 
 import numpy as np
 
 from wenmai.compiled.keytable import KeyTable
+from wenmai.compiled.threads import shared_property
 from wenmai.crf.lattice import FORBIDDEN, Lattice, Weights
 from wenmai.crf.viterbi import viterbi
 from wenmai.files.models import Stored
@@ -24,26 +25,27 @@ _SMOOTHING = 0.1
 
 
 def _clues(columns: np.ndarray) -> np.ndarray:
-    """Rows of keys, from the word itself to a clue that every word has. 0 is no clue."""
+    """Return rows of keys, from the word itself to a clue that every word has. 0 is no clue."""
     endings = [(columns[end] + columns[KINDS]) * (columns[end] != 0) for end in _ENDINGS]
     kinds = columns[KINDS]
     clues = np.stack([columns[WORD], *endings, kinds, np.ones_like(kinds)])
     return np.where(clues != 0, clues * 8 + np.arange(len(clues))[:, None], 0)
 
 
+@dataclass(eq=False)
 class Bigrams:
-    """`counts` has rows of (clue's place in `keys`, tag, count); `pairs` counts tag bigrams."""
+    """A bigram tagger. `counts` has rows of (place in `keys`, tag, count); `pairs` counts pairs."""
 
-    def __init__(
-        self, keys: np.ndarray, counts: np.ndarray, pairs: np.ndarray, is_lexical: bool
-    ) -> None:
-        self.keys, self.counts, self.pairs, self.is_lexical = keys, counts, pairs, is_lexical
+    keys: np.ndarray
+    counts: np.ndarray
+    pairs: np.ndarray
+    is_lexical: bool
 
     @classmethod
     def counted(
         cls, columns: np.ndarray, begins: np.ndarray, tags: np.ndarray, labels: int, lexical: bool
     ) -> "Bigrams":
-        """`begins` marks the tokens that begin a sentence."""
+        """Count the tags of clues, and their pairs. `begins` marks each sentence's first token."""
         clues = _clues(columns)
         words = KeyTable().add(clues[0])
         frequencies = np.bincount(words)[words]
@@ -56,14 +58,9 @@ class Bigrams:
         )
         rows, cell_tags = np.divmod(cells, labels)
         level, totals = keys[rows] & 7, np.bincount(rows, counts)[rows]
-        is_likely = (
-            counts
-            >= _SHARE_OF_A_GUESS
-            * np.maximum.reduceat(counts, np.searchsorted(rows, np.arange(len(keys))))[rows]
-        )
-        kept = (level == 0) | is_likely & (
-            (totals >= _FEWEST_FOR_A_GUESS) | (level == len(clues) - 1)
-        )
+        highest = np.maximum.reduceat(counts, np.searchsorted(rows, np.arange(len(keys))))[rows]
+        has_evidence = (totals >= _FEWEST_FOR_A_GUESS) | (level == len(clues) - 1)
+        kept = (level == 0) | (counts >= _SHARE_OF_A_GUESS * highest) & has_evidence
         used, rows = np.unique(rows[kept], return_inverse=True)
         pairs = np.zeros((labels + 1, labels + 1), np.int32)
         np.add.at(pairs, (np.where(begins, labels, np.roll(tags, 1)), tags), 1)
@@ -71,7 +68,7 @@ class Bigrams:
         table = np.stack([rows, cell_tags[kept], counts[kept]], axis=1).astype(np.int32)
         return cls(keys[used], table, pairs, lexical)
 
-    @cached_property
+    @shared_property
     def _lookup(self) -> tuple[KeyTable, Weights]:
         weights = Weights.zeros(len(self.keys), len(self.pairs) - 1)
         rows, tags, counts = self.counts.T

@@ -8,17 +8,17 @@ from collections.abc import Callable
 
 import numpy as np
 
+from wenmai.compiled.distinct import distinct
 from wenmai.compiled.kernel import kernel
 from wenmai.compiled.keytable import KeyTable
 from wenmai.compiled.simd import LANES, aligned_zeros, load, store
 from wenmai.crf.lattice import Lattice, Weights
 from wenmai.crf.model import TemplateCRF
-from wenmai.crf.templates import OUTSIDE, TEMPLATE_BITS, feature_matrix
+from wenmai.crf.templates import OUTSIDE, TEMPLATE_MASK, feature_matrix
 from wenmai.crf.viterbi import viterbi
 from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.codes import batches, hash_spans
 
-_TEMPLATE_MASK = (1 << TEMPLATE_BITS) - 1
 _TOKENS_IN_CACHE = 1 << 14
 
 
@@ -40,7 +40,7 @@ def _add_rows(
 def _with_word_rows(
     joint: np.ndarray, types: np.ndarray, bounds: np.ndarray, offsets: np.ndarray, first_row: int
 ) -> np.ndarray:
-    """Type 0 is what lies outside a sentence."""
+    """Return each token's word rows, then its joint features. Type 0 is outside a sentence."""
     count = len(offsets)
     features = np.empty((len(types), count + joint.shape[1]), np.int32)
     for sentence in range(len(bounds) - 1):
@@ -56,7 +56,7 @@ def _with_word_rows(
 
 
 class TypeScorer:
-    """Gives the labels that `crf.predict` gives. `columns_of` may look at each word only alone."""
+    """A quicker `crf.predict` for much text. `columns_of` may look at each word only alone."""
 
     def __init__(self, crf: TemplateCRF, columns_of: Callable[[TaggerTokens], np.ndarray]) -> None:
         self.crf, self.columns_of = crf, columns_of
@@ -70,17 +70,15 @@ class TypeScorer:
         joint = [crf.templates[number] for number in np.flatnonzero(is_joint)]
         self.needed = sorted({column for cells in joint for _, column in cells})
         self.joint = [[(at, self.needed.index(column)) for at, column in cells] for cells in joint]
-        numbers = crf.keys & _TEMPLATE_MASK
+        numbers = crf.keys & TEMPLATE_MASK
         kept = is_joint[numbers]
-        keys = crf.keys[kept] & ~_TEMPLATE_MASK | (np.cumsum(is_joint) - 1)[numbers[kept]]
-        self.joint_table, self.table = KeyTable(keys), KeyTable(crf.keys)
+        keys = crf.keys[kept] & ~TEMPLATE_MASK | (np.cumsum(is_joint) - 1)[numbers[kept]]
+        self.joint_table = KeyTable(keys)
         self.joint_rows = crf.weights.emissions[np.append(True, kept)]
 
     def predict(self, tokens: TaggerTokens) -> np.ndarray:
-        table = KeyTable(room=len(tokens.starts) // 8)
-        types = table.add(hash_spans(*tokens[:3]))
-        examples = np.zeros(len(table) + 1, np.int64)
-        examples[types] = np.arange(len(types))
+        types, examples = distinct(hash_spans(*tokens[:3]))
+        types, examples = types + 1, np.append(0, examples)
         bounds = np.array([0, len(examples)])
         words = TaggerTokens(tokens.codes, tokens.starts[examples], tokens.ends[examples], bounds)
         columns = self.columns_of(words)
@@ -88,7 +86,7 @@ class TypeScorer:
         first_row, count = len(self.joint_rows), len(self.offsets)
         rows = aligned_zeros(first_row + len(examples) * count, self.joint_rows.shape[1])
         rows[:first_row] = self.joint_rows
-        features = feature_matrix(columns, bounds, self.alone, self.table.find)
+        features = feature_matrix(columns, bounds, self.alone, self.crf.table.find)
         _add_rows(features, self.groups, count, self.crf.weights.emissions, rows[first_row:])
         needed, weights = columns[self.needed], Weights(rows, self.crf.weights.transitions)
         labels = []

@@ -18,7 +18,7 @@ _ROUNDS = 2
 
 
 class ClassicTagging(NamedTuple):
-    """Each of `rounds` corrects what the one before it left."""
+    """A bigram tagger and its `rounds` of rules, each correcting what the one before left."""
 
     bigrams: Bigrams
     rounds: list[Rules]

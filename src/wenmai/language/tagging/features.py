@@ -1,27 +1,26 @@
 """The CRF tagger: a word's spelling and class, and its neighbours'."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
 import numpy as np
 
 from wenmai import progress
-from wenmai.compiled.keytable import KeyTable
-from wenmai.crf.lattice import Lattice, Targets
+from wenmai.compiled.threads import shared_property
 from wenmai.crf.model import TemplateCRF
-from wenmai.crf.online import Training, train_epochs
-from wenmai.crf.templates import Template, feature_matrix
+from wenmai.crf.online import Training
+from wenmai.crf.templates import Template
 from wenmai.files.models import Stored, nest
 from wenmai.language.tagging.by_type import TypeScorer
 from wenmai.language.tagging.classes import (
-    CLASS_COLUMNS,
     DETAIL,
     FIRST_CLASS,
     LAST_CLASS,
     MAJOR,
     STEM_CLASS,
     WordClasses,
-    folds,
+    held_out_columns,
 )
 from wenmai.language.tagging.spelling import (
     FIRST,
@@ -35,7 +34,6 @@ from wenmai.language.tagging.spelling import (
     LENGTH,
     SHAPE,
     WORD,
-    spelling_columns,
 )
 from wenmai.language.tagging.tokens import TaggerTokens
 
@@ -62,75 +60,54 @@ TEMPLATES: list[Template] = [
     [(0, MAJOR), (1, MAJOR), (2, MAJOR)],
 ]
 TRAINING = Training(epochs=6, rate=0.1, dropout=0.2, margin=1.0)
-
-# Training holds two 4-byte numbers for each of these: 2 GB.
-_MOST_WEIGHTS = 1 << 28
-_FEATURES_ALWAYS_KEPT = 50_000
 _NEGLIGIBLE = 0.05
 _WORTH_SCORING_BY_TYPE = 1 << 16
 _SCORES_AT_ONCE = 1 << 22
 
 
-def word_columns(tokens: TaggerTokens, classes: WordClasses, spare: int = 0) -> np.ndarray:
-    columns = spelling_columns(tokens, CLASS_COLUMNS + spare)
-    classes.fill(columns)
-    return columns
-
-
 def fit_crf(
-    blank: TemplateCRF,
-    columns: np.ndarray,
-    bounds: np.ndarray,
-    tags: np.ndarray,
-    training: Training,
-    fewest: int = 2,
+    blank: TemplateCRF, columns: np.ndarray, bounds: np.ndarray, tags: np.ndarray, how: Training
 ) -> TemplateCRF:
-    """As `blank.trained`, without the features seen under `fewest` times, which are most."""
-    table = KeyTable()
-    features = feature_matrix(columns, bounds, blank.templates, table.add)
-    counts = np.zeros(len(table) + 1, np.int32)
-    np.add.at(counts, features.reshape(-1), np.int32(1))
-    kept = counts >= (fewest if len(table) > _FEATURES_ALWAYS_KEPT else 1)
-    while kept.sum() * len(blank.labels) > _MOST_WEIGHTS:
-        fewest += 1
-        kept = counts >= fewest
-    model = TemplateCRF(blank.labels, blank.templates)
-    model.keys = table.keys()[kept[1:]]
-    model.weights = blank.weights.grown(len(model.keys))
-    lattice = Lattice.from_matrix((np.cumsum(kept, dtype=np.int32) * kept)[features], bounds)
-    del table, features
-    progress.stage("Training", training.epochs)
-    for _ in train_epochs(lattice, Targets.of(tags), model.weights, training):
-        progress.advance()
-    return model
+    """Return `blank` trained, without the features seen once, which are most, or the weakest."""
+    progress.stage("Training", how.epochs)
+    return blank.trained(columns, bounds, tags, how, min_freq=2).pruned(_NEGLIGIBLE)
 
 
-class CrfTagging:
-    def __init__(self, classes: WordClasses, crf: TemplateCRF) -> None:
-        self.classes, self.crf = classes, crf
+@dataclass(eq=False)
+class WordCRF:
+    """A CRF over words, with the dictionary of classes that it reads. A subclass may add more."""
 
-    @classmethod
-    def trained(
-        cls,
-        tokens: TaggerTokens,
-        tags: np.ndarray,
-        labels: Sequence[str],
-        training: Training = TRAINING,
-    ) -> "CrfTagging":
-        columns = spelling_columns(tokens, CLASS_COLUMNS)
-        words = columns[WORD]
-        # Each part gets its classes from the others, so that they are as fallible as on new text.
-        for held, others in folds(len(tags)):
-            WordClasses.counted(words[others], tags[others], len(labels)).fill(columns[:, held])
-        crf = fit_crf(TemplateCRF(labels, TEMPLATES), columns, tokens.bounds, tags, training)
-        return cls(WordClasses.counted(words, tags, len(labels)), crf.pruned(_NEGLIGIBLE))
+    classes: WordClasses
+    crf: TemplateCRF
+
+    def columns(self, tokens: TaggerTokens) -> np.ndarray:
+        return self.classes.columns(tokens)
 
     def predict(self, tokens: TaggerTokens) -> np.ndarray:
-        return self.crf.predict(word_columns(tokens, self.classes), tokens.bounds)
+        return self.crf.predict(self.columns(tokens), tokens.bounds)
 
-    @cached_property
+    def stored(self) -> Stored:
+        lists = {f.name: getattr(self, f.name).stored() for f in fields(self) if f.name != "crf"}
+        return nest(lists | {"crf": self.crf.stored(np.int8)})
+
+    @classmethod
+    def restored(cls, stored: Stored) -> Self:
+        types: list[tuple[str, Any]] = [(field.name, field.type) for field in fields(cls)]
+        return cls(*(part.restored(stored.part(name)) for name, part in types))
+
+
+class CrfTagging(WordCRF):
+    @classmethod
+    def trained(
+        cls, tokens: TaggerTokens, tags: np.ndarray, labels: Sequence[str], training: Training
+    ) -> Self:
+        columns = held_out_columns(tokens, tags, len(labels))
+        crf = fit_crf(TemplateCRF(labels, TEMPLATES), columns, tokens.bounds, tags, training)
+        return cls(WordClasses.counted(columns[WORD], tags, len(labels)), crf)
+
+    @shared_property
     def _by_type(self) -> TypeScorer:
-        return TypeScorer(self.crf, partial(word_columns, classes=self.classes))
+        return TypeScorer(self.crf, self.classes.columns)
 
     def label(self, tokens: TaggerTokens) -> np.ndarray:
         if len(tokens.starts) < _WORTH_SCORING_BY_TYPE:
@@ -138,12 +115,3 @@ class CrfTagging:
         # Each distinct word takes a row of scores for each offset, so memory sets the batch.
         size = max(_WORTH_SCORING_BY_TYPE, _SCORES_AT_ONCE // len(self.crf.labels))
         return tokens.labelled_by(self._by_type.predict, size)
-
-    def stored(self) -> Stored:
-        return nest({"classes": self.classes.stored(), "crf": self.crf.stored(np.int8)})
-
-    @classmethod
-    def restored(cls, stored: Stored) -> "CrfTagging":
-        return cls(
-            WordClasses.restored(stored.part("classes")), TemplateCRF.restored(stored.part("crf"))
-        )

@@ -1,29 +1,19 @@
 """The CRF that finds persons, places and organisations among Chinese words."""
 
-from typing import NamedTuple
+from typing import Self
 
 import numpy as np
 
 from wenmai.compiled.kernel import kernel
+from wenmai.crf.lattice import UNKNOWN
 from wenmai.crf.model import TemplateCRF
-from wenmai.files.models import Stored, nest
-from wenmai.language.tagging.classes import (
-    CLASS_COLUMNS,
-    LAST_CLASS,
-    MAJOR,
-    WordClasses,
-)
-from wenmai.language.tagging.features import word_columns
-from wenmai.language.tagging.spelling import (
-    KINDS,
-    LAST,
-    SPELLING_COLUMNS,
-    WORD,
-    word_keys,
-)
+from wenmai.crf.online import Training
+from wenmai.language.tagging.classes import LAST_CLASS, MAJOR, STEM_CLASS, WordClasses, folds
+from wenmai.language.tagging.features import TEMPLATES, WordCRF, fit_crf
+from wenmai.language.tagging.spelling import KINDS, LAST, WORD, word_keys
 from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.characters import SYMBOL
-from wenmai.text.codes import owners, ranges
+from wenmai.text.codes import owners, ranges, span_texts
 
 NAME_KINDS = ("person", "place", "organization")
 # Label 4 * kind + part is a name's first, middle, last or only word. The last two are for a word
@@ -37,9 +27,9 @@ PERSON, PLACE, COUNTRY, ORGANIZATION, SCOPE, HEAD, PLACE_HEAD, SIGN, FUNCTION_WO
 
 # PHRASE is a listed name of several words, and the word's part in it. Within a phrase without
 # function words, AHEAD is the next head, and BEHIND the class of the last place or organisation.
-SECOND, PHRASE, AHEAD, AHEAD_STEPS, BEHIND = range(
-    SPELLING_COLUMNS + CLASS_COLUMNS, SPELLING_COLUMNS + CLASS_COLUMNS + 5
-)
+SECOND, PHRASE, AHEAD, AHEAD_STEPS, BEHIND = range(STEM_CLASS + 1, STEM_CLASS + 6)
+_TEMPLATES = [*TEMPLATES, [(0, SECOND)], [(0, MAJOR), (0, PHRASE)], [(0, BEHIND), (0, WORD)]]
+_FOLDS = 5
 _LONGEST_PHRASE = 5
 _LONGEST_HELD = 12
 _REACH = 6
@@ -73,7 +63,7 @@ def _fill_surroundings(columns: np.ndarray, bounds: np.ndarray) -> None:
 
 
 def name_columns(tokens: TaggerTokens, classes: WordClasses) -> np.ndarray:
-    columns = word_columns(tokens, classes, spare=5)
+    columns = classes.columns(tokens, spare=5)
     codes, starts, ends, bounds = tokens
     inner = np.flatnonzero(ends - starts > 2)
     columns[SECOND, inner] = word_keys(codes, starts[inner] + 1, starts[inner] + 2)
@@ -93,7 +83,7 @@ def name_columns(tokens: TaggerTokens, classes: WordClasses) -> np.ndarray:
 
 
 def legal_transitions() -> np.ndarray:
-    """With a last row and column for a sentence's edges."""
+    """Return the mask of legal transitions, with a last row and column for a sentence's edges."""
     labels = np.arange(len(LABELS) + 1)
     is_named = labels < OUTSIDE
     goes_on = is_named & np.isin(labels % 4, (BEGIN, MIDDLE))
@@ -102,15 +92,51 @@ def legal_transitions() -> np.ndarray:
     return np.where(goes_on[:, None], follows & same_kind, ~follows)
 
 
-class EntityModel(NamedTuple):
-    classes: WordClasses
-    crf: TemplateCRF
+def word_labels(tokens: TaggerTokens, names: np.ndarray) -> np.ndarray:
+    """Return the labels for rows of (start, end, kind). A name that splits a word may get none."""
+    firsts = np.searchsorted(tokens.ends, names[:, 0], "right").tolist()
+    lasts = (np.searchsorted(tokens.starts, names[:, 1]) - 1).tolist()
+    labels = np.full(len(tokens.starts), OUTSIDE, np.int32)
+    for (start, end, kind), first, last in zip(names.tolist(), firsts, lasts, strict=True):
+        begins, finishes = tokens.starts[first] == start, tokens.ends[last] == end
+        if begins and finishes:
+            labels[first : last + 1] = 4 * kind + MIDDLE
+            labels[first] = 4 * kind + BEGIN
+            labels[last] = 4 * kind + (END if first < last else ONLY)
+        elif first == last and kind < 2 and (begins or (kind == 1 and end - start == 1)):
+            labels[first] = HOLDS_PERSON + kind
+        else:
+            labels[first : last + 1] = UNKNOWN
+    return labels
 
-    def predict(self, tokens: TaggerTokens) -> np.ndarray:
-        return self.crf.predict(name_columns(tokens, self.classes), tokens.bounds)
+
+def _listed(codes: np.ndarray, names: np.ndarray) -> WordClasses:
+    """Return a dictionary of these names. A place of one character is a sign."""
+    classes = np.array([PERSON, PLACE, ORGANIZATION])[names[:, 2]]
+    classes[(classes == PLACE) & (names[:, 1] - names[:, 0] == 1)] = SIGN
+    texts = span_texts(codes, names[:, 0].copy(), names[:, 1].copy())
+    return WordClasses.of({text: (c, c) for text, c in zip(texts, classes.tolist(), strict=True)})
+
+
+class EntityModel(WordCRF):
+    @classmethod
+    def trained(cls, tokens: TaggerTokens, names: np.ndarray, training: Training) -> Self:
+        """Return a model of `names`, rows of (start, end, kind), which are also its dictionary."""
+        tokens, parts = tokens.in_sentences(), []
+        sentences = owners(tokens.bounds)[np.searchsorted(tokens.ends, names[:, 0], "right")]
+        # Each part sees only the names of the others, so that the model meets unknown names.
+        for held, others in folds(len(tokens.bounds) - 1, _FOLDS):
+            classes = _listed(tokens.codes, names[others[sentences]])
+            parts.append(name_columns(tokens.part(held.start, held.stop), classes))
+        blank = TemplateCRF(LABELS, _TEMPLATES, legal_transitions())
+        crf = fit_crf(blank, np.hstack(parts), tokens.bounds, word_labels(tokens, names), training)
+        return cls(_listed(tokens.codes, names), crf)
+
+    def columns(self, tokens: TaggerTokens) -> np.ndarray:
+        return name_columns(tokens, self.classes)
 
     def spans(self, tokens: TaggerTokens) -> np.ndarray:
-        """Rows of (start, end, place in NAME_KINDS), in no order."""
+        """Return rows of (start, end, place in NAME_KINDS), in no order."""
         labels = tokens.labelled_by(self.predict)
         parts = np.where(labels < OUTSIDE, labels % 4, MIDDLE)
         firsts = np.flatnonzero((parts == BEGIN) | (parts == ONLY))
@@ -121,7 +147,7 @@ class EntityModel(NamedTuple):
         return np.concatenate([whole, *held])
 
     def _held(self, tokens: TaggerTokens, chosen: np.ndarray, kind: int) -> np.ndarray:
-        """The longest listed name that each word begins with; or its surname, or its signs."""
+        """Return the longest listed name that each word begins with, or its surname or signs."""
         starts, ends = tokens.starts[chosen], tokens.ends[chosen]
         places, bounds = ranges(starts, np.minimum(ends, starts + _LONGEST_HELD))
         words = owners(bounds)
@@ -137,12 +163,3 @@ class EntityModel(NamedTuple):
         starts = np.concatenate([starts[found], signs])
         ends = np.concatenate([name_ends[found], signs + 1])
         return np.column_stack([starts, ends, np.full(len(starts), kind)])
-
-    def stored(self) -> Stored:
-        return nest({"classes": self.classes.stored(), "crf": self.crf.stored(np.int8)})
-
-    @classmethod
-    def restored(cls, stored: Stored) -> "EntityModel":
-        return cls(
-            WordClasses.restored(stored.part("classes")), TemplateCRF.restored(stored.part("crf"))
-        )

@@ -59,26 +59,13 @@ _QUANTITY = re.compile(
     rf"(?:(?P<date>{_DATE})|(?P<time>{_TIME})|(?P<number>{_NUMBER}))"
 )
 _UNIT = re.compile("(?:[kcm]?m|[km]g|ml)(?![a-z0-9])")
-_NOT_NUMBERS = {
-    "万一",
-    "千万",
-    "万万",
-    "一一",
-    "陆",
-    "伍",
-    "拾",
-    "肆",
-    "零零",
-    "千千万万",
-    "几",
-    "○",
-}
+_NOT_NUMBERS = frozenset("万一 千万 万万 一一 陆 伍 拾 肆 零零 千千万万 几 ○".split())
 _IS_ABSOLUTE = re.compile(rf"(?:{_YEAR}|[0-9]{{2,3}} ?年 ?{_MONTH}|[0-9]+[-/.])")
 _SEPARATORS = to_codes(",:")
 
 
 def quantity_spans(tokens: TaggerTokens) -> np.ndarray:
-    """Rows of (start, end, place in QUANTITY_KINDS). The texts in `tokens` must not touch."""
+    """Return rows of (start, end, place in QUANTITY_KINDS). The texts must not touch."""
     folded = fold_codes(tokens.codes)
     # A comma that is a token by itself is the sentence's, even between digits: 100，200.
     alone = tokens.starts[tokens.ends - tokens.starts == 1]
@@ -100,7 +87,7 @@ def _found(text: str, is_edge: bytes) -> Iterator[tuple[int, int, int]]:
 
 @lru_cache(1 << 14)
 def iso_date(folded: str) -> str | None:
-    """None where the text gives no year, or the order of day and month is in doubt."""
+    """Return the date, or None if it has no year, or the order of day and month is in doubt."""
     if not _IS_ABSOLUTE.match(folded) or re.search("[前正腊初旬]", folded):
         return None
     # Two digits may count from 1900 or from 1912.

@@ -1,12 +1,12 @@
 """Context rules that correct a tagger, mined from its errors by support and confidence."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from wenmai.compiled.keytable import KeyTable
+from wenmai.compiled.threads import shared_property
 from wenmai.crf.templates import Template, feature_matrix
 from wenmai.files.models import Stored
 from wenmai.language.tagging.tokens import TaggerTokens
@@ -37,7 +37,7 @@ class Thresholds(NamedTuple):
 
 
 class Rules:
-    """Of the rules that fit a word, the first wins. `figures` has (new tag, support, places)."""
+    """A list of rules, of which the first to fit wins. `figures` is (new tag, support, places)."""
 
     def __init__(self, keys: np.ndarray, figures: np.ndarray, conditions: list[str]) -> None:
         self.keys, self.figures, self.conditions = keys, figures, conditions
@@ -81,7 +81,7 @@ class Rules:
         ]
         return cls(rules[:, 0].copy(), rules[:, 1:4].astype(np.int32), conditions)
 
-    @cached_property
+    @shared_property
     def _table(self) -> KeyTable:
         return KeyTable(self.keys)
 
@@ -105,7 +105,7 @@ class Rules:
 def _condition(
     tokens: TaggerTokens, tags: np.ndarray, labels: Sequence[str], token: int, context: Template
 ) -> str:
-    """Such as `tag[0]=v word[-1]=的`. An empty value is the sentence's edge."""
+    """Spell a rule's condition, as `tag[0]=v word[-1]=的`. An empty value is the edge."""
     sentence = np.searchsorted(tokens.bounds, token, "right")
     parts = []
     for offset, column in context:

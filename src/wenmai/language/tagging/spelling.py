@@ -34,7 +34,7 @@ _FACTOR = 0x2545F4914F6CDD1D
 
 @inlined
 def _plain(packed: np.ndarray, code: int) -> np.int64:
-    """A folded character. All digits are one."""
+    """Return a folded character. All digits are one."""
     entry = np.int64(packed[min(np.uint64(code), np.uint64(len(packed) - 1))])
     return np.int64(_ZERO) if entry >> CLASS_SHIFT == DIGIT else entry & CODE_MASK
 
@@ -122,12 +122,12 @@ def _keys(
 
 
 def word_keys(codes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """The WORD column alone."""
+    """Return the WORD column alone."""
     return _keys(tables().packed, codes, starts, ends)
 
 
 def spelling_columns(tokens: TaggerTokens, spare: int = 0) -> np.ndarray:
-    """Columns × tokens, with `spare` more columns of zeros for the caller to fill."""
+    """Return columns × tokens, with `spare` more columns of zeros for the caller to fill."""
     columns = np.zeros((SPELLING_COLUMNS + spare, len(tokens.starts)), np.int64)
     _fill(tables().packed, tokens.codes, tokens.starts, tokens.ends, columns)
     return columns

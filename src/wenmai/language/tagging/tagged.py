@@ -21,7 +21,15 @@ _SAMPLE_LINES = 200
 def read_tagged(
     paths: str | Path | Sequence[str | Path], column: str = "upos", encoding: str | None = None
 ) -> list[Sentence]:
-    """The sentences of files, folders and archives. `column` chooses the tags of CoNLL-U."""
+    """Return the sentences of the files, folders and archives `paths`, as (word, tag) pairs.
+
+    `column` chooses the tags of CoNLL-U. `encoding` is detected by default.
+
+    Example:
+        >>> _ = Path("tagged.txt").write_text("tea/N cools/V")
+        >>> wenmai.language.tagging.read_tagged("tagged.txt")
+        [[('tea', 'N'), ('cools', 'V')]]
+    """
     require_choice("CoNLL-U tag column", column.lower(), COLUMNS)
     sentences = []
     for source in walk(paths, ReadLog()):
@@ -30,7 +38,7 @@ def read_tagged(
         if not any(tag for sentence in found for _, tag in sentence):
             raise WenmaiError(
                 f"{source.name} holds no tags. Give lines of word/TAG, or CoNLL-U with its "
-                f"{column.upper()} column filled; --label chooses between upos and xpos."
+                f"{column.upper()} column filled; `label=` chooses between upos and xpos."
             )
         sentences += found
     return sentences
@@ -76,7 +84,7 @@ def _joined(lines: list[str], name: str, separator: str) -> Iterator[Sentence]:
 
 
 def _without_brackets(sentence: Sentence) -> Sentence:
-    """The People's Daily corpus brackets compounds: `[中央/n 电视台/n]nt`."""
+    """Drop the brackets that the People's Daily corpus puts round `[中央/n 电视台/n]nt`."""
     opened = None
     for place, (word, tag) in enumerate(sentence):
         if len(word) > 1 and word[0] == "[":
@@ -93,7 +101,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _are_pairs(sample: list[str]) -> bool:
-    """Lines of two untagged words have neither short codes nor repeats in their second column."""
+    """Tell (word, tag) lines from two untagged words, by short codes or repeats in column two."""
     if any(len(_cells(line)) != 2 for line in sample):
         return False
     tags = [_cells(line)[1] for line in sample]

@@ -35,7 +35,7 @@ def _sentence_bounds(
 
 
 class TaggerTokens(NamedTuple):
-    """Token `t` is `codes[starts[t]:ends[t]]`. `bounds` divides the tokens into texts."""
+    """The tokens of texts, which `bounds` marks. Token `t` is `codes[starts[t]:ends[t]]`."""
 
     codes: np.ndarray
     starts: np.ndarray
@@ -51,7 +51,7 @@ class TaggerTokens(NamedTuple):
     def checked(
         cls, codes: np.ndarray, starts: np.ndarray, ends: np.ndarray, bounds: np.ndarray
     ) -> "TaggerTokens":
-        """Kernels trust these arrays, so a caller's are checked once."""
+        """Return a caller's arrays as tokens, checked once, since kernels trust them."""
         codes = np.ascontiguousarray(codes, np.uint32)
         starts, ends, bounds = (np.ascontiguousarray(a, np.int64) for a in (starts, ends, bounds))
         if len(starts) != len(ends) or ((starts < 0) | (starts > ends) | (ends > len(codes))).any():
@@ -65,13 +65,13 @@ class TaggerTokens(NamedTuple):
         return self._replace(bounds=_sentence_bounds(*self))
 
     def part(self, first: int, end: int) -> "TaggerTokens":
-        """Texts `first` up to `end`."""
+        """Return texts `first` up to `end`."""
         tokens = slice(self.bounds[first], self.bounds[end])
         bounds = self.bounds[first : end + 1] - self.bounds[first]
         return TaggerTokens(self.codes, self.starts[tokens], self.ends[tokens], bounds)
 
     def only(self, kept: np.ndarray) -> "TaggerTokens":
-        """The tokens in a mask. Texts are cut where one is left out, and none is empty."""
+        """Return the tokens in a mask. Texts are cut where one is left out, and none is empty."""
         cuts = np.union1d(self.bounds, np.flatnonzero(~kept))
         bounds = np.unique(bounds_of(kept)[cuts])
         return TaggerTokens(self.codes, self.starts[kept], self.ends[kept], bounds)
@@ -79,10 +79,9 @@ class TaggerTokens(NamedTuple):
     def labelled_by(
         self, predict: Callable[["TaggerTokens"], np.ndarray], size: int = _TOKENS_AT_ONCE
     ) -> np.ndarray:
-        """A label for each token, found for about `size` tokens at a time, on all cores."""
+        """Return each token's label, found for about `size` tokens at a time, on all cores."""
         tokens = self.in_sentences()
         if len(tokens.starts) <= size:
             return predict(tokens)
-        predict(tokens.part(0, 1))  # Builds the model's tables before threads race for them.
         parts = (tokens.part(*texts) for texts in batches(tokens.bounds, size))
         return np.concatenate(list(map_threads(predict, parts)))
