@@ -69,8 +69,8 @@ def lemmatize(forms: Iterable[str], tags: Iterable[int | str] | np.ndarray) -> l
     """Return the lemmas of `forms`, given `tags` by name or by place in UPOS. Pass a pair once.
 
     Example:
-        >>> wenmai.language.english.lemmatize(["leaves", "leaves"], ["NOUN", "VERB"])
-        ['leaf', 'leave']
+        >>> wenmai.language.english.lemmatize(["meeting", "meeting"], ["NOUN", "VERB"])
+        ['meeting', 'meet']
     """
     given = tags.tolist() if isinstance(tags, np.ndarray) else tags
     forms, numbers = list(forms), [_number(t) if isinstance(t, str) else t for t in given]
