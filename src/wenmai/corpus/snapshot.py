@@ -95,8 +95,9 @@ class Snapshot:
             columns, analyses = workbench_annotations(self.folder, self.shards)
         else:
             columns, analyses = open_annotations(self.folder / DATA, catalogue)
-        self.catalogue, self.stored_columns, self.analyses = catalogue, columns, analyses
-        self._columns = {}
+        # In this order, so that a thread that is reading caches nothing outdated.
+        self.stored_columns, self.analyses = columns, analyses
+        self._columns, self.catalogue = {}, catalogue
 
     def refresh(self) -> bool:
         """Take up the latest columns and analyses. Return False if documents or words changed."""
@@ -161,13 +162,14 @@ class Snapshot:
 
     def column(self, name: str) -> Column:
         """Return a column. A file's column fills the blanks of a stored one of the same name."""
-        if name not in self._columns:
+        known = self._columns
+        if name not in known:
             found = self.column_name(name)
             column = Column.joined([self._part(shard, found) for shard in self.shards])
             if stored := self.stored_columns.get(found):
                 column = stored.column.over(column)
-            self._columns[name] = column
-        return self._columns[name]
+            known[name] = column
+        return known[name]
 
     @staticmethod
     def _part(shard: Shard, name: str) -> Column:
