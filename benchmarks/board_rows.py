@@ -12,7 +12,6 @@ from benchmarks.board_peers import WORD, build_index, lines
 from wenmai import Corpus, academic, crf, language, lm, mining, places, references, speech, stance
 from wenmai.files.queries import read_queries
 from wenmai.language.tagging import read_tagged
-from wenmai.places.addresses.table import read_addresses
 from wenmai.report.methods import methods_note
 
 
@@ -150,7 +149,7 @@ EXTRACTION = [
     Row("train places", "pages --names shops.txt -o out", "pages", "html",
         lambda: places.train_places("pages", "shops.txt")),
     Row("addresses", "addresses.txt", "addresses", "read addresses.txt",
-        lambda: places.parse_addresses(read_addresses("addresses.txt"))),
+        lambda: places.parse_addresses("addresses.txt")),
     Row("references", "citations.txt --lines", "citations", "references",
         lambda: references.extract(["citations.txt"], lines=True)),
     Row("train references", "citations.xml -o out", "labelled_citations", "train_references",

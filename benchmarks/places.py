@@ -11,19 +11,17 @@ from random import Random
 import lxml.html
 
 from benchmarks.common import WENMAI, process_cost, records_of, run_parts, seconds, show
+from wenmai import open_source
 from wenmai.files.log import ReadLog
-from wenmai.files.options import ReadOptions
 from wenmai.places import (
     Address,
     NameModel,
-    find_addresses,
     find_places,
     parse_address,
     train_places,
 )
-from wenmai.places.names.features import Lines
 from wenmai.places.names.labelling import NameList
-from wenmai.places.pages.inputs import open_page, saved_items
+from wenmai.places.pages.inputs import open_pages, page_inputs
 from wenmai.places.scoring import is_right, judge, overall_scores, read_labels
 from wenmai.text.characters import fold
 from wenmai.text.codes import to_codes
@@ -48,8 +46,9 @@ def records(data, *names):
 
 
 def real_pages(data):
-    items = saved_items(data / "places" / "pages.tar.gz", ReadOptions(), ReadLog())
-    return {"/".join(item.source.split("/")[-2:]): open_page(item, None) for item in items}
+    items = page_inputs(open_source(data / "places" / "pages.tar.gz"), ReadLog())
+    pages = (page for _, page in open_pages(list(items), None, ReadLog()))
+    return {"/".join(page.document.source.split("/")[-2:]): page for page in pages}
 
 
 def label_groups(data):
@@ -118,11 +117,6 @@ def pairing(data):
             )
 
 
-def names_in(model, text):
-    found = model.find(Lines(text, [len(text)], [one[:2] for one in find_addresses(text)]))
-    return [text[start:end] for start, end in zip(found.starts, found.ends, strict=True)]
-
-
 def names(data):
     from recipes import places as recipe
 
@@ -132,7 +126,7 @@ def names(data):
         map(fold, writer.formal)
     )
     texts = {name: f"{page.title}\n{page.text}\n" for name, page in real_pages(data).items()}
-    found = {name: names_in(NameModel.load(), text) for name, text in texts.items()}
+    found = dict(zip(texts, NameModel().predict(texts.values()), strict=True))
     for group, labels in label_groups(data).items():
         verdicts = {}
         for page in labels:
@@ -169,7 +163,7 @@ def partial(data):
         scores = []
         for is_partial in (True, False):
             model = train_places(folder, listed, partial_labels=is_partial)
-            found = set(names_in(model, "".join(f"{shop['name']}\n" for shop in shops[2000:])))
+            found = set(model.predict(["\n".join(shop["name"] for shop in shops[2000:])])[0])
             scores.append(sum(shop["name"] in found for shop in shops[2000:]) / 10)
     show(
         "new names found, trained with half the list",

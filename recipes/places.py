@@ -13,11 +13,11 @@ from recipes import place_contexts as contexts
 from recipes.addresses import shippable_records
 from recipes.place_names import Inventor
 from wenmai.crf.online import Training
-from wenmai.files.models import SHIPPED
+from wenmai.files.models import SHIPPED, save_stored
 from wenmai.places.addresses.finder import shipped_finder
 from wenmai.places.names.features import PART_OF_SPEECH, TO_LANDMARK, Features, Lines, role_lexicon
 from wenmai.places.names.labelling import NameList, allowed_labels, doubtful_tokens
-from wenmai.places.names.model import NameModel, blank_crf
+from wenmai.places.names.tagger import KIND, VERSION, NameTagger, blank_crf
 from wenmai.places.names.vocabulary import LANDMARKS
 from wenmai.strings.lexicon import Lexicon
 from wenmai.text.characters import fold
@@ -207,7 +207,7 @@ def train(writer, words):
     allowed = allowed_labels(tokens, *np.array(writer.spans["name"]).T, unsure)
     training = Training(epochs=4, rate=0.06, dropout=0.5)
     crf = blank_crf().trained(tokens.columns, tokens.bounds, allowed, training)
-    return NameModel(crf.pruned(most=FEATURES), features)
+    return NameTagger(crf.pruned(most=FEATURES), features)
 
 
 def main():
@@ -215,7 +215,7 @@ def main():
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
     parser.add_argument("-o", "--output", type=Path, default=SHIPPED / "places.safetensors")
     options = parser.parse_args()
-    train(*write_pages(options.data, PAGES)).save(options.output)
+    save_stored(options.output, KIND, VERSION, train(*write_pages(options.data, PAGES)).stored())
 
 
 if __name__ == "__main__":

@@ -36,6 +36,7 @@ def test_a_redirected_table_is_whole(capsys):
 
 def test_a_table_is_short_and_cannot_drive_the_terminal(capsys, monkeypatch):
     monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setattr("wenmai.progress.note", print)
     write_table(pd.concat([ROWS] * 100))
     shown = capsys.readouterr().out
     assert "\x1b" not in shown

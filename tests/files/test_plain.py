@@ -37,7 +37,7 @@ def test_a_named_encoding_is_used_or_refused():
 
 def test_a_damaged_character_never_turns_a_file_into_gibberish():
     half = "今天天气很好，我们去公园散步。".encode("gb18030")
-    with pytest.raises(WenmaiError, match="--encoding"):
+    with pytest.raises(WenmaiError, match="`encoding=`"):
         decode(half + b"\xff" + half, "file")
     assert decode(half + b"\xff" + half, "file", "gb18030").count("公园") == 2
 

@@ -4,6 +4,7 @@ import pytest
 import xlsxwriter
 
 from wenmai.errors import WenmaiError
+from wenmai.files import processes
 from wenmai.files.formats import parallel
 from wenmai.files.read import ReadLog, read_documents
 
@@ -38,7 +39,7 @@ def test_the_only_column_of_prose_is_the_text(write, read, header):
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        (f"content,comment\n{PROSE},{PROSE}\n", {}, "--text.*content, comment"),
+        (f"content,comment\n{PROSE},{PROSE}\n", {}, "`text=`.*content, comment"),
         (f"text\n{PROSE}\n", {"text": "body"}, "no column 'body'"),
         (f"text,date\n{PROSE},01/02/2024\n", {}, "date_order="),
         (f"text,when\n{PROSE},soon\n", {"date": "when"}, "not a possible date"),
@@ -66,7 +67,7 @@ def test_every_row_is_accounted_for(write, read, log):
     documents = read(write("a.csv", "id,text,title,date\n" + rows))
     assert [(d.id, d.text) for d in documents] == [("1", "好"), ("1", ""), ("3", "Own title")]
     assert documents[0].metadata == {"date_as_written": "2024-02-30"}
-    assert (log.rows_read, log.documents, log.rows_skipped) == (5, 3, 2)
+    assert (log.rows_read, log.documents, sum(len(s.rows) for s in log.skipped)) == (5, 3, 2)
     assert "line 2: '2024-02-30' is not a possible date" in " ".join(log.summary())
 
 
@@ -153,9 +154,9 @@ def test_workers_give_the_same_documents_and_log(write, tmp_path, monkeypatch):
         suffix = "txt" if number == 20 else "xml"
         write(f"{number}.{suffix}", "<broken" if number == 7 else f"<p>Text {number}</p>")
     alone, spread = ReadLog(), ReadLog()
-    monkeypatch.setattr(parallel, "core_count", lambda: 1)
+    monkeypatch.setattr(processes, "core_count", lambda: 1)
     expected = list(read_documents(tmp_path, log=alone))
-    monkeypatch.setattr(parallel, "core_count", lambda: 2)
+    monkeypatch.setattr(processes, "core_count", lambda: 2)
     monkeypatch.setattr(parallel, "SECONDS_ALONE", 0)
     assert list(read_documents(tmp_path, log=spread)) == expected
     assert spread == alone

@@ -63,7 +63,7 @@ def test_a_database_with_other_tables_is_not_replaced(run, pages, tmp_path):
     before = file.read_bytes()
     assert "would be lost" in run("places", pages, "-o", file).stderr
     assert file.read_bytes() == before
-    assert "-o FILE" in run("places", pages, "--format", "sqlite").stderr
+    assert "--output FILE" in run("places", pages, "--format", "sqlite").stderr
 
 
 @pytest.mark.parametrize("output", ["out.sqlite", "out.xlsx", "out.csv"])

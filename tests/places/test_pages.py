@@ -11,6 +11,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from wenmai import WenmaiError
+from wenmai.files.document import Document
 from wenmai.files.markup import parse_html
 from wenmai.places import batches, find_places
 from wenmai.places.pages import outline
@@ -21,7 +22,7 @@ SHOP = f"<html><body><h1>松濤咖啡館</h1><p>地址：{ADDRESS}</p></body></h
 
 
 def page_of(html):
-    return Page.of_html(parse_html(html, "page"), "page", "page")
+    return Page(Document("page", ""), outline.html_outline(parse_html(html, "page")))
 
 
 def test_lines_pieces_and_flags():
@@ -33,7 +34,10 @@ def test_lines_pieces_and_flags():
     assert page.text == "甲乙 & <丙>\n𠮷 \t丁\n戊\n己"
     assert [bool(flags & outline.HEADING) for flags in page.flags] == [1, 0, 0, 0, 0]
     assert [bool(flags & outline.FOOTER) for flags in page.flags] == [0, 0, 0, 1, 1]
-    assert [page.link(piece) for piece in (1, 2)] == ["", "https://a.example/?x=1&y=2"]
+    assert [page.link_at(page.text.index(piece)) for piece in "𠮷丁"] == [
+        "",
+        "https://a.example/?x=1&y=2",
+    ]
 
 
 TAGS = [
@@ -52,8 +56,8 @@ MARKUP = st.lists(st.sampled_from(TAGS) | st.text("甲𠮷é<>&\"' \r", max_size
 
 @given(MARKUP)
 def test_the_text_is_lxmls(parts):
-    root = parse_html("<body>起" + "".join(parts), "page")
-    ours = Page.of_html(root, "page", "page").text
+    html = "<body>起" + "".join(parts)
+    root, ours = parse_html(html, "page"), page_of(html).text
     assert "".join(ours.split()) == "".join(root.text_content().split())
 
 
@@ -125,7 +129,7 @@ def test_faulty_files_are_listed_in_a_folder_and_refused_alone(run, tmp_path):
 
 
 def test_an_empty_folder_is_an_error_and_a_page_without_addresses_is_not(tmp_path):
-    with pytest.raises(WenmaiError, match="No pages"):
+    with pytest.raises(WenmaiError, match="No documents"):
         find_places(tmp_path)
     (tmp_path / "a.txt").write_text("沿國道1號南下", "utf-8")
     (tmp_path / "b.txt").write_text("")
@@ -180,9 +184,6 @@ def test_options_choose_a_tables_columns(run, rows, tmp_path):
         ("p7", ADDRESS)
     ]
     assert rows("places", file, "--id", "none")[0]["id"] == "posts.csv:1"
-    assert "does not apply" in run("places", file, "--label", "id").stderr
-    for command in (["places"], ["train", "places"]):
-        assert "--label" not in run(*command, "--help").stdout
 
 
 def test_each_folder_is_a_site_however_its_pages_are_named(tmp_path):

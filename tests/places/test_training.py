@@ -8,15 +8,14 @@ from wenmai import WenmaiError
 from wenmai.places import NameModel, train_places
 from wenmai.places.names.features import Lines
 from wenmai.places.names.labelling import NameList, allowed_labels, doubtful_tokens
-from wenmai.places.names.model import LABELS
+from wenmai.places.names.tagger import LABELS
 from wenmai.places.scoring import is_right
 
 NAMES = ["".join(parts) for parts in product("青松海禾晨星", "田濤風光", ("釀造社", "修理鋪"))]
 
 
 def names_in(model, text):
-    found = model.find(Lines(f"{text}\n", [len(text) + 1], []))
-    return [text[start:end] for start, end in zip(found.starts, found.ends, strict=True)]
+    return model.predict([text])[0]
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +32,7 @@ def pages(tmp_path_factory):
 
 def test_all_names_are_labelled_and_unlisted_ones_are_left_open():
     text = "吃完松涛面馆去Barber和青禾書店，真好\n"
-    tokens = NameModel.load().features.tokens(Lines(text, [len(text)], []))
+    tokens = NameModel().features.tokens(Lines(text, [len(text)], []))
     found = NameList(["松濤", "松濤麵館", "BAR"]).find(text)
     allowed = allowed_labels(tokens, found.starts, found.ends, doubtful_tokens(tokens))
     labels = {
@@ -79,7 +78,7 @@ def test_a_list_that_labels_nothing_is_an_error(pages, names, message):
 
 
 def test_the_shipped_model_finds_informal_names_in_either_script():
-    model = NameModel.load()
+    model = NameModel()
     assert names_in(model, "我們昨天住在山嵐小棧，早上去吃阿春鹹粥。") == ["山嵐小棧", "阿春鹹粥"]
     assert names_in(model, "我们昨天住在山岚小栈，早上去吃阿春咸粥。") == ["山岚小栈", "阿春咸粥"]
     assert names_in(model, "隱私權政策") == names_in(model, "") == []

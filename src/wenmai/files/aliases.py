@@ -6,24 +6,13 @@ from pathlib import Path
 from wenmai.errors import WenmaiError
 from wenmai.files.lists import COMMENT
 from wenmai.files.plain import read_lines
-from wenmai.files.tables import SUFFIXES, read_table
-from wenmai.files.walk import suffix_of
+from wenmai.files.tables import is_table, read_table
 
-_ALIAS_HEADERS = ("alias", "aliases", "variant", "variants", "synonym", "synonyms", "from",
-                  "別名", "别名", "別稱", "别称", "同義詞", "同义词", "綽號", "绰号")  # fmt: skip
-_WORD_HEADERS = (
-    "word",
-    "target",
-    "canonical",
-    "name",
-    "term",
-    "to",
-    "詞",
-    "词",
-    "本名",
-    "名稱",
-    "名称",
-)
+_ALIAS_HEADERS = (
+    "alias aliases variant variants synonym synonyms from 別名 别名 別稱 别称 "
+    "同義詞 同义词 綽號 绰号"
+).split()
+_WORD_HEADERS = "word target canonical name term to 詞 词 本名 名稱 名称".split()
 _ARROW = re.compile(r"\s*(?:=>|-+>|→|[=＝]+|[:：](?!\d))\s*")
 _TAB = re.compile(r"\s*\t\s*")
 _COMMA = re.compile(r"\s*[\t,，;；、|]\s*")
@@ -39,7 +28,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _rows(path: str | Path) -> list[list[str]]:
-    if suffix_of(str(path)) in SUFFIXES:
+    if is_table(path):
         table = read_table(path, header=False)
         return [[c.strip() for c in cells] for cells in zip(*table.columns.values(), strict=True)]
     return [_cells(line.replace("\ufeff", "").strip()) for line in read_lines(path)]
@@ -50,7 +39,7 @@ def _names(cell: str) -> list[str]:
 
 
 def read_aliases(path: str | Path) -> dict[str, str]:
-    """A row is one or more aliases, then the word that they count as: `韓導, 韓總 = 韓國瑜`.
+    """Return the word that each alias counts as, from rows such as `韓導, 韓總 = 韓國瑜`.
 
     A file with a row such as `韓國瑜 = 韓導, 韓總` has the word first throughout. A table with a
     header, such as `word,alias`, may have its columns in any order.
@@ -86,7 +75,7 @@ def _is_alias_header(cell: str) -> bool:
 def _named_columns(
     header: list[str], rows: list[tuple[int, list[str]]], path: str | Path
 ) -> list[tuple[int, list[str]]]:
-    """Each row as its aliases and its word, without other named columns, such as notes."""
+    """Return each row as its aliases and its word, without other named columns, such as notes."""
     others = [n for n, name in enumerate(header) if name and not _is_alias_header(name)]
     if not others:
         return rows

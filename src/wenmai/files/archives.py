@@ -16,8 +16,6 @@ from wenmai.files.corpus_folder import CATALOGUE
 from wenmai.files.plain import decode, gunzip, read_limited
 from wenmai.files.refusals import UnreadableError, require_size
 
-# A folder that holds this file is a corpus, not text to read.
-
 _UTF8_NAME = 0x800
 _ENCRYPTED = 0x1
 _DAMAGE = (
@@ -36,7 +34,7 @@ _Member = tuple[str, Callable[[], bytes]]
 
 @contextmanager
 def unpacking(name: str, what: str) -> Iterator[None]:
-    """Turns the many ways in which opening and unpacking fail into one."""
+    """Turn the many ways in which opening and unpacking fail into one error."""
     try:
         yield
     except WenmaiError:
@@ -48,19 +46,19 @@ def unpacking(name: str, what: str) -> Iterator[None]:
 
 
 def natural_order(name: str) -> tuple[list[str], str]:
-    """Sorts 2.txt before 10.txt."""
+    """Return a key that sorts 2.txt before 10.txt."""
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)], name
 
 
 def members(stream: io.BufferedIOBase, name: str) -> Iterator[_Member]:
-    """Each file's path, and a call that loads it."""
+    """Yield each file's path, and a call that loads it."""
     is_zip = stream.read(2) == b"PK"
     stream.seek(0)
     return (_zip_members if is_zip else _tar_members)(stream, name)
 
 
 def is_archive(data: bytes) -> bool:
-    """Word and Excel files are zips too, but are documents."""
+    """Return whether it is a zip or a tar. Word and Excel files are zips too, but do not count."""
     if data.startswith(b"PK\x03\x04"):
         return "[Content_Types].xml" not in zipfile.ZipFile(io.BytesIO(data)).namelist()
     return data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:257]
@@ -94,7 +92,7 @@ def _zip_members(stream: io.BufferedIOBase, name: str) -> Iterator[_Member]:
 
 
 def _tar_members(stream: io.BufferedIOBase, name: str) -> Iterator[_Member]:
-    """In the archive's own order, since a compressed tar can only be read forwards."""
+    """Yield the files in the archive's order, since a compressed tar is only read forwards."""
     with tarfile.open(fileobj=stream, mode="r:*", errors="backslashreplace") as archive:
 
         def load(entry: tarfile.TarInfo) -> bytes:

@@ -25,7 +25,7 @@ def sync_folder(folder: Path) -> None:
 
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
-    """Yields a path to write to, which takes the place of `path` if the block succeeds."""
+    """Yield a path to write to, which takes the place of `path` if the block succeeds."""
     target = Path(path)
     if target.is_dir():
         raise WenmaiError(f"{path} is a folder. Name a file to write.")

@@ -10,7 +10,7 @@ from wenmai.files.refusals import UnreadableError
 
 
 class Token(NamedTuple):
-    """The ten columns, as written: `_` is an empty one."""
+    """A token has the ten columns as they are written, where `_` is an empty one."""
 
     id: str
     form: str
@@ -37,7 +37,7 @@ class ConlluSentence:
 
     @property
     def tokens(self) -> list[Token]:
-        """The syntactic words."""
+        """The syntactic words are the rows with a whole number."""
         return [row for row in self.rows if row.id.isdigit()]
 
     @property
@@ -46,7 +46,7 @@ class ConlluSentence:
 
     @property
     def text(self) -> str:
-        """As its comment gives it, or else put together from the forms."""
+        """The text is as its comment gives it, or else put together from the forms."""
         if self.comments.get("text"):
             return self.comments["text"]
         pieces = []

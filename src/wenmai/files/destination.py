@@ -17,7 +17,7 @@ def format_for(path: str | Path | None, form: str | None) -> str:
 
 @contextmanager
 def text_output(path: str | Path | None, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """Standard output, or a file that appears only when it is whole."""
+    """Yield standard output, or a file that appears only when it is whole."""
     if path is None or str(path) == "-":
         yield sys.stdout
         return

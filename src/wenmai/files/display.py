@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from rich.cells import cell_len, set_cell_size
 
-_SHOWN_ROWS = 50
+SHOWN_ROWS = 50
 _NARROWEST = 12
 _GAP = "  "
 # Control characters in a document could otherwise drive the terminal.
@@ -36,8 +36,8 @@ def _fit(text: str, width: int, right: bool) -> str:
 
 
 def render(rows: pd.DataFrame, shorten: bool) -> str:
-    """With `shorten`, only the first rows, cut to the terminal's width."""
-    shown = rows.head(_SHOWN_ROWS) if shorten else rows
+    """Return the aligned text, with `shorten` only the first rows, cut to the terminal's width."""
+    shown = rows.head(SHOWN_ROWS) if shorten else rows
     columns = [[_text(name), *map(_text, column.tolist())] for name, column in shown.items()]
     widths = [max(map(cell_len, column)) for column in columns]
     if shorten and widths:
@@ -51,6 +51,4 @@ def render(rows: pd.DataFrame, shorten: bool) -> str:
     lines = [
         _GAP.join(map(_fit, cells, widths, right)).rstrip() for cells in zip(*columns, strict=True)
     ]
-    if len(shown) < len(rows):
-        lines.append(f"… {len(rows):,} rows in all. --format csv, or -o FILE, gives every one.")
     return "\n".join(lines) + "\n"

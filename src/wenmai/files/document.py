@@ -7,7 +7,7 @@ from wenmai.text.spans import Span
 
 @dataclass(slots=True)
 class Document:
-    """A file, or one row, record or line of it.
+    """A document is a file, or one row, record or line of it.
 
     `source` is the file's path relative to the input that named it, and `origin` its absolute
     path; both go on into an archive. `id` is the source for a whole file. A row's id is its own
@@ -26,3 +26,7 @@ class Document:
     label: str | None = None
     metadata: dict[str, str] = field(default_factory=dict)
     spans: list[Span] = field(default_factory=list)
+
+    def value_of(self, names: tuple[str, ...]) -> str:
+        """Return the metadata under the first of its columns that has one of these names."""
+        return next((value for name, value in self.metadata.items() if name.lower() in names), "")

@@ -7,8 +7,7 @@ from pathlib import Path
 from wenmai import progress
 from wenmai.errors import WenmaiError
 from wenmai.files.plain import decode, read_bytes, split_lines
-from wenmai.files.tables import SUFFIXES, column_key, read_tables
-from wenmai.files.walk import suffix_of
+from wenmai.files.tables import column_key, is_table, read_tables
 
 _HEADERS = (
     "word words term terms keyword keywords name names entry stopword stopwords phrase query text "
@@ -31,16 +30,18 @@ _CHINESE_WORDS = re.compile(r"[\u3400-\u9fff]+(?: [\u3400-\u9fff]+){2,}")
 def read_list(
     path: str | Path, encoding: str | None = None, columns: Iterable[str] = ()
 ) -> list[str]:
-    """Entries in order, repeats included, without blanks or spaces at their ends.
+    """Return the entries in order, repeats included, without blanks or spaces at their ends.
 
     A text file has one a line. Of a table it is the column that `columns` or a usual header
     (word, name, 詞彙...) names, or else the first column, from its first row on.
     """
     data, name = read_bytes(path), str(path)
-    if suffix_of(name) in SUFFIXES:
-        entries = _column(data, name, encoding, [*columns, *_HEADERS.split()])
-    else:
-        entries = split_lines(decode(data, name, encoding))
+    if is_table(path):
+        return _trimmed(_column(data, name, encoding, [*columns, *_HEADERS.split()]))
+    return _trimmed(split_lines(decode(data, name, encoding)))
+
+
+def _trimmed(entries: list[str]) -> list[str]:
     return [entry for written in entries if (entry := written.replace("\ufeff", "").strip())]
 
 
@@ -63,22 +64,31 @@ def _column(data: bytes, name: str, encoding: str | None, headers: list[str]) ->
 
 
 def read_words(path: str | Path, encoding: str | None = None) -> list[str]:
-    """Distinct words from a plain list or a jieba dictionary (`word [frequency] [tag]`).
+    """Return the distinct words of a plain list or a jieba dictionary (`word [frequency] [tag]`).
 
     `小確幸 5 n` is the word 小確幸, but `Switch 2` is a word as it stands, and so is `台北 101` in
     a file that is not plainly a dictionary. Whatever follows a tab is dropped.
     """
-    lines = [" ".join(line.partition("\t")[0].split()) for line in read_list(path, encoding)]
+    return _words(read_list(path, encoding), path, is_column=is_table(path))
+
+
+def words_in(text: str, name: str) -> list[str]:
+    """Return what `read_words` gives for a text file with this text. Notes call it `name`."""
+    return _words(_trimmed(split_lines(text)), name, is_column=False)
+
+
+def _words(entries: list[str], path: str | Path, is_column: bool) -> list[str]:
+    lines = [" ".join(entry.partition("\t")[0].split()) for entry in entries]
     lines = [line for line in lines if not COMMENT.match(line)]
     if len(lines) > 1 and all(map(_BULLET.match, lines)):
         lines = [_BULLET.sub("", line, count=1) for line in lines]
-    if suffix_of(str(path)) not in SUFFIXES:
+    if not is_column:
         lines = [entry for line in lines for entry in _across(line, is_alone=len(lines) == 1)]
     return list(dict.fromkeys(_without_frequencies(lines, path)))
 
 
 def _across(line: str, is_alone: bool) -> list[str]:
-    """The words of a line. One comma among other lines is a phrase's own: `Smith, John`."""
+    """Return a line's words. One comma among other lines is a phrase's own: `Smith, John`."""
     if row := _JIEBA_ROW.fullmatch(line):
         return [" ".join(row.groups())]
     if _CHINESE_WORDS.fullmatch(line):
@@ -90,7 +100,7 @@ def _across(line: str, is_alone: bool) -> list[str]:
 
 
 def _without_frequencies(entries: list[str], path: str | Path) -> list[str]:
-    """`雲端 30` and `台北 101` look alike, so the file's other lines decide."""
+    """Return the bare words. `雲端 30` and `台北 101` look alike, so the other lines decide."""
     tags = set(_JIEBA_TAGS.split())
     parsed = [_jieba_parts(entry, tags) for entry in entries]
     chinese = [parts for parts in parsed if not parts[0][-1].isascii()]

@@ -8,7 +8,7 @@ _EXAMPLES = 3
 
 @dataclass(slots=True)
 class FileRecord:
-    """How one file, or one sheet, was read. `used` maps text, id, date... to their columns."""
+    """A record says how a file or a sheet was read. `used` maps text, id, date... to columns."""
 
     source: str
     format: str
@@ -33,7 +33,7 @@ class FileRecord:
 
 @dataclass(slots=True)
 class Skip:
-    """A file that was left out or, with `rows`, those of its rows (by line or record number)."""
+    """A whole file was left out or, with `rows`, those of its rows (by line or record number)."""
 
     source: str
     cause: str
@@ -60,14 +60,6 @@ class ReadLog:
     def documents(self) -> int:
         return sum(record.documents for record in self.files)
 
-    @property
-    def files_skipped(self) -> int:
-        return sum(not skip.rows for skip in self.skipped)
-
-    @property
-    def rows_skipped(self) -> int:
-        return sum(len(skip.rows) for skip in self.skipped)
-
     def skip_file(self, source: str, cause: str) -> None:
         self.skipped.append(Skip(source, cause))
 
@@ -75,19 +67,28 @@ class ReadLog:
         if rows:
             self.skipped.append(Skip(source, cause, rows))
 
+    def add(self, record: FileRecord) -> None:
+        """Enter a file. The pages of a web archive come one by one, and are counted together."""
+        if record.format == "WARC" and self.files and self.files[-1].source == record.source:
+            self.files[-1].rows += record.rows
+            self.files[-1].documents += record.documents
+        else:
+            self.files.append(record)
+
     def extend(self, other: "ReadLog") -> None:
-        self.files += other.files
+        for record in other.files:
+            self.add(record)
         self.skipped += other.skipped
         self.notes += other.notes
 
     def summary(self) -> list[str]:
-        """Short lines for a user: the counts, then `warnings`."""
+        """Return short lines for a user: the counts, then `warnings`."""
         rows = f" and {_counted(self.rows_read, 'row')}" if self.rows_read else ""
         files, documents = _counted(self.files_read, "file"), _counted(self.documents, "document")
         return [f"Read {files}{rows}: {documents}.", *self.warnings()]
 
     def warnings(self, most_notes: int = 10) -> list[str]:
-        """A line for each cause of skipping, then the first notes."""
+        """Return a line for each cause of skipping, then the first notes."""
         groups: dict[tuple[str, bool], list[Skip]] = {}
         for skip in self.skipped:
             groups.setdefault((skip.cause, bool(skip.rows)), []).append(skip)
@@ -107,12 +108,11 @@ class ReadLog:
         return lines
 
     def details(self) -> list[str]:
-        """A line for each file: its format, encoding, columns and dates."""
+        """Return a line for each file: its format, encoding, columns and dates."""
         return [record.describe() for record in self.files]
 
     def to_json(self) -> dict[str, Any]:
-        counts = ("files_read", "rows_read", "documents", "files_skipped", "rows_skipped")
-        return {name: getattr(self, name) for name in counts} | asdict(self)
+        return asdict(self)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "ReadLog":

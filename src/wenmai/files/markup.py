@@ -6,14 +6,16 @@ from typing import TypeAlias
 from lxml import etree, html
 
 from wenmai.files import refusals
-from wenmai.files.plain import decode
+from wenmai.files.plain import decode, decode_with_encoding
 from wenmai.files.refusals import UnreadableError, require_size
 
 Element: TypeAlias = etree._Element
+_DATE_FIELDS = ("citation_publication_date", "citation_date", "article:published_time",
+                "datepublished", "pubdate", "publishdate", "dc.date", "date")  # fmt: skip
 
 
 def parse_xml(data: bytes, name: str, encoding: str | None = None) -> Element:
-    """The root, without comments. Entities that HTML knows, such as `&eacute;`, are spelt out."""
+    """Return the root, without comments. HTML's entities, such as `&eacute;`, are spelt out."""
     require_size(name, len(data), refusals.MAX_MARKUP_BYTES)
     declares = b"encoding" in data[:100].partition(b"?>")[0] and b"<?xml" in data[:100]
     if encoding or not declares:
@@ -49,15 +51,21 @@ def _spell_out_entities(root: Element) -> None:
 
 
 def parse_html(data: bytes | str, name: str, encoding: str | None = None) -> html.HtmlElement:
-    """The whole page's `html` element, without comments."""
+    """Return the whole page's `html` element, without comments."""
     require_size(name, len(data), refusals.MAX_MARKUP_BYTES)
-    text = data if isinstance(data, str) else decode(data, name, encoding)
+    # lxml is given UTF-8, whatever the page declares. Most pages are in it already.
+    if isinstance(data, bytes):
+        text, found = decode_with_encoding(data, name, encoding)
+        data = data if found == "utf-8" and not encoding else text
+    markup = data if isinstance(data, bytes) else data.encode(errors="replace")
     # Old pages leave hundreds of tags open; `huge_tree` raises the depth from 256 to 2,048.
-    parser = html.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
+    # lxml.html's own parser would choose each element's class in Python, which slows every walk.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(html.HtmlElement))
     try:
-        root = html.document_fromstring(text.encode(errors="replace"), parser)
+        root = html.document_fromstring(markup, parser)
     except etree.LxmlError as error:
         raise UnreadableError(name, "it has no text") from error
     if any("depth" in entry.message for entry in parser.error_log):
@@ -65,6 +73,20 @@ def parse_html(data: bytes | str, name: str, encoding: str | None = None) -> htm
     return root
 
 
+def meta_fields(root: Element) -> dict[str, str]:
+    """Return what a page's `meta` elements say, by their names in lower case."""
+    return {
+        (meta.get("name") or meta.get("property") or meta.get("itemprop") or "").lower(): content
+        for meta in root.iter("meta")
+        if (content := meta.get("content"))
+    }
+
+
+def published_date(fields: dict[str, str]) -> str:
+    """Return the date of publication among a page's `meta_fields`, as it is written."""
+    return next(filter(None, map(fields.get, _DATE_FIELDS)), "")
+
+
 def local_name(element: Element) -> str:
-    """The tag without its namespace."""
+    """Return the tag without its namespace."""
     return element.tag.rpartition("}")[2]

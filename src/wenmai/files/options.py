@@ -16,7 +16,8 @@ class ReadOptions:
 
     `lines` makes each line of a text file a document. `metadata` is a table with a row for each
     file or id. `keep_empty` also gives the rows and lines that have no text, for results that
-    must line up with the input.
+    must line up with the input. Without `needs_text`, a table may have no column of text, for
+    work that searches a row's metadata too.
     """
 
     text: str | None = None
@@ -30,6 +31,7 @@ class ReadOptions:
     sheet: str | None = None
     metadata: str | Path | None = None
     keep_empty: bool = False
+    needs_text: bool = True
 
     def __post_init__(self) -> None:
         if self.date_order is not None:

@@ -11,10 +11,11 @@ from typing import Any, TextIO
 import numpy as np
 import pandas as pd
 
+from wenmai import progress
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.files.atomic import replacing
 from wenmai.files.destination import format_for, text_output
-from wenmai.files.display import render
+from wenmai.files.display import SHOWN_ROWS, render
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _EXCEL_ROWS = 1_048_575
@@ -30,7 +31,7 @@ _to_json = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
 
 
 def _values(column: pd.Series) -> list[Any]:
-    """Python values, with None for whatever is missing or infinite."""
+    """Return Python values, with None for whatever is missing or infinite."""
     values = column.to_numpy(object, copy=True)
     absent = column.isna() | (np.isinf(column) if column.dtype.kind == "f" else False)
     values[absent.to_numpy()] = None
@@ -40,7 +41,7 @@ def _values(column: pd.Series) -> list[Any]:
 def _records(
     rows: pd.DataFrame, cells: Callable[[pd.Series], list[Any]] = _values
 ) -> Iterator[tuple[Any, ...]]:
-    """Cells are made a column at a time, so that a column of numbers needs no look at each."""
+    """Yield the rows. Cells are made by column, so that numbers need no look at each."""
     for first in range(0, len(rows), _ROWS_AT_ONCE):
         part = rows.iloc[first : first + _ROWS_AT_ONCE]
         yield from zip(*(cells(column) for _, column in part.items()), strict=True)
@@ -51,7 +52,7 @@ def _cell(value: Any) -> Any:
 
 
 def _csv_cell(value: Any) -> Any:
-    """Spreadsheets run a cell that starts like a formula. An apostrophe keeps it text."""
+    """Return a cell, after an apostrophe if a spreadsheet would run it as a formula."""
     if isinstance(value, str):
         return "'" + value if value.startswith(_FORMULA_STARTS) else value
     return _cell(value)
@@ -91,7 +92,7 @@ def _write_csv(rows: pd.DataFrame, stream: TextIO, separator: str) -> None:
 def _write_excel(rows: pd.DataFrame, path: Path) -> None:
     import xlsxwriter
 
-    advice = "Use --format csv or jsonl."
+    advice = 'Use `form="csv"` or `form="jsonl"`.'
     if len(rows) > _EXCEL_ROWS:
         raise WenmaiError(f"Excel holds {_EXCEL_ROWS:,} rows, not {len(rows):,}. {advice}")
     options = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
@@ -119,7 +120,7 @@ def write_table(
     require_choice("format", form, ("table", "jsonl", "csv", "xlsx"))
     if form == "xlsx":
         if path is None:
-            raise WenmaiError("An Excel workbook needs a file: add -o FILE.xlsx.")
+            raise WenmaiError('An Excel workbook needs a file: add `output="FILE.xlsx"`.')
         _write_excel(rows, Path(path))
         return
     # Without the byte-order mark, Excel reads a CSV file in the local code page.
@@ -130,3 +131,6 @@ def write_table(
             _write_jsonl(rows, stream)
         else:
             stream.write(render(rows, shorten=stream.isatty()))
+            if stream.isatty() and len(rows) > SHOWN_ROWS:
+                advice = '`form="csv"`, or `output="FILE"`, gives every one.'
+                progress.note(f"… {len(rows):,} rows in all. {advice}")

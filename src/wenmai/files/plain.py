@@ -23,7 +23,7 @@ _PIECE = 1 << 24
 
 
 def read_limited(read: Callable[[int], bytes], name: str) -> bytes:
-    """All of a stream whose size is not known beforehand."""
+    """Return all of a stream whose size is not known beforehand."""
     content = io.BytesIO()
     while piece := read(_PIECE):
         require_size(name, content.tell() + len(piece), refusals.MAX_FILE_BYTES)
@@ -32,7 +32,7 @@ def read_limited(read: Callable[[int], bytes], name: str) -> bytes:
 
 
 def gunzip(data: bytes, name: str) -> bytes:
-    """`data` unpacked if it is gzipped, and otherwise as it is."""
+    """Return `data` unpacked if it is gzipped, and otherwise as it is."""
     if not data.startswith(b"\x1f\x8b"):
         return data
     try:
@@ -42,7 +42,7 @@ def gunzip(data: bytes, name: str) -> bytes:
 
 
 def read_bytes(path: str | Path) -> bytes:
-    """A file's content, unpacked if it is gzipped. `-` is standard input."""
+    """Return a file's content, unpacked if it is gzipped. `-` is standard input."""
     name = str(path)
     if name == "-":
         return gunzip(read_limited(sys.stdin.buffer.read, name), name)
@@ -53,7 +53,7 @@ def read_bytes(path: str | Path) -> bytes:
 
 
 def decode_with_encoding(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
-    """The text, and the name of the encoding that it was in."""
+    """Return the text, and the name of the encoding that it was in."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")):
         raise UnreadableError(name, "it is an Office, PDF or zip file. Save it as plain text")
     if encoding:
@@ -65,12 +65,12 @@ def decode_with_encoding(data: bytes, name: str, encoding: str | None = None) ->
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
     match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if match is None or _is_garbled(str(match)[:4096], match.encoding):
-        raise UnreadableError(name, "it is not text in a known encoding. Name one with --encoding")
+        raise UnreadableError(name, "it is not text in a known encoding. Name one with `encoding=`")
     return str(match), codecs.lookup(match.encoding).name
 
 
 def _is_garbled(head: str, encoding: str) -> bool:
-    """Almost any bytes pass for CP1252: a binary file, or Chinese with one damaged character."""
+    """Return whether it is no text. Binary data and damaged Chinese pass for CP1252."""
     odd = len(_CONTROL.findall(head))
     if encoding == "cp1252":
         odd += sum(map(len, _ACCENTED_RUN.findall(head)))
@@ -78,7 +78,7 @@ def _is_garbled(head: str, encoding: str) -> bool:
 
 
 def _decode_as(data: bytes, name: str, encoding: str) -> str:
-    """The user vouches for the encoding, so a few damaged bytes do not stop the reading."""
+    """Decode as the user vouches for, so that a few damaged bytes do not stop the reading."""
     try:
         text = data.decode(encoding, "replace").removeprefix("\ufeff")
     except (LookupError, UnicodeError):
@@ -87,7 +87,7 @@ def _decode_as(data: bytes, name: str, encoding: str) -> str:
         ) from None
     if "\ufffd" in text and (damaged := len(text) - len(data.decode(encoding, "ignore"))) > 0:
         if damaged > 1 + len(text) / 200:
-            raise UnreadableError(name, f"it is not in {encoding}. Check --encoding")
+            raise UnreadableError(name, f"it is not in {encoding}. Check `encoding=`")
         progress.note(f"{name}: characters that are not {encoding}, read as U+FFFD: {damaged:,}.")
     return text
 
@@ -97,12 +97,12 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
 
 
 def with_line_feeds(text: str) -> str:
-    """With each CR and CRLF as LF."""
+    """Return the text with each CR and CRLF as LF."""
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines without their ends. Only CR, LF and CRLF end a line."""
+    """Return the lines without their ends. Only CR, LF and CRLF end a line."""
     lines = with_line_feeds(text).split("\n")
     if not lines[-1]:
         lines.pop()
@@ -114,5 +114,5 @@ def read_text(path: str | Path, encoding: str | None = None) -> str:
 
 
 def read_lines(path: str | Path, encoding: str | None = None) -> list[str]:
-    """Lines without their ends. Only CR, LF and CRLF end a line."""
+    """Return a file's lines without their ends. Only CR, LF and CRLF end a line."""
     return split_lines(read_text(path, encoding))

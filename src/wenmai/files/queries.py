@@ -9,8 +9,7 @@ from pathlib import Path
 from wenmai.errors import WenmaiError
 from wenmai.files.lists import read_list
 from wenmai.files.plain import read_lines
-from wenmai.files.tables import SUFFIXES, read_table
-from wenmai.files.walk import suffix_of
+from wenmai.files.tables import is_table, read_table
 
 _TEXT, _ID = ("text", "query", "question"), ("_id", "id", "query_id", "qid")
 _QUERY = ("query_id", "query", "qid", "topic")
@@ -19,14 +18,14 @@ _SCORE = ("score", "relevance", "rel", "grade", "label")
 
 
 def read_queries(path: str | Path) -> dict[str, str]:
-    """By id, from a table with `_id` and `text`. A plain line is its own id."""
+    """Return the queries by id, from a table with `_id` and `text`. A plain line is its own id."""
     if not (queries := _queries(path)):
         raise WenmaiError(f"{path} has no queries.")
     return queries
 
 
 def _queries(path: str | Path) -> dict[str, str]:
-    if suffix_of(str(path)) in SUFFIXES:
+    if is_table(path):
         table = read_table(path, (*_TEXT, *_ID))
         if name := table.find(*_ID):
             text = table.require(*_TEXT)
@@ -50,8 +49,8 @@ def _number(cell: str, place: str) -> float:
 def _scored(
     path: str | Path, layouts: dict[int, Sequence[int]]
 ) -> Iterator[tuple[str, str, float]]:
-    """(query, document, score) from a table, or from bare lines with one of these layouts."""
-    if suffix_of(str(path)) in SUFFIXES:
+    """Yield (query, document, score) from a table, or from bare lines in one of these layouts."""
+    if is_table(path):
         table = read_table(path, (*_QUERY, *_DOCUMENT, *_SCORE))
         if table.find(*_QUERY) or table.format.startswith(("JSON", "Excel", "CSV")):
             queries, documents = (table[table.require(*names)] for names in (_QUERY, _DOCUMENT))
@@ -71,7 +70,7 @@ def _scored(
 
 
 def read_judgements(path: str | Path) -> dict[str, dict[str, float]]:
-    """Grades by query and document, from a table such as BEIR's, or from TREC's qrels."""
+    """Return grades by query and document, from a table such as BEIR's, or from TREC's qrels."""
     grades: dict[str, dict[str, float]] = defaultdict(dict)
     for query, document, grade in _scored(path, {3: (0, 1, 2), 4: (0, 2, 3)}):
         grades[query][document] = grade
@@ -79,6 +78,6 @@ def read_judgements(path: str | Path) -> dict[str, dict[str, float]]:
 
 
 def read_run(path: str | Path) -> dict[str, list]:
-    """The columns `query`, `id` and `score`, from what `search` wrote or from a TREC run."""
+    """Return the columns `query`, `id` and `score` of what `search` wrote, or of a TREC run."""
     rows = list(_scored(path, {3: (0, 1, 2), 6: (0, 2, 4)}))
     return {name: [row[at] for row in rows] for at, name in enumerate(("query", "id", "score"))}

@@ -1,22 +1,22 @@
 """Documents from files, folders, archives and standard input."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from wenmai import progress
 from wenmai.errors import WenmaiError
 from wenmai.files.document import Document
-from wenmai.files.formats.choose import SUFFIXES
+from wenmai.files.duplicates import DuplicateFiles
+from wenmai.files.formats.choose import SUFFIXES, Reader
 from wenmai.files.formats.parallel import read_sources
 from wenmai.files.formats.rows import documents_of
 from wenmai.files.log import ReadLog, some_of
 from wenmai.files.options import NO_COLUMN, ReadOptions
 from wenmai.files.sheet import MetadataSheet
 from wenmai.files.tables import Table
-from wenmai.files.twins import Twins
-from wenmai.files.walk import ARCHIVES, InputFile, Inputs, list_files, open_files
+from wenmai.files.walk import ARCHIVES, InputFile, Inputs, list_files, open_files, printable
 
 __all__ = ["Document", "ReadLog", "ReadOptions", "read_documents"]
 
@@ -24,22 +24,32 @@ _FOLDER_LEVEL = re.compile(r"folder\d*")
 
 
 def read_documents(
-    inputs: Inputs | Table, options: ReadOptions | None = None, log: ReadLog | None = None
+    inputs: Inputs | Table,
+    options: ReadOptions | None = None,
+    log: ReadLog | None = None,
+    readers: Mapping[str, Reader] | None = None,
 ) -> Iterator[Document]:
-    """Every document, in the order of the inputs, of the file names, and of the rows.
+    """Yield every document, in the order of the inputs, of the file names, and of the rows.
 
     A file in a folder or an archive that cannot be read is entered in the `log`, and the rest is
     read. A fault of a file that was named itself, a wrong or ambiguous option, and inputs with
     no document at all raise `WenmaiError`. Without a log, warnings go out as progress notes.
+    `readers` take the place of those that `formats.choose.FORMATS` has under the same keys.
     """
     account = ReadLog() if log is None else log
     options = options or ReadOptions()
-    before = account.files_read
+    before = account.files_read, account.rows_read
+    sheet = MetadataSheet(options.metadata, options, account) if options.metadata else None
+    options = sheet.options if sheet else options
     if isinstance(inputs, Table):
-        yield from _rows(inputs, options, account)
+        file = InputFile(inputs.name, inputs.name, named=True)
+        documents = documents_of(inputs, file, options, account)
     else:
-        yield from _documents(list_files(inputs, account), options, account)
-    if account.files_read == before:
+        documents = _documents(list_files(inputs, account), options, account, readers)
+    yield from map(sheet.apply, documents) if sheet else documents
+    if sheet:
+        sheet.report(account)
+    if (account.files_read, account.rows_read) == before:
         named = [inputs] if isinstance(inputs, str | Path | Table) else inputs
         places = some_of([each.name if isinstance(each, Table) else str(each) for each in named])
         raise WenmaiError(" ".join([f"No documents were found in {places}.", *account.warnings()]))
@@ -48,24 +58,12 @@ def read_documents(
             progress.note(warning)
 
 
-def _rows(table: Table, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
-    sheet = MetadataSheet(options.metadata, options, log) if options.metadata else None
-    file = InputFile(table.name, table.name, named=True)
-    for document in documents_of(table, file, sheet.options if sheet else options, log):
-        if sheet:
-            sheet.apply(document)
-        yield document
-    if sheet:
-        sheet.report(log)
-
-
-def _documents(files: list[InputFile], options: ReadOptions, log: ReadLog) -> Iterator[Document]:
-    sheet = None
+def _documents(
+    files: list[InputFile], options: ReadOptions, log: ReadLog, readers: Mapping[str, Reader] | None
+) -> Iterator[Document]:
     if options.metadata:
-        sheet = MetadataSheet(options.metadata, options, log)
-        own = Path(options.metadata).resolve()
-        options = sheet.options
-        files = [file for file in files if file.named or Path(file.origin).resolve() != own]
+        sheet = Path(options.metadata).resolve()
+        files = [file for file in files if file.named or Path(file.origin).resolve() != sheet]
     label_level = (options.label or "").lower()
     if _FOLDER_LEVEL.fullmatch(label_level) and any(
         not f.named or f.folders or f.suffix in ARCHIVES for f in files
@@ -74,33 +72,29 @@ def _documents(files: list[InputFile], options: ReadOptions, log: ReadLog) -> It
     else:
         label_level = ""
     suffixes = {file.suffix for file in files}
-    twins = Twins(log) if len(suffixes) > 1 or suffixes & set(ARCHIVES) else None
+    duplicates = DuplicateFiles(log) if len(suffixes) > 1 or suffixes & set(ARCHIVES) else None
     folders: dict[str, dict[str, str]] = {}
 
     def sources() -> Iterator[InputFile]:
         for source in open_files(files, log, SUFFIXES):
             if source.folders:
-                folders[source.origin] = _folder_metadata(source.folders)
+                folders[printable(source.origin)] = _folder_metadata(source.folders)
             yield source
 
     first = log.files_read
-    for document in read_sources(sources(), options, log):
+    for document in read_sources(sources(), options, log, readers):
         if folders and (levels := folders.get(document.origin)):
             document.metadata = levels | document.metadata
         if label_level:
             document.label = document.metadata.get(label_level)
-        if sheet:
-            sheet.apply(document)
-        if twins and not document.is_row:
-            twins.see(document)
+        if duplicates and not document.is_row:
+            duplicates.see(document)
         yield document
-    if sheet:
-        sheet.report(log)
     _require_columns_used(options, log, first)
 
 
 def _folder_metadata(folders: tuple[str, ...]) -> dict[str, str]:
-    """The outermost is `folder`, the next `folder2`, and so on."""
+    """Return the outermost folder as `folder`, the next as `folder2`, and so on."""
     return {f"folder{level if level > 1 else ''}": name for level, name in enumerate(folders, 1)}
 
 
@@ -111,6 +105,6 @@ def _require_columns_used(options: ReadOptions, log: ReadLog, first: int) -> Non
     for role in ("text", "id", "date", "label", "title"):
         if (column := getattr(options, role)) and column.lower() != NO_COLUMN:
             raise WenmaiError(
-                f"--{role} names the column {column!r}, but no input is a table that has it. "
+                f"`{role}=` names the column {column!r}, but no input is a table that has it. "
                 f"{records[0].source} was read as {records[0].format}."
             )

@@ -12,7 +12,7 @@ MAX_CELLS = 100_000_000
 
 
 class UnreadableError(WenmaiError):
-    """A fault of one file, not of the options. In a folder it is listed and the rest is read."""
+    """One file is at fault, not the options. In a folder it is listed and the rest is read."""
 
     def __init__(self, name: str, cause: str) -> None:
         super().__init__(name, cause)

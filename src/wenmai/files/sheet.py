@@ -14,20 +14,7 @@ from wenmai.files.log import FileRecord, ReadLog, some_of
 from wenmai.files.options import NO_COLUMN, ReadOptions
 from wenmai.files.tables import column_key, read_table
 
-_KEY_NAMES = (
-    "file",
-    "filename",
-    "path",
-    "檔名",
-    "檔案",
-    "檔案名稱",
-    "文件名",
-    "文件",
-    "id",
-    "doc_id",
-    "document",
-)
-
+_KEY_NAMES = "file filename path 檔名 檔案 檔案名稱 文件名 文件 id doc_id document".split()
 _column_key = lru_cache(maxsize=1024)(column_key)
 
 
@@ -38,7 +25,7 @@ def _key(name: str) -> str:
 
 
 def _path_endings(origin: str) -> Iterator[str]:
-    """With and without suffixes. The longest comes first, so files of one name stay apart."""
+    """Yield a path's endings, with and without suffixes, the longest and so surest first."""
     parts = _key(origin).split("/")
     for start in range(len(parts)):
         path = "/".join(parts[start:])
@@ -49,7 +36,7 @@ def _path_endings(origin: str) -> Iterator[str]:
 
 
 class MetadataSheet:
-    """Its key column is the one called file or id, or else the first.
+    """A sheet of metadata is keyed by its column called file or id, or else by its first.
 
     `options` are those left for the files: a date, label or title that the sheet has is its own.
     """
@@ -87,7 +74,7 @@ class MetadataSheet:
         self.last_file: tuple[str, int | None] = ("", None)
 
     def _position(self, document: Document) -> int | None:
-        """The row for the document's own value in the key column, its id, or else its file."""
+        """Return the row for the document's value in the key column, its id, or else its file."""
         for name, value in document.metadata.items():
             if _column_key(name) == _column_key(self.column):
                 return self.positions.get(_key(value))
@@ -100,11 +87,11 @@ class MetadataSheet:
             else self.last_file[1]
         )
 
-    def apply(self, document: Document) -> None:
+    def apply(self, document: Document) -> Document:
         position = self._position(document)
         if position is None:
             self.unmatched.append(document.id)
-            return
+            return document
         self.matched.add(position)
         row = self.rows[position]
         taken = (self.column, *self.used.values())
@@ -114,6 +101,7 @@ class MetadataSheet:
         document.date = self.dates[position] or document.date
         document.label = row.get(self.used.get("label", "")) or document.label
         document.title = row.get(self.used.get("title", "")) or document.title
+        return document
 
     def report(self, log: ReadLog) -> None:
         if self.unmatched and not self.matched:

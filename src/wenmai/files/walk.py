@@ -3,12 +3,14 @@
 import errno
 import io
 import os
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from wenmai.files import refusals
 from wenmai.files.archives import is_archive, members, natural_order, unpacking
@@ -20,6 +22,10 @@ from wenmai.files.refusals import UnreadableError
 Inputs = str | Path | Iterable[str | Path]
 
 ARCHIVES = (".zip", ".tar", ".tgz")
+# One of these on disk may be larger than memory, so it comes without data, to be streamed.
+WEB_ARCHIVES = (".warc", ".arc")
+# Crawlers name a page after its URL: shop.php, list.do?id=3, index.html.1.
+_PAGE_NAME = re.compile(r"(?i)(?:[?=][^/]*|\.(?:php|aspx?|jsp|cgi|cfm|do|action|html?\.\d+))$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +33,8 @@ class InputFile:
     """One file. `name` is its path below the input that named it, and `origin` its absolute path.
 
     Both go on into archives. `folders` are those around it that may serve as metadata. `named`
-    says that the user gave this very file, not a folder or an archive that holds it.
+    says that the user gave this very file, not a folder or an archive that holds it. A page out of
+    an MHTML or WARC file has its `url`, and one out of a WARC file the time when it was `captured`.
     """
 
     name: str
@@ -35,6 +42,12 @@ class InputFile:
     data: bytes = b""
     folders: tuple[str, ...] = ()
     named: bool = False
+    url: str = ""
+    captured: str | None = None
+
+    @property
+    def id(self) -> str:
+        return self.name if self.captured is None else self.url
 
     @property
     def suffix(self) -> str:
@@ -42,14 +55,25 @@ class InputFile:
 
 
 def suffix_of(name: str) -> str:
-    """In lower case, and without `.gz`."""
-    return PurePosixPath(name.lower().removesuffix(".gz")).suffix
+    """Return the name's suffix in lower case, passing over a last `.gz`."""
+    return posixpath.splitext(name.lower().removesuffix(".gz"))[1].rstrip(".")
+
+
+@contextmanager
+def skipping(name: str, is_named: bool, log: ReadLog) -> Iterator[None]:
+    """Enter a file's fault in the log and go on, unless the user named that very file."""
+    try:
+        yield
+    except UnreadableError as error:
+        if is_named:
+            raise
+        log.skip_file(name, error.cause)
 
 
 def walk(
     inputs: Inputs, log: ReadLog | None = None, suffixes: Collection[str] | None = None
 ) -> Iterator[InputFile]:
-    """Every file, unpacked, in the order of the inputs and then of the names.
+    """Yield every file, unpacked, in the order of the inputs and then of the names.
 
     In folders and archives, a file that cannot be opened or has none of the `suffixes` goes to
     the log. Hidden files and wenmai's corpora are passed over.
@@ -59,7 +83,7 @@ def walk(
 
 
 def list_files(inputs: Inputs, log: ReadLog) -> list[InputFile]:
-    """The files on disk, each once and under a name of its own, with no data yet."""
+    """Return the files on disk, each once and under a name of its own, with no data yet."""
     paths = [Path(inputs)] if isinstance(inputs, str | Path) else [Path(path) for path in inputs]
     listed = [_listed(path, log) for path in paths]
     homes = [_home(path) for path in paths]
@@ -84,15 +108,12 @@ def _absolute(path: Path) -> Path:
 
 
 def _home(path: Path) -> str:
-    return (
-        ""
-        if str(path) == "-"
-        else _printable((_absolute(path) if path.is_dir() else _absolute(path).parent).name)
-    )
+    folder = _absolute(path) if path.is_dir() else _absolute(path).parent
+    return "" if str(path) == "-" else printable(folder.name)
 
 
-def _printable(name: str) -> str:
-    """A name from the file system may hold bytes that are not UTF-8."""
+def printable(name: str) -> str:
+    """Return a name from the file system with escapes for any bytes that are not UTF-8."""
     return os.fsencode(name).decode(errors="backslashreplace")
 
 
@@ -107,12 +128,12 @@ def _listed(path: Path, log: ReadLog) -> list[InputFile]:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
     root = _absolute(path)
     if not path.is_dir():
-        return [InputFile(_printable(root.name), str(root), named=True)]
+        return [InputFile(printable(root.name), str(root), named=True)]
     if (root / CATALOGUE).exists():
         raise UnreadableError(str(path), "it is a corpus. Name the files that it was made from")
 
     def unlisted(error: OSError) -> None:
-        log.skip_file(_printable(str(error.filename)), str(error.strerror).lower())
+        log.skip_file(printable(str(error.filename)), str(error.strerror).lower())
 
     sources = []
     visited = set()
@@ -123,9 +144,10 @@ def _listed(path: Path, log: ReadLog) -> list[InputFile]:
             continue
         visited.add(real)
         inner[:] = sorted((name for name in inner if not _is_hidden(name)), key=natural_order)
-        folders = tuple(map(_printable, Path(folder).relative_to(root).parts))
+        folders = tuple(map(printable, Path(folder).relative_to(root).parts))
+        parent = Path(folder)
         for name in sorted((name for name in names if not _is_hidden(name)), key=natural_order):
-            file, shown = Path(folder, name), "/".join((*folders, _printable(name)))
+            file, shown = parent / name, "/".join((*folders, printable(name)))
             if file.is_file():
                 sources.append(InputFile(shown, str(file), folders=folders))
             else:
@@ -134,7 +156,7 @@ def _listed(path: Path, log: ReadLog) -> list[InputFile]:
 
 
 def _named_apart(files: list[InputFile]) -> list[InputFile]:
-    """Where two inputs hold the same name, add as many outer folders as tell them apart."""
+    """Return the files, with as many outer folders added as tell equal names apart."""
     while len(counts := Counter(file.name for file in files)) < len(files):
         longer = [
             replace(file, name=_longer_name(file)) if counts[file.name] > 1 else file
@@ -147,11 +169,11 @@ def _named_apart(files: list[InputFile]) -> list[InputFile]:
 
 
 def _longer_name(file: InputFile) -> str:
-    return _printable("/".join(Path(file.origin).parts[1:][-file.name.count("/") - 2 :]))
+    return printable("/".join(Path(file.origin).parts[1:][-file.name.count("/") - 2 :]))
 
 
 class _Opener:
-    """Opens one file on disk, and keeps count of all that comes out of it."""
+    """An opener opens one file on disk, and keeps count of all that comes out of it."""
 
     def __init__(self, log: ReadLog, suffixes: Collection[str] | None) -> None:
         self.log = log
@@ -176,13 +198,20 @@ class _Opener:
             or self.members > refusals.MAX_ARCHIVE_MEMBERS
         )
 
+    def _is_wanted(self, source: InputFile) -> bool:
+        if self.suffixes is None or source.suffix in self.suffixes:
+            return True
+        return ".html" in self.suffixes and bool(_PAGE_NAME.search(source.name))
+
     def _contents(
         self, source: InputFile, load: Callable[[], bytes], depth: int
     ) -> Iterator[InputFile]:
         suffix = source.suffix
-        wanted = self.suffixes is None or suffix in self.suffixes or suffix in ARCHIVES
-        if not (wanted or source.named):
+        if not (source.named or suffix in ARCHIVES or self._is_wanted(source)):
             raise UnreadableError(source.name, f"{suffix} is not a format that is read")
+        if suffix in WEB_ARCHIVES and not depth:
+            yield source
+            return
         if suffix in ARCHIVES and not depth:
             with Path(source.origin).open("rb") as stream:
                 yield from self._unpack(source, stream, depth)
@@ -191,7 +220,7 @@ class _Opener:
         if suffix in ARCHIVES or (not suffix and is_archive(data)):
             yield from self._unpack(source, io.BytesIO(data), depth)
         else:
-            yield replace(source, data=data, origin=_printable(source.origin))
+            yield replace(source, data=data, origin=printable(source.origin))
 
     def _load(self, source: InputFile, load: Callable[[], bytes]) -> bytes:
         try:

@@ -6,5 +6,5 @@ from .addresses.table import parse_addresses as parse_addresses
 from .database import write_database as write_database
 from .extraction import find_places as find_places
 from .merging import merge_places as merge_places
-from .names.model import NameModel as NameModel
-from .training import train_places as train_places
+from .model import NameModel as NameModel
+from .model import train_places as train_places

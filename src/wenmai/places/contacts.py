@@ -26,7 +26,7 @@ class Contacts(NamedTuple):
     url: str = ""
 
     def over(self, other: "Contacts") -> "Contacts":
-        """These, with gaps filled from `other`."""
+        """Return these contacts, with gaps filled from `other`."""
         return Contacts(*(mine or theirs for mine, theirs in zip(self, other, strict=True)))
 
 
@@ -44,7 +44,7 @@ def _phone(match: re.Match[str], mainland: bool) -> str:
 
 
 def normal_phone(text: str, mainland: bool = False) -> str:
-    """As 02-23456789#12. A number that is not of Taiwan or the mainland stays as it is."""
+    """Return a number as 02-23456789#12. One that is not Taiwan's or the mainland's is kept."""
     match = PHONE.search(fold(text))
     return (match and _phone(match, mainland)) or text
 
@@ -85,7 +85,7 @@ def _first_url(page: Page, spans: Iterable[tuple[int, int]]) -> str:
 
 
 def find_contacts(page: Page, spans: Sequence[tuple[int, int]], mainland: bool) -> Contacts:
-    """The first of each kind, looking in one span after another."""
+    """Return the first of each kind, looking in one span after another."""
     return Contacts(
         _first_phone(page.folded, spans, mainland),
         _first_hours(page, spans),

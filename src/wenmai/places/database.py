@@ -16,9 +16,9 @@ _APPLICATION = int.from_bytes(b"wmpl")
 
 
 def require_replaceable(path: str | Path | None) -> Path:
-    """The file is written anew, so it must not be a database that holds anything else."""
+    """Return the path, unless the file holds anything else, which writing anew would lose."""
     if path is None or str(path) == "-":
-        raise WenmaiError("An SQLite database needs a file: add -o FILE.sqlite.")
+        raise WenmaiError('An SQLite database needs a file: add `output="FILE.sqlite"`.')
     file = Path(path)
     if not file.is_file() or not file.stat().st_size:
         return file
@@ -34,7 +34,12 @@ def require_replaceable(path: str | Path | None) -> Path:
 
 
 def write_database(rows: pd.DataFrame, path: str | Path) -> None:
-    """Write the rows of `find_places` as `mentions`, and merged as `places`. `place` joins them."""
+    """Write the `rows` of `find_places` to the file `path`, as the tables `mentions` and `places`.
+
+    Example:
+        >>> rows = wenmai.places.find_places(["松濤咖啡館（台中市西區公益路68號）"])
+        >>> wenmai.places.write_database(rows, "places.sqlite")
+    """
     places = merge_places(rows)
     for column in ("sources", "other_names"):
         places[column] = [json.dumps(items, ensure_ascii=False) for items in places[column]]

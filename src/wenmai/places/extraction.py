@@ -1,25 +1,28 @@
-"""From files to a table with a row for each address of each page."""
+"""From any source to a table with a row for each address of each page."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
+from functools import partial
 from itertools import chain, groupby
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from wenmai import progress
+from wenmai.corpus.results import ColumnNames, add_columns, corpus_cells, listed_names
+from wenmai.corpus.source import SourceLike, open_source
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.files.log import ReadLog
 from wenmai.files.options import ReadOptions
-from wenmai.files.walk import Inputs
 from wenmai.places.addresses.address import Address
 from wenmai.places.addresses.finder import shipped_finder
-from wenmai.places.batches import PlaceSettings, read_all
+from wenmai.places.batches import PlaceSettings, map_pages, read_batch
 from wenmai.places.mentions import PageMentions
 from wenmai.places.merging import MOST_COMPARED
-from wenmai.places.names.model import NameModel
-from wenmai.places.pages.inputs import saved_items
+from wenmai.places.names.tagger import NameTagger, open_tagger
+from wenmai.places.pages.inputs import note_warnings, page_inputs
 from wenmai.places.pages.page import web_url
 from wenmai.places.pairing import choice, published
 from wenmai.places.pairing.candidates import Origin
@@ -28,28 +31,26 @@ from wenmai.places.pairing.templates import BlockKind, Template, doors_by_path
 
 METHODS = {"evidence": choice.choose, "published": published.choose}
 COLUMNS = [
-    *("source", "name", "address", "normalized", "phone", "hours", "url", "confidence"),
-    *("kind", "id", "page_url", *Address._fields),
+    *("document", "id", "source", "name", "address", "normalized", "phone", "hours", "url"),
+    *("confidence", "kind", "page_url", *Address._fields),
 ]
 # A second name for one address of a page must be this sure.
 _SURE = 0.6
 
 
 def _cases(pages: Sequence[PageMentions]) -> Iterator[Case]:
-    # Plain text has no template but that of its own file.
-    sites = [(page.is_html, page.site if page.is_html else page.source) for page in pages]
     by_site = defaultdict(list)
-    for site, page in zip(sites, pages, strict=True):
-        by_site[site].append(page)
+    for page in pages:
+        by_site[page.is_html, page.site].append(page)
     templates = {site: Template(members) for site, members in by_site.items()}
-    for site, page in zip(sites, pages, strict=True):
-        template, doors = templates[site], doors_by_path(page)
+    for page in pages:
+        template, doors = templates[page.is_html, page.site], doors_by_path(page)
         for mention, kind in zip(page.mentions, template.kinds(page), strict=True):
             yield Case(page, mention, template, kind, len(doors[mention.path]))
 
 
 def _repeats(case: Case, chosen: Choice, kept: tuple[Case, Choice]) -> bool:
-    """Whether a page gives the same place again, and not another shop in the same building."""
+    """Return whether a page gives the same place again, and not another shop in its building."""
     address, other = case.mention.address, kept[0].mention.address
     if not address.may_be(other):
         return False
@@ -63,7 +64,7 @@ def _repeats(case: Case, chosen: Choice, kept: tuple[Case, Choice]) -> bool:
 
 
 def _distinct(paired: list[tuple[Case, Choice]]) -> list[tuple[Case, Choice]]:
-    """Of a page's repeats, the best name goes with the fullest address."""
+    """Return each of a page's places once, with its best name and its fullest address."""
     by_door: dict[str, list[int]] = defaultdict(list)
     by_name: dict[tuple[str, str | None], list[int]] = defaultdict(list)
     # The body of a page says more exactly than its footer what is at an address.
@@ -85,54 +86,79 @@ def _distinct(paired: list[tuple[Case, Choice]]) -> list[tuple[Case, Choice]]:
 
 
 def _own_url(case: Case, name: str | None) -> str:
-    """The page's URL if it is about the place, and the site's if the place is its owner."""
+    """Return the page's URL if it is about the place, and the site's if the place is its owner."""
     if not any(one.name == name for one in case.page.candidates):
         return ""
     return web_url("/", case.page.url) if case.kind == BlockKind.FOOTER else case.page.url
 
 
-def _rows(paired: Iterable[tuple[Case, Choice]]) -> Iterator[tuple[object, ...]]:
-    for _, of_page in groupby(paired, key=lambda pair: id(pair[0].page)):
+def _rows(paired: Iterable[tuple[Case, Choice]], numbers: dict[int, int]) -> Iterator[tuple]:
+    for key, of_page in groupby(paired, key=lambda pair: id(pair[0].page)):
         for case, (name, confidence) in _distinct(list(of_page)):
             page, mention = case.page, case.mention
             phone, hours, url = mention.contacts
             url = url or _own_url(case, name)
             yield (
-                *(page.source, name, mention.written, mention.address.normalized),
-                *(phone, hours, url, confidence, case.kind.value, page.id, page.url),
-                *mention.address,
+                *(numbers[key], page.id, page.source, name, mention.written),
+                *(mention.address.normalized, phone, hours, url, confidence, case.kind.value),
+                *(page.url, *mention.address),
             )
 
 
 def find_places(
-    inputs: Inputs,
+    source: SourceLike,
     *,
-    model: str | Path | None = None,
+    model: NameTagger | str | Path | None = None,
     county: str | None = None,
     method: str = "evidence",
+    with_columns: ColumnNames = (),
     reading: ReadOptions | None = None,
     executor: Executor | None = None,
 ) -> pd.DataFrame:
-    """A row for each address of each page, post or snippet. `name` is missing where none is given.
+    """Return a row for each address of each page, post or snippet, with its name if it has one.
 
-    `model` is a file from `train_places`. `county` is assumed for addresses that name none.
-    Pages are read on `executor`, or else on all cores if there are many.
+    Args:
+        source: Any text, with files read as `reading` says. Only HTML files have markup to go by.
+        model: A `NameModel` or its file, in place of the shipped one.
+        county: The county to assume where an address names none.
+        method: How to pair names with addresses: "evidence", or Lin and Chang's "published" rules.
+        with_columns: Columns of the source to add, or `date` or `text`.
+        executor: Where to read the pages. By default, many are read on all cores.
+
+    Example:
+        >>> rows = wenmai.places.find_places(["松濤咖啡館（台北市大安區和平東路二段18號）"])
+        >>> rows[["name", "district"]].to_numpy().tolist()
+        [['松濤咖啡館', '大安區']]
     """
     require_choice("method", method, METHODS)
-    reading, log = reading or ReadOptions(), ReadLog()
-    NameModel.load(model)
-    model = model and Path(model).resolve()  # A worker has another current folder.
-    settings = PlaceSettings(model, shipped_finder().county(county), reading.encoding)
+    opened, names, log = open_source(source, reading), listed_names(with_columns), ReadLog()
+    corpus = opened.stored
+    for name in names:
+        if corpus is not None:
+            corpus_cells(corpus, corpus.numbers[:0], name)  # Refuses a wrong name now.
+    open_tagger(model)
+    # A worker has another current folder.
+    tagger = Path(model).resolve() if isinstance(model, str | Path) else model
+    encoding = (opened.unfiltered or opened).reading.encoding
+    settings = PlaceSettings(tagger, shipped_finder().county(county), encoding, names)
     progress.stage("Reading pages")
-    pages: list[PageMentions] = []
-    for batch, skipped in read_all(saved_items(inputs, reading, log), settings, executor):
-        pages += batch
-        log.extend(skipped)
-        progress.advance(len(batch))
-    if not pages:
-        raise WenmaiError(" ".join(["No pages were found.", *log.warnings()]))
-    for warning in log.warnings():
-        progress.note(warning)
-    cases = list(_cases(pages))
-    rows = _rows(zip(cases, METHODS[method](cases), strict=True))
-    return pd.DataFrame(rows, columns=COLUMNS)
+    items = page_inputs(opened, log, dated="date" in map(str.lower, names))
+    results = list(map_pages(partial(read_batch, settings=settings), items, log, executor, True))
+    if not results and corpus is None:
+        raise WenmaiError(" ".join(["No documents were found.", *log.warnings()]))
+    note_warnings(log)
+    cases = list(_cases([result.page for result in results]))
+    numbers = {id(r.page): n if r.number is None else r.number for n, r in enumerate(results)}
+    rows = _rows(zip(cases, METHODS[method](cases), strict=True), numbers)
+    table = pd.DataFrame(rows, columns=COLUMNS).astype({"document": "int64"})
+    documents = table["document"].to_numpy()
+
+    def cells(name: str) -> list[Any]:
+        if corpus is not None:
+            return corpus_cells(corpus, documents, name)
+        if not any(result.cells[name] for result in results):
+            raise WenmaiError(f"The input has no column {name!r}, or nothing in it.")
+        return [results[number].cells[name] for number in documents.tolist()]
+
+    add_columns(table, names, cells)
+    return table

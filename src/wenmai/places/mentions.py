@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wenmai.places.addresses.address import Address, AddressMatch
 from wenmai.places.addresses.finder import AddressFinder
 from wenmai.places.contacts import Contacts, find_contacts, normal_phone
-from wenmai.places.names.model import NameModel
+from wenmai.places.names.tagger import NameTagger
 from wenmai.places.pages.page import Page, web_url
 from wenmai.places.pairing.candidates import Candidate, NameCandidates, Origin
 from wenmai.places.pairing.excerpts import PageExcerpts, Surroundings, find_names
@@ -61,7 +61,7 @@ def _likely_name(candidates: list[Candidate]) -> Candidate | None:
 
 
 def _contacts(page: Page, near: Surroundings, name: Candidate | None, stop: int) -> Contacts:
-    """From the address's record: what follows on its line, then up to its name, then below."""
+    """Return the contacts in a record: later on the line, then up to the name, then below."""
     found, starts = near.found, page.line_starts
     stop = min(stop, starts[min(near.line + _CONTACT_LINES, len(starts) - 1)])
     stop = min(stop, found.end + _CONTACT_CHARACTERS)
@@ -73,7 +73,7 @@ def _contacts(page: Page, near: Surroundings, name: Candidate | None, stop: int)
         spans = [(found.end, line_end), between, (line_end, stop)]
     contacts = find_contacts(page, spans, bool(found.address.province))
     if name and not contacts.url:
-        return contacts._replace(url=page.link(page.piece_at(name.start)))
+        return contacts._replace(url=page.link_at(name.start))
     return contacts
 
 
@@ -91,7 +91,7 @@ def _mentions(excerpts: PageExcerpts, candidates: NameCandidates) -> Iterator[Me
             page.visible(start, end),
             gathered[number],
             _contacts(page, near, names[number], stop),
-            page.pieces.paths.item(page.piece_at(start)),
+            page.path_at(start),
             line_end - line_start,
             near.in_footer,
             bool(_WAYPOINT.match(page.folded, end)) or page.folded.endswith("号至", 0, start),
@@ -99,7 +99,7 @@ def _mentions(excerpts: PageExcerpts, candidates: NameCandidates) -> Iterator[Me
 
 
 def _add_listings(mentions: list[Mention], page: Page, finder: AddressFinder, county: str) -> None:
-    """Structured data names the addresses in the text, and adds those that are only in it."""
+    """Name the text's addresses from structured data, and add those that are only in that."""
     by_door: dict[str, list[Mention]] = {}
     for mention in mentions:
         by_door.setdefault(mention.door, []).append(mention)
@@ -117,7 +117,7 @@ def _add_listings(mentions: list[Mention], page: Page, finder: AddressFinder, co
 
 
 def _listed_mention(mentions: list[Mention], address: Address, key: str) -> Mention | None:
-    """In a building of several shops, the one with the listing's name or else its floor."""
+    """Return the mention of a listing: among several shops, that with its name or its floor."""
     free = [
         mention
         for mention in mentions
@@ -151,9 +151,9 @@ def _find_addresses(page: Page, finder: AddressFinder, county: str) -> list[Addr
 
 
 def read_pages(
-    pages: Iterable[Page], finder: AddressFinder, model: NameModel, county: str = ""
+    pages: Iterable[Page], finder: AddressFinder, model: NameTagger, county: str = ""
 ) -> list[PageMentions]:
-    """A result for each page, with or without addresses, since templates count them all."""
+    """Return a result for each page, with or without addresses, since templates count them all."""
     read = []
     for page in pages:
         found = _find_addresses(page, finder, county)
@@ -168,6 +168,7 @@ def read_pages(
             mentions, of_page = list(_mentions(excerpts, candidates)), candidates.of_page
         if page.listings:
             _add_listings(mentions, page, finder, county)
-        about = page.source, page.id, page.site, page.url, bool(page.markup), page.is_row
+        document = page.document
+        about = document.source, document.id, page.site, page.url, page.is_html, document.is_row
         results.append(PageMentions(*about, mentions, of_page))
     return results

@@ -45,7 +45,7 @@ def _addresses(rows: pd.DataFrame) -> list[Address]:
 
 
 def _home(places: list[_Place], address: Address, name: str, phone: str) -> _Place | None:
-    """The place that a row belongs to, if there is just one that it can."""
+    """Return the place that a row belongs to, if there is just one that it can."""
     here = [place for place in places if place.address.may_be(address)]
     homes = [place for place in here if place.is_called(name, phone)]
     if homes and address.district:
@@ -60,7 +60,7 @@ def _home(places: list[_Place], address: Address, name: str, phone: str) -> _Pla
 
 
 def place_numbers(rows: pd.DataFrame) -> np.ndarray:
-    """For each row of `find_places`, the number of its place, from 1 in order of appearance.
+    """Return the number of each row's place, from 1 in order of appearance.
 
     Rows are one place if their building is, and they share a name or a phone number. So a chain's
     branches stay apart, as do the shops of one building.
@@ -124,7 +124,13 @@ def _merged(number: int, rows: list[Any]) -> tuple[Any, ...]:
 
 
 def merge_places(rows: pd.DataFrame) -> pd.DataFrame:
-    """A row for each place, from the rows of `find_places`."""
+    """Return a row for each place, from the `rows` of `find_places`.
+
+    Example:
+        >>> rows = wenmai.places.find_places(["松濤咖啡館（台中市西區公益路68號）"] * 2)
+        >>> wenmai.places.merge_places(rows)["mentions"].tolist()
+        [2]
+    """
     groups = defaultdict(list)
     plain = rows.astype(object).fillna("").itertuples(index=False)
     for number, row in zip(place_numbers(rows).tolist(), plain, strict=True):

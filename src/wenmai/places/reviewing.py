@@ -4,13 +4,12 @@ from collections.abc import Collection, Mapping
 
 import pandas as pd
 
+from wenmai.corpus.source import SourceLike, open_source
 from wenmai.errors import WenmaiError
 from wenmai.files.log import ReadLog
-from wenmai.files.options import ReadOptions
-from wenmai.files.walk import Inputs
 from wenmai.places.addresses.address import Address
 from wenmai.places.addresses.finder import parse_address
-from wenmai.places.pages.inputs import open_pages, saved_items
+from wenmai.places.pages.inputs import open_pages, page_inputs
 
 EDITABLE = ("name", "address", "phone", "hours", "url")
 _AROUND, _FARTHEST_NAME = 70, 250
@@ -28,12 +27,13 @@ def _context(text: str, name: object, address: str) -> str:
     return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
 
 
-def contexts(inputs: Inputs, rows: pd.DataFrame) -> list[str]:
-    """For each row, the text around its address, back to its name where that is near."""
+def contexts(inputs: SourceLike, rows: pd.DataFrame) -> list[str]:
+    """Return the text around each row's address, back to its name where that is near."""
     log, wanted = ReadLog(), set(zip(rows["source"], rows["id"], strict=True))
-    items = [i for i in saved_items(inputs, ReadOptions(), log) if (i.source, i.id) in wanted]
-    pages = open_pages(items, None, log)
-    texts = {(page.source, page.id): page.text.replace("\t", "") for page in pages}
+    items = page_inputs(open_source(inputs), log)
+    chosen = [item for item in items if (item.document.source, item.document.id) in wanted]
+    pages = open_pages(chosen, None, log)
+    texts = {(p.document.source, p.document.id): p.text.replace("\t", "") for _, p in pages}
     return [
         _context(texts.get((source, page), ""), name, address)
         for source, page, name, address in rows[["source", "id", "name", "address"]].to_numpy()
@@ -46,7 +46,7 @@ def revise(
     removed: Collection[int] = (),
     county: str | None = None,
 ) -> pd.DataFrame:
-    """`edits` and `removed` count rows from 0. A corrected address is parsed again."""
+    """Return the rows with `edits` and without the `removed`, by position. A new address is parsed."""
     records = rows.to_dict("records")
     for number, row in enumerate(records):
         for name, written in edits.get(number, {}).items():

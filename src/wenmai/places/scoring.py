@@ -10,6 +10,7 @@ import pandas as pd
 
 from wenmai.errors import WenmaiError
 from wenmai.files.plain import read_lines
+from wenmai.metrics import precision_recall_f1
 
 _SHAPE = '{"page": "site/01.html", "pairs": [{"name": "…", "address": "…"}]}'
 
@@ -55,7 +56,7 @@ def _squeezed(text: str) -> str:
 
 
 def is_right(name: str | None, right: Sequence[str]) -> bool:
-    """It must hold a right name and be at most twice as long."""
+    """Return whether a name holds a right one and is at most twice as long."""
     if not name or not right:
         return not name and not right
     found = _squeezed(name)
@@ -63,7 +64,7 @@ def is_right(name: str | None, right: Sequence[str]) -> bool:
 
 
 def judge(rows: pd.DataFrame, labels: Iterable[LabelledPage]) -> pd.DataFrame:
-    """A row for each address that is labelled or found. Spans must be equal, but for spaces."""
+    """Return a row for each labelled or found address. Spans must be equal but for spaces."""
     found: dict[str, dict[str, str]] = defaultdict(dict)
     for source, name, address in zip(
         rows["source"], rows["name"].fillna(""), rows["address"], strict=True
@@ -87,19 +88,19 @@ def judge(rows: pd.DataFrame, labels: Iterable[LabelledPage]) -> pd.DataFrame:
 
 
 def site_scores(judged: pd.DataFrame) -> pd.DataFrame:
-    """A pair is right only if its address was found too."""
+    """Return a row for each site. A pair is right only if its address was found too."""
     counts = judged.assign(both=judged["labelled"] & judged["found"]).groupby("site")
     sums = counts[["labelled", "found", "both", "right"]].sum()
     scores = {
         "pairs": sums["labelled"],
-        "address_f1": 2 * sums["both"] / (sums["labelled"] + sums["found"]),
+        "address_f1": precision_recall_f1(sums["both"], sums["found"], sums["labelled"])["f1"],
         "pairing_accuracy": sums["right"] / sums["labelled"],
     }
     return pd.DataFrame(scores).reset_index()
 
 
 def overall_scores(judged: pd.DataFrame) -> pd.DataFrame:
-    """Means over the sites. Detail pages are pooled."""
+    """Return the means over the sites. Detail pages are pooled."""
     sites = site_scores(judged)
     detail = judged[judged["labelled"] & (judged["kind"] == "detail")]
     scores = {

@@ -4,25 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from wenmai import progress
-from wenmai.compiled.threads import map_on
+from wenmai.corpus.source import Source
+from wenmai.crf.model import TemplateCRF
 from wenmai.crf.online import Training
 from wenmai.errors import WenmaiError
-from wenmai.files.lists import read_list
 from wenmai.files.log import ReadLog
-from wenmai.files.options import ReadOptions
-from wenmai.files.walk import Inputs
 from wenmai.places.addresses.finder import shipped_finder
-from wenmai.places.batches import batched
-from wenmai.places.names.features import Features, Lines, role_lexicon
+from wenmai.places.batches import map_pages
+from wenmai.places.names.features import Features, join_lines, role_lexicon
 from wenmai.places.names.labelling import NameList, allowed_labels, doubtful_tokens
-from wenmai.places.names.model import OUTSIDE, NameModel, blank_crf
-from wenmai.places.pages.inputs import Item, open_pages, saved_items
+from wenmai.places.names.tagger import OUTSIDE, NameTagger, blank_crf
+from wenmai.places.pages.inputs import PageInput, note_warnings, open_pages, page_inputs
 from wenmai.places.pages.page import Page
 from wenmai.places.pairing.excerpts import PROSE_LENGTH
 from wenmai.strings.lexicon import Lexicon
@@ -46,7 +43,7 @@ class _Line(NamedTuple):
 
 
 def _samples(page: Page, names: NameList) -> Iterator[_Line]:
-    """The title, and each line with a listed name together with its two neighbours."""
+    """Yield the title, and each line with a listed name together with its two neighbours."""
     named = {page.line_at(start) for start in names.find(page.text).starts.tolist()}
     title_is_named = len(names.find(page.title).starts) > 0
     if page.title and (named or title_is_named):
@@ -58,31 +55,20 @@ def _samples(page: Page, names: NameList) -> Iterator[_Line]:
     wanted = {line + step for line in named for step in (-1, 0, 1)}
     for line in sorted(wanted & set(range(len(page.line_starts) - 1))):
         start, end = page.line_span(line)
-        path = page.pieces.paths.item(page.piece_at(start))
         is_near = any(line + step in addresses for step in range(1, _LINES_FROM_ADDRESS + 1))
-        node = (page.site, path) if page.markup else None
+        node = (page.site, page.path_at(start)) if page.is_html else None
         yield _Line(page.text[start:end], addresses.get(line, []), node, is_near, line in named)
 
 
 def _label_batch(
-    items: list[Item], names: NameList, encoding: str | None
+    items: list[PageInput], names: NameList, encoding: str | None
 ) -> tuple[list[list[_Line]], ReadLog]:
     log = ReadLog()
-    return [list(_samples(page, names)) for page in open_pages(items, encoding, log)], log
-
-
-def _labelled(
-    inputs: Inputs, names: NameList, reading: ReadOptions, log: ReadLog, executor: Executor | None
-) -> Iterator[list[_Line]]:
-    """Each page's lines, in order."""
-    label = partial(_label_batch, names=names, encoding=reading.encoding)
-    for pages, skipped in map_on(executor, label, batched(saved_items(inputs, reading, log))):
-        log.extend(skipped)
-        yield from pages
+    return [list(_samples(page, names)) for _, page in open_pages(items, encoding, log)], log
 
 
 def _collect(pages: Iterable[list[_Line]]) -> tuple[list[_Line], list[int]]:
-    """The lines to train on, less repeats, and the number of characters from each page."""
+    """Return the lines to train on, less repeats, and the number of characters from each page."""
     lines: dict[str, _Line] = {}
     sizes: list[int] = []
     total = 0
@@ -91,7 +77,6 @@ def _collect(pages: Iterable[list[_Line]]) -> tuple[list[_Line], list[int]]:
         lines |= fresh
         sizes.append(sum(len(text) + 1 for text in fresh))
         total += sizes[-1]
-        progress.advance()
         if total > MOST_CHARACTERS:
             progress.note(
                 f"The first {len(sizes):,} pages are enough to train on. The rest are not read."
@@ -101,7 +86,7 @@ def _collect(pages: Iterable[list[_Line]]) -> tuple[list[_Line], list[int]]:
 
 
 def _open_lines(lines: list[_Line]) -> np.ndarray:
-    """Short lines without a listed name, above an address or at a node that has names."""
+    """Return which lines are short and unnamed, and above an address or at a node with names."""
     name_nodes = {line.node for line in lines if line.has_name and line.node}
     return np.array(
         [
@@ -113,51 +98,36 @@ def _open_lines(lines: list[_Line]) -> np.ndarray:
     )
 
 
-def train_places(
-    inputs: Inputs,
-    names: str | Path | Iterable[str],
-    *,
-    extend: bool = False,
-    partial_labels: bool = True,
-    seed: int = 0,
-    reading: ReadOptions | None = None,
-    executor: Executor | None = None,
-) -> NameModel:
-    """Label the pages with all the `names` (a file or a list), and learn to find others like them.
-
-    `extend` starts from the shipped model. Without `partial_labels`, as in the published method,
-    whatever is not listed is taught as no name. Pages are labelled on `executor`, if given.
-    """
-    reading, log = reading or ReadOptions(), ReadLog()
-    listed = NameList(read_list(names) if isinstance(names, str | Path) else names)
-    if not listed.names:
-        raise WenmaiError("The list holds no name of two characters or more.")
+def train_tagger(
+    source: Source,
+    names: NameList,
+    start: NameTagger | None,
+    partial_labels: bool,
+    seed: int,
+    executor: Executor | None,
+) -> tuple[TemplateCRF, Features]:
+    """Return the parts of a tagger trained from `start`, or from nothing, on labelled pages."""
     progress.stage("Labelling pages")
-    lines, sizes = _collect(_labelled(inputs, listed, reading, log, executor))
-    for warning in log.warnings():
-        progress.note(warning)
-    text, addresses = "".join(f"{line.text}\n" for line in lines), []
-    offset = 0
-    for line in lines:
-        addresses += [(offset + start, offset + end) for start, end in line.addresses]
-        offset += len(line.text) + 1
-    found = listed.find(text)
+    log, label = ReadLog(), partial(_label_batch, names=names, encoding=source.reading.encoding)
+    # The list of names would have to travel with every batch, so no processes are started.
+    lines, sizes = _collect(map_pages(label, page_inputs(source, log), log, executor, False))
+    note_warnings(log)
+    joined, _ = join_lines(((line.text, line.addresses) for line in lines), sizes)
+    found = names.find(joined.text)
     if not len(found.starts):
         raise WenmaiError(
-            f"None of the {len(listed.names):,} names is in the {len(sizes):,} pages. "
+            f"None of the {len(names.names):,} names is in the {len(sizes):,} pages. "
             "Check that the list has one name a line, or a column called name."
         )
     progress.note(f"Labelled {len(found.starts):,} mentions of {len(set(found.entries)):,} names.")
-    if extend:
-        model = NameModel.load()
-    else:
-        roles = role_lexicon(more_landmarks=listed.endings())
-        model = NameModel(blank_crf(), Features(Lexicon.of([]), roles))
-    tokens = model.features.tokens(Lines(text, sizes, addresses))
+    model = start or NameTagger(
+        blank_crf(), Features(Lexicon.of([]), role_lexicon(names.endings()))
+    )
+    tokens = model.features.tokens(joined)
     unsure = np.zeros(len(tokens.starts), np.bool_)
     if partial_labels:
         unsure = doubtful_tokens(tokens) | _open_lines(lines)[owners(tokens.bounds)]
-    if partial_labels and extend:
+    if partial_labels and start:
         known = model.decode(tokens)
         unsure[ranges(*np.searchsorted(tokens.starts, (known.starts, known.ends)))[0]] = True
     allowed = allowed_labels(tokens, found.starts, found.ends, unsure)
@@ -167,8 +137,8 @@ def train_places(
         )
     epochs = min(30, max(4, _LEAST_UPDATES // len(lines)))
     training = Training(
-        epochs=epochs, rate=0.1, dropout=0.3, damping=1.0 if extend else 0.01, seed=seed
+        epochs=epochs, rate=0.1, dropout=0.3, damping=1.0 if start else 0.01, seed=seed
     )
     progress.stage("Training", epochs)
     crf = model.crf.trained(tokens.columns, tokens.bounds, allowed, training)
-    return NameModel(crf.pruned(most=_MOST_FEATURES), model.features)
+    return crf.pruned(most=_MOST_FEATURES), model.features

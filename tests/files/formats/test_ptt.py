@@ -32,5 +32,5 @@ def test_each_push_is_a_document(write, read, log, marked):
         "board": "Test",
     }
     assert last.date == post.date == "2019-12-31 23:43:20"
-    assert (log.rows_read, log.rows_skipped) == (6, 1)
+    assert (log.rows_read, [len(skip.rows) for skip in log.skipped]) == (6, [1])
     assert pushes[2].id in log.notes[0]

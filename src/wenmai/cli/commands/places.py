@@ -1,90 +1,75 @@
 """Commands that extract places and addresses."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import wenmai
 from wenmai import progress
 from wenmai.cli.command import command
-from wenmai.cli.pages import page_options
-from wenmai.cli.rows import gives_rows, output_options, show
+from wenmai.cli.rows import gives_rows, output_options, seed_option, show, with_option
 from wenmai.cli.saving import model_output
 from wenmai.cli.scheduler import scheduler_option
-from wenmai.files.options import ReadOptions
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from wenmai.cli.sources import on_text
 
 _DATABASE_SUFFIXES = (".sqlite", ".sqlite3", ".db")
+_county_option = click.option(
+    "--county", metavar="NAME", help="The county to assume where an address names none."
+)
 
 
 @command()
-@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@on_text()
 @click.option("--merge", is_flag=True, help="Give a row for each place, with all its sources.")
 @click.option("--model", metavar="FILE", help="A name model from `train places`.")
-@click.option("--county", metavar="NAME", help="The county to assume where an address names none.")
+@_county_option
 @click.option(
     "--method",
     type=click.Choice(["evidence", "published"]),
     default="evidence",
     help="How to pair names with addresses. `published` follows Lin and Chang's rules.",
 )
-@page_options
 @scheduler_option
+@with_option
 @output_options("sqlite")
-def places(
-    inputs: tuple[str, ...],
-    merge: bool,
-    model: str | None,
-    county: str | None,
-    method: str,
-    reading: ReadOptions,
-    executor: Any,
-    form: str | None,
-    output: Path | None,
-) -> None:
-    """Find places, with their names, addresses, phones and hours, in saved pages.
+def places(merge: bool, form: str | None, output: Path | None, **options: Any) -> None:
+    """Find places, with their names, addresses and hours.
 
-    INPUT is files, folders, archives, WARC files or tables of search snippets. There is a row for
-    each address of each page. An SQLite file gets both those rows and the merged places.
+    INPUT is saved pages, WARC files, tables of search snippets, a corpus or any other text. There
+    is a row for each address of each page. An SQLite file gets those rows and the merged places.
     """
-    from wenmai.places import database, find_places, merge_places
+    from wenmai.places import database
 
-    is_database = form == "sqlite" or (
-        not form and Path(output or "").suffix.lower() in _DATABASE_SUFFIXES
-    )
+    suffix = Path(output or "").suffix.lower()
+    is_database = form == "sqlite" or (not form and suffix in _DATABASE_SUFFIXES)
     file = database.require_replaceable(output) if is_database else None
-    rows = find_places(
-        inputs, model=model, county=county, method=method, reading=reading, executor=executor
-    )
+    if merge and options["with_columns"] and not file:
+        raise click.UsageError("--with adds to rows about documents, which --merge does not give.")
+    rows = wenmai.places.find_places(**options)
     if file:
         progress.finish()
         database.write_database(rows, file)
     else:
-        show(merge_places(rows) if merge else rows, form, output)
+        show(wenmai.places.merge_places(rows) if merge else rows, form, output)
 
 
 @command()
-@click.argument("file", default="-", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
-@click.option("--county", metavar="NAME", help="The county to assume where an address names none.")
-@click.option("--text", metavar="COLUMN", help="In a table, the column of the addresses.")
-@click.option(
-    "--encoding", metavar="NAME", help="Such as cp950 or gb18030. By default it is detected."
-)
+@on_text("[INPUT]...", optional=True, without=("lines",))
+@_county_option
+@with_option
 @gives_rows
-def addresses(file: str, county: str | None, text: str | None, encoding: str | None) -> "DataFrame":
-    """Parse and normalise Taiwanese and mainland addresses, one a line.
+def addresses(**options: Any) -> Any:
+    """Parse and normalise Taiwanese and mainland addresses.
 
-    FILE may also be a table with a column of addresses. There is a row for each line or row.
+    INPUT has one a line, or is a table or a corpus with a column of addresses. There is a row for
+    each line, row or document.
     """
-    from wenmai.places.addresses.table import parse_addresses, read_addresses
-
-    return parse_addresses(read_addresses(file, text, encoding), county)
+    return wenmai.places.parse_addresses(**options)
 
 
 @command("places")
-@click.argument("pages", nargs=-1, required=True)
+@on_text("PAGES...")
 @click.option(
     "--names",
     required=True,
@@ -93,11 +78,8 @@ def addresses(file: str, county: str | None, text: str | None, encoding: str | N
 )
 @model_output()
 @click.option("--extend", is_flag=True, help="Start from the shipped model, not from nothing.")
-@click.option("--seed", type=click.IntRange(0), default=0, help="Decides the order of training.")
-@page_options
+@seed_option
 @scheduler_option
-def train_places(pages: tuple[str, ...], names: str, output: Path, **options: Any) -> None:
-    """Learn what names of places look like, from saved pages and a list of known names."""
-    from wenmai.places.training import train_places
-
-    train_places(pages, names, **options).save(output)
+def train_places(source: Any, **options: Any) -> None:
+    """Learn names of places from pages and a list of names."""
+    wenmai.train("places", source, **options)

@@ -3,6 +3,8 @@
 from wenmai.text.spans import Kind, Span
 
 PARAGRAPH = "\n\n"
+# The characters that are written without spaces between them.
+WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _GAPS = ("", " ", "\t", "\n", PARAGRAPH)
 
 
@@ -70,7 +72,7 @@ class TextBuilder:
         self.spans.append(Span(start, self.length, kind, value))
 
     def _blank(self, start: int, before: Span) -> bool:
-        """Whether only white space lies between an earlier span and `start`."""
+        """Return whether only white space lies between an earlier span and `start`."""
         position = self.length
         for piece in reversed(self._pieces):
             if position <= before.end:

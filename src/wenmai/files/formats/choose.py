@@ -1,9 +1,10 @@
-"""Which reader a file needs, by its name and its first bytes."""
+"""The table of formats, and which of them a file is in, by its name and its first bytes."""
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
+from typing import NamedTuple
 
 from wenmai.files import tables
 from wenmai.files.document import Document
@@ -12,67 +13,82 @@ from wenmai.files.log import ReadLog
 from wenmai.files.options import ReadOptions
 from wenmai.files.plain import decode
 from wenmai.files.refusals import UnreadableError
-from wenmai.files.walk import InputFile
+from wenmai.files.walk import WEB_ARCHIVES, InputFile, skipping
 
-_GROUPS = {
-    "text": (".txt", ".text", ".md", ".markdown", ""),
-    "rows": tables.SUFFIXES,
-    "pdf": (".pdf",),
-    "word": (".docx", ".docm"),
-    "html": (".html", ".htm", ".xhtml", ".shtml"),
-    "xml": (".xml", ".nxml", ".tei", ".jats"),
-    "treebank": (".conllu",),
+Reader = Callable[[InputFile, ReadOptions, ReadLog], Iterator[Document]]
+
+
+class Format(NamedTuple):
+    """One kind of file. Its module is imported when the first such file is met.
+
+    The module has a `Reader` called `read` or, if the format `holds_pages`, `pages(file, log)`,
+    which yields HTML files. `sign` matches the start of a file whose suffix says nothing. A slow
+    format takes milliseconds a file, which repays sending it to another process.
+    """
+
+    module: str
+    suffixes: tuple[str, ...]
+    sign: bytes = b""
+    is_slow: bool = False
+    holds_pages: bool = False
+
+
+_START = rb"(?:\xef\xbb\xbf)?\s*"
+HTML_START = r"(?is:(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body)\b)"
+_CONLLU_START = rb"(?:#.*\n)*1(?:-\d)?(?:\t[^\t\n]+){9}\n"
+FORMATS = {
+    "text": Format(".text", (".txt", ".text", ".md", ".markdown", "")),
+    "rows": Format(".rows", tables.SUFFIXES, _START + rb'(?:\[\s*)?\{\s*"'),
+    "pdf": Format(".pdf", (".pdf",), is_slow=True),
+    "word": Format(".word", (".docx", ".docm"), is_slow=True),
+    "html": Format(
+        ".html", (".html", ".htm", ".xhtml", ".shtml"), _START + HTML_START.encode(), is_slow=True
+    ),
+    "mhtml": Format(".mhtml", (".mhtml", ".mht"), holds_pages=True),
+    "warc": Format(".warc", WEB_ARCHIVES, rb"WARC/\d", holds_pages=True),
+    "xml": Format(".xml", (".xml", ".nxml", ".tei", ".jats"), _START + rb"<\?xml", is_slow=True),
+    "treebank": Format(".treebank", (".conllu",), _CONLLU_START),
 }
-_READERS = {suffix: reader for reader, suffixes in _GROUPS.items() for suffix in suffixes}
+_BY_SUFFIX = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
 _TO_CONVERT = {
     ".doc": "it is in Word's old format. Save it as .docx",
     ".rtf": "RTF is not read. Save it as .docx",
     ".odt": "OpenDocument text is not read. Save it as .docx",
 }
-SUFFIXES = frozenset([*_READERS, *_TO_CONVERT])
-# These take milliseconds a file, which repays sending them to another process.
-_SLOW_READERS = ("pdf", "word", "html", "xml")
-
+SUFFIXES = frozenset([*_BY_SUFFIX, *_TO_CONVERT])
 _OFFICE_BINARY = b"\xd0\xcf\x11\xe0"
-_SIGNS = (
-    (re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)"), "html"),
-    (re.compile(rb"(?:\xef\xbb\xbf)?\s*<\?xml"), "xml"),
-    (re.compile(rb"(?:#.*\n)*1(?:-\d)?(?:\t[^\t\n]+){9}\n"), "treebank"),
-    (re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"'), "rows"),
-)
 _HEAD = 4096
 
 
-def is_slow(source: InputFile) -> bool:
-    return _READERS.get(source.suffix) in _SLOW_READERS
-
-
 def reader_for(source: InputFile, options: ReadOptions) -> str:
-    """The name of a module of this package."""
+    """Return the file's format, as a key of `FORMATS`."""
     data, suffix = source.data, source.suffix
-    reader = _READERS.get(suffix, "text")
+    if suffix not in SUFFIXES and not source.named:  # A crawler has named it after its URL.
+        if re.match(FORMATS["html"].sign, data[:_HEAD]):
+            return "html"
+        raise UnreadableError(source.name, f"{suffix} is not a format that is read")
+    name = _BY_SUFFIX.get(suffix, "text")
     if data.startswith(b"%PDF-"):
         return "pdf"
     if data.startswith(b"PK\x03\x04") and suffix != ".odt":
-        return "rows" if reader == "rows" or b"xl/workbook" in data else "word"
+        return "rows" if name == "rows" or b"xl/workbook" in data else "word"
     if suffix in _TO_CONVERT:
         raise UnreadableError(source.name, _TO_CONVERT[suffix])
-    if data.startswith(_OFFICE_BINARY) and reader != "rows":
+    if data.startswith(_OFFICE_BINARY) and name != "rows":
         raise UnreadableError(
             source.name, "it is encrypted, or in Word's old format. Save it as a plain .docx"
         )
-    if reader != "text" or options.lines or suffix in (".md", ".markdown"):
-        return reader
-    head = data[:_HEAD]
+    if name != "text" or options.lines or suffix in (".md", ".markdown"):
+        return name
     if suffix not in (".txt", ".text"):
-        for sign, reader in _SIGNS:
-            if sign.match(head):
-                return reader
+        for name, format in FORMATS.items():
+            if format.sign and re.match(format.sign, data[:_HEAD]):
+                return name
     return "rows" if _has_header(source, options) else "text"
 
 
 def _has_header(source: InputFile, options: ReadOptions) -> bool:
-    """A table can come on standard input, or from Excel as "Unicode text"."""
+    """Return whether a text is a table, as on standard input or in Excel's "Unicode text"."""
     first = source.data[:_HEAD].partition(b"\n")[0]
     if not options.text and (len(first) > 1000 or not re.search(rb"[\t,;]", first)):
         return False
@@ -90,12 +106,24 @@ def _has_header(source: InputFile, options: ReadOptions) -> bool:
     return False
 
 
-def read_source(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
-    """A file's documents. A fault of one that the user did not name goes to the log."""
-    try:
-        module = import_module(f"{__package__}.{reader_for(source, options)}")
-        yield from module.read(source, options, log)
-    except UnreadableError as error:
-        if source.named:
-            raise
-        log.skip_file(source.name, error.cause)
+def identified(
+    files: Iterable[InputFile], options: ReadOptions, log: ReadLog
+) -> Iterator[tuple[str, InputFile]]:
+    """Yield each file after its format, and in place of one that holds pages, those pages."""
+    for file in files:
+        with skipping(file.id, file.named, log):
+            name = reader_for(file, options)
+            if FORMATS[name].holds_pages:
+                pages = import_module(FORMATS[name].module, __package__).pages(file, log)
+                yield from (("html", page) for page in pages)
+            else:
+                yield name, file
+
+
+def read_file(
+    format: str, file: InputFile, options: ReadOptions, log: ReadLog, read: Reader | None = None
+) -> Iterator[Document]:
+    """Yield a file's documents, from `read` or else from its format's own reader."""
+    read = read or import_module(FORMATS[format].module, __package__).read
+    with skipping(file.id, file.named, log):
+        yield from read(file, options, log)

@@ -32,38 +32,39 @@ _NAMES = {
     "label": ("label",),
     "title": ("title", "標題 标题 article_title headline 文章標題 文章标题 題目 题目"),
 }
+_OTHER_NAMES = "snippet description query address 地址 住址 url link href 網址 网址".split()
 _WORD = re.compile(r"[\u3400-\u9fff]{2}|[^\W\d_]{2,}(?: |$)")
 _SAMPLE = 500
 
 
 def header_names(options: ReadOptions) -> list[str]:
-    """Names that show a row to be the header."""
+    """Return the names that show a row to be the header."""
     given = [getattr(options, role) for role in _NAMES]
     usual = [name for ranks in _NAMES.values() for rank in ranks for name in rank.split()]
-    return [name for name in given if name] + usual
+    return [name for name in given if name] + usual + ([] if options.needs_text else _OTHER_NAMES)
 
 
 def text_names() -> list[str]:
-    """The names that can hardly mean anything but a text."""
+    """Return the names that can hardly mean anything but a text."""
     return " ".join(_NAMES["text"][:3]).split()
 
 
 def named_column(table: Table, role: str) -> str | None:
-    """The one column that has a usual name for the role."""
+    """Return the one column that has a usual name for the role."""
     found = _candidates(table, role, set())
     return found[0] if len(found) == 1 else None
 
 
 def names_its_text(table: Table, options: ReadOptions) -> bool:
-    """Whether a column has the name that was given for the text, or else a usual one."""
+    """Return whether a column has the name that was given for the text, or else a usual one."""
     return bool(table.find(options.text) if options.text else _candidates(table, "text", set()))
 
 
 def choose_columns(table: Table, options: ReadOptions, notes: list[str]) -> dict[str, str]:
-    """Each role that has a column, with that column's name."""
+    """Return each role that has a column, with that column's name."""
     given = {role: name for role in _NAMES if (name := getattr(options, role))}
     used = {
-        role: table.require(name, option=f"--{role}")
+        role: table.require(name, option=role)
         for role, name in given.items()
         if name.lower() != NO_COLUMN or table.find(name)
     }
@@ -73,17 +74,17 @@ def choose_columns(table: Table, options: ReadOptions, notes: list[str]) -> dict
         found = _candidates(table, role, set(used.values()))
         if len(found) == 1:
             used[role] = found[0]
-        elif found and role == "text":
-            raise WenmaiError(_ask_for_text(table, f"could be in {' or '.join(found)}"))
-        elif found:
+        elif found and role == "text" and options.needs_text:
+            raise _ambiguous_text(table, found)
+        elif found and role != "text":
             notes.append(
                 f"{table.name}: the {role} could be in {' or '.join(found)}, so neither is used. "
-                f"Name one with --{role}."
+                f"Name one with `{role}=`."
             )
-    if "text" not in used:
+    if "text" not in used and options.needs_text:
         used["text"] = _unnamed_text(table, used)
-    if used.get("title") == used["text"]:
-        del used["title"]
+    if used.get("title") == used.get("text"):
+        used.pop("title", None)
     return {role: used[role] for role in _NAMES if role in used}
 
 
@@ -117,31 +118,31 @@ def _is_prose(cells: Sequence[str]) -> bool:
 
 
 def _unnamed_text(table: Table, used: dict[str, str]) -> str:
-    """Without a usual name, the text is the only column of sentences, or else the title."""
+    """Return the only column of sentences, or else the title, where no name shows the text."""
     free = [name for name in table.columns if name not in used.values()]
     prose = [name for name in free if _is_prose(table.columns[name])]
     if len(prose) > 1:
-        raise WenmaiError(_ask_for_text(table, f"could be in {' or '.join(prose)}"))
+        raise _ambiguous_text(table, prose)
     if prose and not used and _is_prose(prose) and not _is_question(prose[0]):
         raise UnreadableError(
             table.name,
             f"its first row ({prose[0][:20]}…) looks like text, not a header. Add a header with "
-            "a column called text, or name the column with --text",
+            "a column called text, or name the column with `text=`",
         )
     if prose or "title" in used:
         return prose[0] if prose else used["title"]
     raise UnreadableError(
-        table.name,
-        f"no column of text was found among: {table.listing()}. Name one with --text",
+        table.name, f"no column of text was found among: {table.listing()}. Name one with `text=`"
     )
 
 
 def _is_question(name: str) -> bool:
-    """A survey's export has its questions for a header."""
+    """Return whether a name is a question, as in the header of a survey's export."""
     return name.endswith(("?", "？", ":", "："))
 
 
-def _ask_for_text(table: Table, doubt: str) -> str:
-    return (
-        f"{table.name}: the text {doubt}. Name one with --text. The columns are: {table.listing()}."
+def _ambiguous_text(table: Table, columns: list[str]) -> WenmaiError:
+    return WenmaiError(
+        f"{table.name}: the text could be in {' or '.join(columns)}. Name one with `text=`. "
+        f"The columns are: {table.listing()}."
     )

@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 
+from wenmai.files import refusals
 from wenmai.files.document import Document
 from wenmai.files.formats import tree
 from wenmai.files.formats.builder import PARAGRAPH, TextBuilder
@@ -11,9 +12,10 @@ from wenmai.files.formats.tree import Role, flatten, text_of
 from wenmai.files.formats.whole import whole_document
 from wenmai.files.log import ReadLog
 from wenmai.files.marking.papers import in_order, mark_text
-from wenmai.files.markup import Element, parse_html
+from wenmai.files.markup import Element, meta_fields, parse_html, published_date
 from wenmai.files.options import ReadOptions
 from wenmai.files.plain import decode_with_encoding
+from wenmai.files.refusals import require_size
 from wenmai.files.walk import InputFile
 from wenmai.text.spans import Kind, Span
 
@@ -36,8 +38,6 @@ _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
 _NOTE = re.compile(r"(?:fn|_?ftn|_?edn|footnote|endnote|sdfootnote|sdendnote)[-_:]?(\d+)")
 _REFERENCE_LISTS = {"references", "ref-list", "reference-list", "bibliography", "csl-bib-body"}
 _TITLE_FIELDS = ("citation_title", "og:title", "dc.title")
-_DATE_FIELDS = ("citation_publication_date", "citation_date", "article:published_time",
-                "datepublished", "pubdate", "publishdate", "dc.date", "date")  # fmt: skip
 _FEWEST_LINKS = 5
 _LINE = re.compile(r"[^\n]+")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
@@ -45,13 +45,10 @@ _LONG_PASSAGE = 400  # In bytes of UTF-8, which weighs Chinese and English about
 
 
 def read(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
+    require_size(source.name, len(source.data), refusals.MAX_MARKUP_BYTES)
     markup, encoding = decode_with_encoding(source.data, source.name, options.encoding)
     root = parse_html(markup, source.name)
-    fields = {
-        (meta.get("name") or meta.get("property") or meta.get("itemprop") or "").lower(): content
-        for meta in root.iter("meta")
-        if (content := meta.get("content"))
-    }
+    fields = meta_fields(root)
     title = next(filter(None, map(fields.get, _TITLE_FIELDS)), text_of(root.find("head/title")))
     # The page's first heading is its title, without the name of the site.
     shown = next((h1 for h1 in root.iter("h1") if _is_title(text_of(h1), title)), None)
@@ -68,16 +65,9 @@ def read(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Docu
     spans = mark_text(text, spans)
     if len(root.findall(".//a[@href]")) >= _FEWEST_LINKS:
         spans = in_order([*spans, *_surroundings(root, text, spans)])
-    date = next(filter(None, map(fields.get, _DATE_FIELDS)), "")
+    title, date = text_of(shown) or title, published_date(fields)
     yield whole_document(
-        source,
-        log,
-        "HTML",
-        text,
-        spans,
-        title=text_of(shown) or title,
-        date=date,
-        encoding=encoding,
+        source, log, "HTML", text, spans, title=title, date=date, encoding=encoding
     )
 
 
@@ -122,13 +112,13 @@ def _is_in_reference(element: Element) -> bool:
 
 
 def _only_points_within(item: Element) -> bool:
-    """An entry of the page's own table of contents."""
+    """Return whether an item is an entry of the page's own table of contents."""
     is_link = len(item) == 1 and item[0].get("href", "").startswith("#")
     return is_link and text_of(item) == text_of(item[0])
 
 
 def _surroundings(root: Element, text: str, spans: list[Span]) -> Iterator[Span]:
-    """Lines outside trafilatura's main text. Long passages stay, since it misses some replies."""
+    """Yield the lines outside trafilatura's main text, but not long ones: it misses replies."""
     with warnings.catch_warnings():
         # Its downloader, which we never use, complains on import of a missing proxy library.
         warnings.filterwarnings("ignore", "SOCKS support")

@@ -27,7 +27,7 @@ _KINDS = {
 
 
 def front_matter(text: str) -> dict[str, str]:
-    """The one-line fields of a leading YAML block."""
+    """Return the one-line fields of a leading YAML block."""
     block = _FRONT_MATTER.match(text)
     fields = _FIELD.findall(block[1]) if block else []
     return {name.lower(): value.strip().strip("\"'") for name, value in fields}

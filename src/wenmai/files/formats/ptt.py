@@ -29,14 +29,11 @@ def is_ptt(table: Table) -> bool:
 def documents_of(
     table: Table, source: InputFile, options: ReadOptions, log: ReadLog
 ) -> Iterator[Document]:
-    """The format fixes the other columns, but a label may be any field, such as `tag`."""
+    """Yield articles and pushes. The columns are fixed, but a label may be any field, as `tag`."""
     label = options.label
     if label and label.lower() != NO_COLUMN:
-        label = (
-            "tag"
-            if label.lower() in ("tag", "push_tag")
-            else table.require(label, option="--label")
-        )
+        is_tag = label.lower() in ("tag", "push_tag")
+        label = "tag" if is_tag else table.require(label, option="label")
     names = [name for name in table.columns if name != "messages"]
     record = FileRecord(table.name, "PTT JSON", table.encoding, names, dict(_USED))
     record.rows = len(table.broken_lines)

@@ -34,7 +34,7 @@ def read(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Docu
     for table in tables:
         table.name = f"{source.name}/{table.sheet}"
         try:
-            if wanted and table not in wanted:
+            if wanted and (options.needs_text or options.text) and table not in wanted:
                 column = repr(options.text) if options.text else "named as a text, as others have"
                 raise UnreadableError(table.name, f"it has no column {column}")
             for document in documents_of(table, source, options, log):
@@ -61,14 +61,14 @@ def documents_of(
     dates = column_dates(table, record, options, log)
     log.files.append(record)
     log.skip_rows(table.name, "not valid JSON", table.broken_lines)
-    shifted = _shifted_rows(table, used["text"], log)
+    shifted = _shifted_rows(table, used["text"], log) if options.needs_text else set()
 
     def cells(role: str) -> Iterator[str]:
         return map(str.strip, table.columns[used[role]]) if role in used else repeat("")
 
     others = [name for name in table.columns if name not in used.values()]
     other_cells = zip(*(map(str.strip, table.columns[name]) for name in others), strict=True)
-    texts = table.columns[used["text"]]
+    texts = table.columns[used["text"]] if "text" in used else [""] * len(table)
     marks = mark_posts(texts)
     titles = Counter(cells("title")) if "title" in used else Counter()
     place = source.name, source.origin
@@ -113,7 +113,7 @@ def documents_of(
             name, text, *place, True, not own_id, title, date, label or None, metadata, spans
         )
     log.skip_rows(table.name, "no text", dropped)
-    if kept_empty:
+    if kept_empty and options.needs_text:
         log.notes.append(
             f"{table.name}: rows with no text, kept as empty documents: {kept_empty:,}."
         )
@@ -124,7 +124,7 @@ def _is_total(table: Table) -> bool:
 
 
 def _shifted_rows(table: Table, text_column: str, log: ReadLog) -> set[int]:
-    """Rows with too many cells. If the text comes last, the extra ones are simply its own."""
+    """Return the rows with too many cells. If the text comes last, the extra ones are its own."""
     if text_column == list(table.columns)[-1]:
         return set()
     cause = "more cells than the header. Put quotation marks around a cell with the separator"
@@ -135,7 +135,7 @@ def _shifted_rows(table: Table, text_column: str, log: ReadLog) -> set[int]:
 def column_dates(
     table: Table, record: FileRecord, options: ReadOptions, log: ReadLog
 ) -> Sequence[str | None]:
-    """Each row's date. A column that was only guessed, and holds no dates, stays metadata."""
+    """Return each row's date. A column that was only guessed, and holds none, stays metadata."""
     column = record.used.get("date")
     if column is None:
         return [None] * len(table)
@@ -152,7 +152,7 @@ def column_dates(
         if dates.spelling:
             log.notes.append(f"{example}. Rows left undated for that: {len(dates.unreadable):,}.")
         elif options.date:
-            raise WenmaiError(f"{example}, nor is anything in {column}. Check --date.")
+            raise WenmaiError(f"{example}, nor is anything in {column}. Check `date=`.")
         else:
             log.notes.append(f"{example}, nor is anything in {column}. It is kept as metadata.")
             del record.used["date"]

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from wenmai.files.formats.builder import PARAGRAPH, TextBuilder
+from wenmai.files.formats.builder import PARAGRAPH, WIDE, TextBuilder
 from wenmai.files.markup import Element
 from wenmai.text.spans import Kind
 
-_WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
-_WRAP_IN_CHINESE = re.compile(rf"(?<=[{_WIDE}])[ \t\r]*\n[ \t\r\n]*(?=[{_WIDE}])")
+_WRAP_IN_CHINESE = re.compile(rf"(?<=[{WIDE}])[ \t\r]*\n[ \t\r\n]*(?=[{WIDE}])")
 _SPACES = re.compile(r"[ \t\r\n\xa0]{2,}|[\t\r\n\xa0]")
 
 
@@ -81,5 +80,5 @@ def text_of(element: Element | None) -> str:
 
 
 def is_note_number(element: Element) -> bool:
-    """A raised citation or note number, which must not stick to the word before it."""
+    """Return whether it is a citation or note number, which must not stick to the word before."""
     return len(element) > 0 and bool(re.fullmatch(r"[\d\s,–\[\]*†-]+", text_of(element)))

@@ -10,6 +10,30 @@ from wenmai.text.dates import AmbiguousDatesError, parse_date
 from wenmai.text.spans import Span
 
 
+def enter_document(
+    document: Document, source: InputFile, log: ReadLog, format: str, encoding: str = ""
+) -> None:
+    """Say in a file's one document where it came from, and count it in the log."""
+    document.source, document.origin = source.name, source.origin
+    is_row = document.is_row = source.captured is not None  # A web archive's pages are its rows.
+    if source.url:
+        document.metadata["url"] = source.url
+    if source.captured and (captured := parse_date(source.captured)):
+        document.date = document.metadata["captured"] = captured
+    format = "WARC" if is_row else format
+    log.add(FileRecord(source.name, format, encoding, rows=int(is_row), documents=1))
+
+
+def set_date(document: Document, written: str) -> None:
+    """Date a document as its file says, or keep what the file says if that is no date."""
+    date = None
+    with suppress(AmbiguousDatesError):
+        date = parse_date(written) if written else None
+    if written and date is None:
+        document.metadata["date_as_written"] = written
+    document.date = date or document.date
+
+
 def whole_document(
     source: InputFile,
     log: ReadLog,
@@ -21,17 +45,13 @@ def whole_document(
     date: str = "",
     encoding: str = "",
 ) -> Document:
-    """The file's document, entered in the log. `date` is as the file writes it."""
+    """Return the file's document, entered in the log. `date` is as the file writes it."""
     title = " ".join(title.split())
     if not text or text.isspace():
         if not title:
             raise UnreadableError(source.name, "it has no text")
         text, spans = title, []
-    document = Document(source.name, text, source.name, source.origin, title=title, spans=spans)
-    if date:
-        with suppress(AmbiguousDatesError):
-            document.date = parse_date(date)
-        if document.date is None:
-            document.metadata["date_as_written"] = date
-    log.files.append(FileRecord(source.name, format, encoding, documents=1))
+    document = Document(source.id, text, title=title, spans=spans)
+    enter_document(document, source, log, format, encoding)
+    set_date(document, date)
     return document

@@ -86,7 +86,7 @@ class _WordReader:
         self._children(self.document)
 
     def read_notes(self, part: Element, kind: str) -> None:
-        """The notes that the text refers to, numbered in its order."""
+        """Add the notes that the text refers to, numbered in its order."""
         by_id = {note.get(f"{self.w}id"): note for note in part}
         for number, note_id in enumerate(dict.fromkeys(self.notes[kind]), 1):
             if note_id in by_id:
@@ -99,7 +99,7 @@ class _WordReader:
         return None if parent is None else next(parent.iterchildren(self.w + tag), None)
 
     def _value(self, properties: Element | None, tag: str) -> str | None:
-        """A property's value; one that is merely present is `on`."""
+        """Return a property's value, which is `on` for one that is merely present."""
         found = self._child(properties, tag)
         return None if found is None else found.get(f"{self.w}val", "on")
 

@@ -146,18 +146,18 @@ def _tei(root: Element, out: TextBuilder) -> tuple[str, str]:
 
 
 def _chosen(choice: Element) -> Element:
-    """Of the readings in a `choice`, the corrected or regular one."""
+    """Return the corrected or regular one of the readings in a `choice`."""
     return next(choice.iterchildren("{*}corr", "{*}reg", "{*}expan"), choice[0])
 
 
 def _line_break(element: Element) -> Role:
-    """Chinese runs on over a printed line's end."""
+    """Return a space for a printed line's end, but nothing within Chinese, which runs on."""
     following = (element.tail or "").lstrip()[:1]
     return tree.INLINE if following >= "\u2e80" else tree.SPACED
 
 
 def _any_xml(root: Element, out: TextBuilder) -> None:
-    """An element that stands amid text is part of a line, and any other is a paragraph."""
+    """Write an element that stands amid text as part of a line, and any other as a paragraph."""
     amid_text = set()
     for element in root.iter():
         texts = [element.text, *(child.tail for child in element)]

@@ -47,7 +47,7 @@ _ASIDES = (Kind.RUNNING_HEADER, Kind.FOOTNOTE, Kind.BOILERPLATE)
 
 
 def mark_paper(text: str, spans: Sequence[Span] = ()) -> list[Span]:
-    """`spans`, with the notices and reference lists that the format itself did not mark."""
+    """Return `spans`, with the notices and reference lists that the format itself did not mark."""
     marked = list(spans)
     if any(cue in text for cue in _NOTICE_CUES):
         marked += [Span(*found.span(), Kind.BOILERPLATE) for found in _NOTICE.finditer(text)]
@@ -57,19 +57,19 @@ def mark_paper(text: str, spans: Sequence[Span] = ()) -> list[Span]:
 
 
 def mark_text(text: str, spans: Sequence[Span] = ()) -> list[Span]:
-    """For a whole file that may be a post or a paper."""
+    """Return the spans of a whole file that may be a post or a paper."""
     return mark_paper(text, [*spans, *mark_post(text)])
 
 
 def in_order(spans: list[Span]) -> list[Span]:
-    """By start, the longer first, with overlapping stretches of boilerplate made one."""
+    """Return spans by start, the longer first, with overlapping boilerplate made one."""
     boilerplate = apart(span for span in spans if span.kind == Kind.BOILERPLATE)
     others = [span for span in spans if span.kind != Kind.BOILERPLATE]
     return sorted(others + boilerplate, key=lambda span: (span.start, -span.end))
 
 
 def _reference_lists(text: str, spans: list[Span]) -> Iterator[Span]:
-    """Below a heading that names one, the lines up to the last that cites something.
+    """Yield the lines from a heading that names a list up to the last that cites something.
 
     A list is cut where running headers and notes interrupt it.
     """

@@ -49,7 +49,7 @@ def _quoted_lines(text: str) -> Iterable[tuple[int, int]]:
 
 
 def run_together_quotes(text: str) -> Iterator[tuple[int, int]]:
-    """PTT's quoted lines, after a crawler has turned the line ends into spaces.
+    """Yield pTT's quoted lines, after a crawler has turned the line ends into spaces.
 
     A line reaches to the next colon if that fits on the screen, and otherwise to the next space.
     """
@@ -65,7 +65,7 @@ _SIGNATURE_RULE = re.compile(r"\n-- ?\r?\n")
 
 
 def _signatures(text: str) -> Iterator[tuple[int, int]]:
-    """A few short lines below `--`, at the end of a message or above PTT's own last lines."""
+    """Yield a few short lines below `--`, at a message's end or above PTT's own last lines."""
     end = text.rfind("\n※ 發信站")
     end = len(text) if end < 0 else end + 1
     for rule in _SIGNATURE_RULE.finditer(text, max(end - 800, 0), end):
@@ -83,7 +83,7 @@ _statements = _matches(
 
 
 def _script_lines(text: str) -> Iterable[tuple[int, int]]:
-    """Whole lines of a page's script, which a scraper took for text. One alone may be prose."""
+    """Return the lines of a script that a scraper took for text. One alone may be prose."""
     lines = list(_statements(text))
     return lines if sum(text[start:end].rstrip().endswith(";") for start, end in lines) > 2 else ()
 
@@ -227,7 +227,7 @@ def mark_post(text: str) -> list[Span]:
 
 
 def mark_posts(texts: Sequence[str]) -> dict[int, list[Span]]:
-    """The spans of each text that has any, by its position. They are sorted and do not overlap."""
+    """Return the sorted, separate spans of each text that has any, by the text's position."""
     marks: dict[int, list[Span]] = {}
     for first in range(0, len(texts), _BATCH):
         batch = texts[first : first + _BATCH]
@@ -249,7 +249,7 @@ def _rows_with(cue: str, joined: str, starts: list[int]) -> Iterator[int]:
 
 
 def apart(spans: Iterable[Span]) -> list[Span]:
-    """Spans in order. Where two overlap the earlier one wins, and like neighbours are joined."""
+    """Return the spans in order. Where two overlap the earlier wins, and like neighbours join."""
     kept: list[Span] = []
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
         if not kept or span.start > kept[-1].end:

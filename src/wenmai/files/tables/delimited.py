@@ -16,7 +16,7 @@ _SAMPLE = 1 << 18
 
 
 def read_grid(text: str, name: str, keys: Collection[str], usual: str = ",") -> Grid:
-    """`usual` is the separator that the file's name suggests."""
+    """Return the text's rows. `usual` is the separator that the file's name suggests."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
     if hint := _EXCEL_HINT.match(text):
         separator, text = hint[1], text[hint.end() :]
@@ -55,14 +55,14 @@ def read_grid(text: str, name: str, keys: Collection[str], usual: str = ",") -> 
 
 
 def _loose_cells(line: str, separator: str) -> list[str]:
-    """A typed line such as `1,"Stop" she said`, where only a wholly quoted cell loses its marks."""
+    """Split a typed line such as `1,"Stop" she said`. Only a wholly quoted cell loses its marks."""
     mark = re.escape(separator)
     cells = re.findall(rf'(?:"((?:[^"]|"")*)" *|([^{mark}]*)){mark}', line + separator)
     return [quoted.replace('""', '"') or bare for quoted, bare in cells]
 
 
 def _find_separator(sample: str, keys: Collection[str], usual: str) -> str:
-    """The one that gives a header with known names, and rows as wide as that header."""
+    """Return the separator that gives a header with known names, and rows as wide as that."""
 
     def merit(separator: str) -> tuple[bool, float, bool, int]:
         reader = csv.reader(io.StringIO(sample, newline=""), delimiter=separator)

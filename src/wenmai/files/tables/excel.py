@@ -19,7 +19,7 @@ _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9
 
 
 def read_grids(data: bytes, name: str, sheet: str | None = None) -> dict[str, Grid]:
-    """The visible sheets by name, or the one that `sheet` names or numbers."""
+    """Return the visible sheets by name, or the one that `sheet` names or numbers."""
     try:
         if data.startswith(b"PK"):
             _check_size(data, name)
@@ -46,7 +46,7 @@ def read_grids(data: bytes, name: str, sheet: str | None = None) -> dict[str, Gr
 
 
 def _check_size(data: bytes, name: str) -> None:
-    """A sheet is loaded as a full rectangle, so one stray far cell could take all memory."""
+    """Refuse a stray far cell, which could take all memory: a sheet is loaded as a rectangle."""
     with unpacking(name, "the workbook"), zipfile.ZipFile(io.BytesIO(data)) as package:
         entries = package.infolist()
         require_size(name, sum(entry.file_size for entry in entries), refusals.MAX_FILE_BYTES)

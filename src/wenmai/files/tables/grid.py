@@ -13,7 +13,7 @@ _MOST_TITLE_ROWS = 30
 
 
 class Grid(NamedTuple):
-    """Rows as they stand in the file, with their line numbers."""
+    """A grid has the rows as they stand in the file, with their line numbers."""
 
     rows: list[list[str]]
     numbers: Sequence[int]
@@ -21,7 +21,7 @@ class Grid(NamedTuple):
 
 
 def extent(row: Sequence[str]) -> int:
-    """How many cells there are up to the last one that holds something."""
+    """Return how many cells there are up to the last one that holds something."""
     end = len(row)
     while end and not row[end - 1].strip():
         end -= 1
@@ -33,7 +33,7 @@ def holds_name(row: Sequence[str], keys: Collection[str]) -> bool:
 
 
 def find_header(rows: list[list[str]], keys: Collection[str]) -> int | None:
-    """The header's position: the first row that holds a known name, or is as wide as the data."""
+    """Return the position of the first row that holds a known name, or is as wide as the data."""
     filled = [
         (position, extent(row))
         for position, row in enumerate(rows[: _MOST_TITLE_ROWS + 200])
@@ -56,7 +56,7 @@ def find_header(rows: list[list[str]], keys: Collection[str]) -> int | None:
 
 
 def table_of(grid: Grid, name: str, keys: Collection[str], header: bool = True) -> Table:
-    """`keys` are the `column_key`s of names that the header may hold."""
+    """Return the grid's table. `keys` are the `column_key`s of names that the header may hold."""
     rows, numbers = grid.rows, grid.numbers
     start = find_header(rows, keys)
     if start is None:

@@ -19,6 +19,10 @@ _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 
 
+def is_table(path: str | Path) -> bool:
+    return suffix_of(str(path)) in SUFFIXES
+
+
 def read_table(
     path: str | Path,
     columns: Iterable[str] = (),
@@ -27,7 +31,7 @@ def read_table(
     sheet: str | None = None,
     header: bool = True,
 ) -> Table:
-    """A file's table. A faulty row is an error.
+    """Return a file's table. A faulty row is an error.
 
     `columns` are names that the header may hold. They help to find it below a title, and to
     choose a workbook's sheet; none is required. Without a `header`, every row is data and the
@@ -54,7 +58,7 @@ def read_tables(
     sheet: str | None = None,
     header: bool = True,
 ) -> list[Table]:
-    """One table, or one for each sheet that is not empty. Faulty rows are noted in each."""
+    """Return one table, or one for each sheet that is not empty. Each notes its faulty rows."""
     keys = set(map(column_key, columns))
     if data.startswith(_WORKBOOK_STARTS):
         from wenmai.files.tables.excel import read_grids

@@ -28,7 +28,7 @@ class Records(NamedTuple):
 
 
 def read_records(text: str, name: str) -> Records:
-    """JSON or JSON Lines, whichever the text is, whatever the file is called."""
+    """Return the records of JSON or JSON Lines, whichever the text is, whatever its file's name."""
     try:
         records = _parse(text, name)
         if _HALF_PAIR_ESCAPE.search(text):
@@ -43,7 +43,7 @@ def _too_deep(name: str) -> UnreadableError:
 
 
 def _mended(value: Any) -> Any:
-    """Half of an emoji, left where a post was cut short, cannot be stored: it becomes U+FFFD."""
+    """Return the value with U+FFFD for half an emoji, as in a cut post, which cannot be stored."""
     if isinstance(value, str):
         return _HALF_PAIR.sub("\ufffd", value)
     if isinstance(value, dict):
@@ -83,7 +83,7 @@ def _parse(text: str, name: str) -> Records:
 
 
 def _items_of(value: Any) -> list[Any]:
-    """The records of a whole file: a list, a list under a key, records by id, or one record."""
+    """Return a file's records: a list, a list under a key, records by id, or one record."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     inner = list(value.values())
@@ -111,7 +111,7 @@ def _items_of(value: Any) -> list[Any]:
 
 
 def table_of(records: Records, name: str) -> Table:
-    """Inner objects give columns such as `user.name`; a list gives a line for each item."""
+    """Return a table. Inner objects give columns such as `user.name`, and a list gives lines."""
     size = len(records.items)
     columns: dict[str, list[str]] = {}
     by_spelling: dict[str, list[str]] = {}

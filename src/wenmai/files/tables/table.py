@@ -12,7 +12,7 @@ _SEPARATORS = re.compile(r"[\s_\-\ufeff\u200b]+")
 
 
 def column_key(name: str) -> str:
-    """What is left of a name without its letter case, width, spaces, hyphens and underscores."""
+    """Return a name without its letter case, width, spaces, hyphens and underscores."""
     return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 
@@ -38,7 +38,7 @@ class Table:
         return len(self.numbers)
 
     def __iter__(self) -> Iterator[dict[str, str]]:
-        """Each row, by column name."""
+        """Yield each row, by column name."""
         for cells in zip(*self.columns.values(), strict=True):
             yield dict(zip(self.columns, cells, strict=True))
 
@@ -46,7 +46,7 @@ class Table:
         return self.columns[self.require(name)]
 
     def find(self, *names: str) -> str | None:
-        """The first of the names that is a column, as the table spells it."""
+        """Return the first of the names that is a column, as the table spells it."""
         by_key = {column_key(column): column for column in reversed(self.columns)}
         for name in names:
             if found := name if name in self.columns else by_key.get(column_key(name)):
@@ -54,10 +54,10 @@ class Table:
         return None
 
     def require(self, *names: str, option: str = "") -> str:
-        """As `find`, with an error that lists the columns, and the option that names one."""
+        """Return what `find` does, or list the columns in an error with the keyword `option`."""
         if found := self.find(*names):
             return found
-        mend = f" Name one with {option}." if option else ""
+        mend = f" Name one with `{option}=`." if option else ""
         raise WenmaiError(
             f"{self.name} has no column {names[0]!r}. Its columns are: {self.listing()}.{mend}"
         )
@@ -66,13 +66,13 @@ class Table:
         return some_of([name[:40] for name in self.columns], 40) or "none"
 
     def place(self, row: int) -> str:
-        """Where the row at this position stands, for a message."""
+        """Return where the row at this position stands, for a message."""
         unit = {"JSON": "record", "Excel": "row", "DataFrame": "row"}.get(self.format, "line")
         return f"{self.name}, {unit} {self.numbers[row]}"
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:
-    """Column names without stray spaces, blanks or repeats."""
+    """Return column names without stray spaces, blanks or repeats."""
     distinct: dict[str, None] = {}
     for position, written in enumerate(names, 1):
         name = " ".join(written.replace("\ufeff", "").split()) or f"column{position}"

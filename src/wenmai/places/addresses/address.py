@@ -5,11 +5,19 @@ from typing import NamedTuple
 
 from wenmai.text.numerals import in_chinese
 
+ADDRESS_COLUMNS = ("address", "地址", "住址")
+
 
 class Address(NamedTuple):
     """Each part is in its normal form, or empty. `county` is a county or a city.
 
-    `locality` is a hamlet, estate or named lane that numbers its houses without a road.
+    `locality` is a hamlet, estate or named lane that numbers its houses without a road. The
+    others are `postcode`, `province`, `district`, `village`, `neighborhood`, `road`, `section`,
+    `lane`, `alley`, `sub_alley`, `number` and `floor`.
+
+    Example:
+        >>> wenmai.places.Address(county="臺中市", road="公益路", number="68號").normalized
+        '臺中市公益路68號'
     """
 
     postcode: str = ""
@@ -29,24 +37,24 @@ class Address(NamedTuple):
 
     @property
     def door(self) -> str:
-        """What sets a building apart within its district."""
+        """The door is what sets a building apart within its district."""
         from_road = self.road + section_name(self.section) if self.road else self.locality
         return (from_road or self.village) + self.lane + self.alley + self.sub_alley + self.number
 
     @property
     def position(self) -> int:
-        """The number along the road: a lane has that of the house that it stands in for."""
+        """The position is the number along the road. A lane has that of a house."""
         digits = re.match("[0-9]+", self.lane or self.alley or self.number)
         return int(digits[0]) if digits else 0
 
     @property
     def normalized(self) -> str:
-        """Leaves out what writers are free to omit: the postcode, village and neighbourhood."""
+        """The normal form leaves out what writers may omit: postcode, village, neighbourhood."""
         province = "" if self.province == self.county else self.province
         return province + self.county + self.district + self.door + self.floor
 
     def may_be(self, other: "Address") -> bool:
-        """Whether both can be one building, though either may lack its county or district."""
+        """Return whether both can be one building, though either may lack county or district."""
         return self.door == other.door and all(
             mine == theirs or not mine or not theirs
             for mine, theirs in ((self.county, other.county), (self.district, other.district))
@@ -54,7 +62,7 @@ class Address(NamedTuple):
 
 
 class AddressMatch(NamedTuple):
-    """An address in a text. The span leaves out a postcode that stands before it."""
+    """A match is an address in a text. Its span leaves out a postcode that stands before it."""
 
     start: int
     end: int
@@ -62,5 +70,5 @@ class AddressMatch(NamedTuple):
 
 
 def section_name(section: str) -> str:
-    """A numbered section is kept as its number; others, such as 西段, by name."""
+    """Return a section's name. A numbered one is kept as its number, and 西段 by name."""
     return in_chinese(int(section)) + "段" if section.isdigit() else section

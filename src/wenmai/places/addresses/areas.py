@@ -20,7 +20,7 @@ _ONE_ROAD_A_NAME = ("臺北市", "基隆市", "新竹市", "嘉義市")
 
 
 class AreaChain(NamedTuple):
-    """Names of areas in a row, each within the one before, and all that they may mean."""
+    """A chain is names of areas in a row, each within the one before, and all they may mean."""
 
     start: int
     end: int
@@ -53,7 +53,7 @@ def _names(head: str, gazetteer: Gazetteer, simplified: bool) -> Iterator[AreaCh
 
 
 def _with_bare_parent(head: str, chain: AreaChain, gazetteer: Gazetteer) -> AreaChain:
-    """Takes in the 台北 of 台北大安區 and the 浙江 of 浙江杭州市."""
+    """Return the chain with the 台北 of 台北大安區, or the 浙江 of 浙江杭州市, taken in."""
     for start in range(max(0, chain.start - 3), chain.start - 1):
         outer = gazetteer.bare_areas.get(head[start : chain.start], [])
         if areas := _within([area for area in outer if not area.district], chain.areas):
@@ -62,7 +62,7 @@ def _with_bare_parent(head: str, chain: AreaChain, gazetteer: Gazetteer) -> Area
 
 
 def chains(head: str, gazetteer: Gazetteer, simplified: bool) -> list[AreaChain]:
-    """The runs of area names in the folded text before a house number, from left to right."""
+    """Return the runs of area names in the folded text before a house number, in order."""
     found: list[AreaChain] = []
     for name in _names(head, gazetteer, simplified):
         if found:
@@ -81,7 +81,7 @@ def chains(head: str, gazetteer: Gazetteer, simplified: bool) -> list[AreaChain]
 
 
 def bare_chain(head: str, end: int, gazetteer: Gazetteer) -> AreaChain | None:
-    """The 台北 or 台北內湖 that ends at `end`."""
+    """Return the 台北 or 台北內湖 that ends at `end`."""
     for start in range(max(0, end - 3), end - 1):
         if areas := gazetteer.bare_areas.get(head[start:end]):
             return _with_bare_parent(head, AreaChain(start, end, areas), gazetteer)
@@ -89,7 +89,7 @@ def bare_chain(head: str, end: int, gazetteer: Gazetteer) -> AreaChain | None:
 
 
 def with_bare_names(head: str, chain: AreaChain, gazetteer: Gazetteer) -> AreaChain:
-    """Takes in the 杭州 of 浙江省杭州文三路, but not that of 杭州路. A mainland habit."""
+    """Take in the 杭州 of 浙江省杭州文三路, as mainland writers put it, but not that of 杭州路."""
     for end in (chain.end + 3, chain.end + 2):
         inner = gazetteer.bare_areas.get(head[chain.end : end], [])
         areas = _within(chain.areas, inner) if chain.areas else [a for a in inner if a.province]
@@ -99,12 +99,12 @@ def with_bare_names(head: str, chain: AreaChain, gazetteer: Gazetteer) -> AreaCh
 
 
 def _shared(areas: list[Area]) -> Area:
-    """As much as all the areas have in common. A district's name is kept without its county."""
+    """Return what all the areas have in common. A district's name is kept without its county."""
     return Area(*(parts[0] if len(set(parts)) == 1 else "" for parts in zip(*areas, strict=True)))
 
 
 def settle(areas: list[Area], on_record: dict[Area, int], county: str) -> Area:
-    """One area from those that the text may mean.
+    """Return one area from those that the text may mean.
 
     `on_record` says where the road is known. `county` is assumed where the text allows it.
     """
@@ -125,7 +125,7 @@ def settle(areas: list[Area], on_record: dict[Area, int], county: str) -> Area:
 
 
 def with_district(address: Address, gazetteer: Gazetteer) -> Address:
-    """Fills in a missing district where the records put the number in just one."""
+    """Fill in a missing district where the records put the number in just one."""
     if address.district or address.province or not (address.county and address.position):
         return address
     road, position = fold(address.road), address.position

@@ -26,7 +26,7 @@ class AddressFinder:
         self._read_head = lru_cache(1 << 14)(partial(read_head, gazetteer))
 
     def county(self, name: str | None) -> str:
-        """A Taiwanese county's present name, from any of its spellings."""
+        """Return a Taiwanese county's present name, from any of its spellings."""
         if not name:
             return ""
         areas = self.gazetteer.areas.get(fold(name.strip()), [])
@@ -41,7 +41,7 @@ class AddressFinder:
         return meant[0]
 
     def find(self, text: str, county: str = "", folded: str | None = None) -> list[AddressMatch]:
-        """`county` is assumed where an address names none. `folded` saves folding again."""
+        """Return the addresses, assuming `county` if none is named. `folded` is `fold(text)`."""
         folded = (fold(text) if folded is None else folded).replace("巿", "市")
         found: list[AddressMatch] = []
         free = 0
@@ -78,12 +78,22 @@ def shipped_finder() -> AddressFinder:
 
 
 def find_addresses(text: str, county: str | None = None) -> list[AddressMatch]:
-    """Every address with a house number. `county` is assumed for those that name none."""
+    """Return each address in `text` that has a house number, assuming `county` if it names none.
+
+    Example:
+        >>> [(start, end) for start, end, _ in wenmai.places.find_addresses("在台中市公益路68號")]
+        [(1, 10)]
+    """
     finder = shipped_finder()
     return finder.find(text, finder.county(county))
 
 
 def parse_address(text: str, county: str | None = None) -> Address | None:
-    """The first address in `text`."""
+    """Return the first address in `text`, if any. `county` is assumed if it names none.
+
+    Example:
+        >>> wenmai.places.parse_address("台北縣板橋市文化路1段105號B1").normalized
+        '新北市板橋區文化路一段105號地下1樓'
+    """
     found = find_addresses(text, county)
     return found[0].address if found else None

@@ -124,16 +124,16 @@ class Gazetteer:
                         bare[district[:2]].append(Area(province, county, district))
 
     def is_place(self, name: str) -> bool:
-        """Whether it names something smaller than a county."""
+        """Return whether it names something smaller than a county."""
         is_district = any(a.district and not a.province for a in self.bare_areas.get(name, ()))
         return is_district or name in self.localities or name in self.villages
 
     def districts_of(self, road: str, section: str) -> dict[Area, int]:
-        """Where a road's section is on record, and how often."""
+        """Return where a road's section is on record, and how often."""
         return {self.districts[row[0]]: row[1] for row in self.roads.get(road + section, ())}
 
     def stretches(self, road: str, section: str, is_odd: bool) -> dict[Area, range]:
-        """The numbers on record in each district, on one side of a road's section."""
+        """Return the numbers on record in each district, on one side of a road's section."""
         low = 4 if is_odd else 2
         rows = self.roads.get(road + section, ())
         return {self.districts[row[0]]: range(row[low], row[low + 1] + 1) for row in rows}

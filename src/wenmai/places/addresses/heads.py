@@ -34,7 +34,7 @@ class _Reading(NamedTuple):
 
 
 class _HeadReader:
-    """For one text without its spaces. `gaps` are the places where they stood."""
+    """A reader has one text without its spaces. `gaps` are the places where they stood."""
 
     def __init__(
         self, gazetteer: Gazetteer, folded: str, written: str, gaps: list[int], cued: bool
@@ -48,7 +48,7 @@ class _HeadReader:
         return read_street(self.folded[start:], self.written[start:], self.gazetteer)
 
     def _is_hamlet(self, chain: AreaChain, name: str) -> bool:
-        """An unknown name counts after a district, but 東區 alone could be any eastern zone."""
+        """Return whether a name is a hamlet's. An unknown one needs a district, but not 東區."""
         has_district, length = bool(chain.areas[0].district), chain.end - chain.start
         if not name:
             return has_district and length > 4
@@ -57,7 +57,7 @@ class _HeadReader:
         return length > 2 and (has_district or (self.cued and chain.start == 0))
 
     def _likeliest(self, chain: AreaChain, simplified: bool) -> AreaChain:
-        """By the script, and then today's 大安區 before a township that once had a name like it."""
+        """Choose by the script, and then today's 大安區 before a township once named like it."""
         taiwan = [area for area in chain.areas if not area.province]
         mainland = [area for area in chain.areas if area.province]
         areas = (mainland or taiwan) if simplified else (taiwan or mainland)
@@ -85,7 +85,7 @@ class _HeadReader:
         return None
 
     def _road_starts(self, first: int, end: int) -> list[int]:
-        """A road must be on record, or be short and stand after a cue or before a section."""
+        """Return where a road may start: it is on record, or short and by a cue or a section."""
         known = known_road_start(self.folded[first:end], self.gazetteer)
         if known is not None:
             start = first + known
@@ -96,7 +96,7 @@ class _HeadReader:
         return [opening] if end - opening <= longest else []
 
     def _opening(self, end: int) -> tuple[int, bool]:
-        """Where the last phrase before `end` starts, and whether an address is likely there."""
+        """Return where the last phrase before `end` starts, and whether an address is likely."""
         cue = max((match.end() for match in _CUE.finditer(self.folded, 0, end - 2)), default=0)
         opening = max((gap for gap in self.gaps if cue < gap < end - 2), default=cue)
         return end - len(self.folded[opening:end].lstrip("0123456789")), self.cued or cue > 0
@@ -132,7 +132,7 @@ class _HeadReader:
 def read_head(
     gazetteer: Gazetteer, folded: str, written: str, simplified: bool, cued: bool, county: str
 ) -> Head | None:
-    """The address that ends where the text does.
+    """Return the address that ends where the text does.
 
     `simplified` is the script of its 號. `cued` says that the text begins where an address is
     likely: after 地址 or a bracket, or at the start of a line.

@@ -62,7 +62,7 @@ def _floor(after: re.Match[str], unit: str) -> str:
 def numbered(
     head: Address, numbers: re.Match[str], after: re.Match[str], mainland: bool
 ) -> Address:
-    """`head` with the matches of NUMBERS and AFTER filled in."""
+    """Return `head` with the matches of NUMBERS and AFTER filled in."""
     return head._replace(
         lane=head.lane + _number(numbers["lane"], "巷"),
         alley=head.alley + _number(numbers["alley"], "弄"),

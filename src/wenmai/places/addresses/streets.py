@@ -54,7 +54,7 @@ class Street(NamedTuple):
 
 
 def spell_numbers(road: str) -> str:
-    """光明1路 is 光明一路."""
+    """Return a road with its numbers in Chinese: 光明1路 is 光明一路."""
     return _DIGITS.sub(lambda match: in_chinese(int(match[0])), road)
 
 
@@ -63,7 +63,7 @@ def _is_prose(name: str) -> bool:
 
 
 def known_road_start(road: str, gazetteer: Gazetteer) -> int | None:
-    """Where the longest road on record starts, of those that `road` ends with."""
+    """Return where the longest road on record starts, of those that `road` ends with."""
     for start in range(len(road) - 2):
         if spell_numbers(road[start:]) in gazetteer.roads:
             return start
@@ -71,13 +71,13 @@ def known_road_start(road: str, gazetteer: Gazetteer) -> int | None:
 
 
 def road_span(head: str) -> tuple[int, int] | None:
-    """The end of the road in `head`, and the earliest place where its name can start."""
+    """Return the earliest place where the name of the road in `head` can start, and its end."""
     match = _ROAD.search(head)
     return match.span("road") if match else None
 
 
 def _village_end(folded: str, written: str, gazetteer: Gazetteer) -> int:
-    """0 where the 里 or 村 belongs to another name, as in 豐里一街 or 自強新村."""
+    """Return where the village ends: 0 if the 里 or 村 is in another name, such as 豐里一街."""
     road = _ROAD.match(folded)
     if road and spell_numbers(road["road"]) in gazetteer.roads:
         return 0
@@ -125,7 +125,7 @@ def _read_road(folded: str, written: str, gazetteer: Gazetteer) -> Street | None
 
 
 def read_mainland_street(text: str) -> Street | None:
-    """No mainland road is on record, so the endings of the names before it show where it starts."""
+    """Return the street. No mainland road is on record, so the names before it show its start."""
     village = _TOWNSHIP.match(text)[0]  # type: ignore[index]
     quarters = _QUARTERS.match(text)
     start = quarters.end() if quarters else 0
@@ -149,7 +149,7 @@ def _is_doubtful(hamlet: str) -> bool:
 
 
 def read_street(folded: str, written: str, gazetteer: Gazetteer) -> Street | None:
-    """None if the text cannot be the whole way from a district to a house number."""
+    """Return the street, if the text can be the whole way from a district to a house number."""
     at = _village_end(folded, written, gazetteer)
     village, neighborhood = written[:at], ""
     if folded[:at] not in gazetteer.villages and _is_prose(folded[:at]):

@@ -1,48 +1,105 @@
-"""Addresses, one a line, as a table."""
+"""Addresses, one for each line, row or document of a source, as a table."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
 
 import pandas as pd
 
 from wenmai import progress
-from wenmai.files import tables
-from wenmai.files.plain import read_lines
-from wenmai.files.walk import suffix_of
-from wenmai.places.addresses.address import Address
+from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.predicting import predict_documents
+from wenmai.corpus.results import ColumnNames
+from wenmai.corpus.source import Part, Source, SourceLike, open_source
+from wenmai.files.document import Document
+from wenmai.files.options import ReadOptions
+from wenmai.files.tables import Table, is_table, read_table
+from wenmai.places.addresses.address import ADDRESS_COLUMNS, Address
 from wenmai.places.addresses.finder import shipped_finder
 from wenmai.text.given import listed_texts
 
-_HEADERS = ("address", "地址", "住址", "addr", "text", "input")
+_HEADERS = (*ADDRESS_COLUMNS, "addr", "text", "input")
 
 
-def read_addresses(
-    path: str | Path, column: str | None = None, encoding: str | None = None
-) -> Sequence[str]:
-    """A file's lines, or a table's column: the one that is named, or else the one of addresses."""
-    if not column and suffix_of(str(path)) not in tables.SUFFIXES:
-        return read_lines(path, encoding)
-    table = tables.read_table(path, [column] if column else _HEADERS, encoding=encoding)
-    if not column and not table.find(*_HEADERS) and len(table.columns) == 1:
+def _opened(given: Any, reading: ReadOptions | None) -> Source:
+    """Return the source. An address such as 中正路1號2/F must not be taken for a missing file."""
+    if isinstance(given, str) and shipped_finder().find(given):
+        given = [given]
+    if not (isinstance(given, str | os.PathLike | Source | Corpus) or hasattr(given, "columns")):
+        given = list(given)
+        first = next(iter(given), None)
+        is_file = isinstance(first, str) and os.path.isfile(first)  # noqa: PTH113 (Path's raises)
+        if not (is_file or isinstance(first, os.PathLike | Corpus)):
+            table = Table("texts", {"text": listed_texts(given)}, range(1, len(given) + 1))
+            return Source([table] if given else [], reading or ReadOptions())
+    return open_source(given, reading)
+
+
+def _with_text(table: Table, reading: ReadOptions) -> Table:
+    """Return the table with its addresses as the column `text`, unless `reading` names one."""
+    if reading.text:
+        return table
+    if len(table.columns) == 1 and not table.find(*_HEADERS):
         ((header, cells),) = table.columns.items()
-        return [header, *cells] if shipped_finder().find(header) else cells
-    return table.columns[table.require(*([column] if column else _HEADERS), option="--text")]
+        cells = [header, *cells] if shipped_finder().find(header) else cells
+        return replace(table, columns={"text": cells}, numbers=range(1, len(cells) + 1))
+    cells = table.columns[table.require(*_HEADERS, option="text")]
+    return replace(table, columns=table.columns | {"text": cells})
 
 
-def parse_addresses(texts: Iterable[str], county: str | None = None) -> pd.DataFrame:
-    """A row for each text, in order. One that holds no address has every part empty."""
-    finder = shipped_finder()
-    county = finder.county(county)
-    rows, missed = [], []
-    for number, text in enumerate(listed_texts(texts), 1):
-        found = finder.find(text, county)
-        address = found[0].address if found else Address()
-        rows.append((text, address.normalized, *address))
-        if text.strip() and not found:
-            missed.append(number)
-    if missed:
+def _parts(part: Part, reading: ReadOptions) -> Iterator[Part]:
+    if not isinstance(part, list):
+        yield _with_text(part, reading) if isinstance(part, Table) else part
+        return
+    for are_tables, paths in groupby(part, lambda path: is_table(path) and not reading.text):
+        for path in paths if are_tables else ():
+            table = read_table(path, _HEADERS, encoding=reading.encoding, sheet=reading.sheet)
+            yield _with_text(replace(table, name=path.name), reading)
+        if not are_tables:
+            yield list(paths)
+
+
+def parse_addresses(
+    source: SourceLike,
+    county: str | None = None,
+    *,
+    with_columns: ColumnNames = (),
+    reading: ReadOptions | None = None,
+) -> pd.DataFrame:
+    """Return the parts and the normal form of an address for each text, line, row or document.
+
+    Args:
+        source: Strings, files, a DataFrame or a corpus, whose column of addresses is used if it
+            has one. `reading` says how to read files. Without an address, every part is empty.
+        county: The county to assume where an address names none.
+        with_columns: Columns of the source to add.
+
+    Example:
+        >>> wenmai.places.parse_addresses(["台北縣板橋市文化路1段105號"])["normalized"][0]
+        '新北市板橋區文化路一段105號'
+    """
+    finder, opened = shipped_finder(), _opened(source, reading)
+    assumed, columns = finder.county(county), () if opened.reading.text else ADDRESS_COLUMNS
+    if opened.stored is None:
+        parts = [new for part in opened.parts for new in _parts(part, opened.reading)]
+        opened = Source(parts, replace(opened.reading, lines=not opened.reading.text))
+
+    def parse(documents: list[Document]) -> pd.DataFrame:
+        rows = []
+        for document in documents:
+            text = (document.metadata and document.value_of(columns)) or document.text
+            found = finder.find(text, assumed)
+            address = found[0].address if found else Address()
+            rows.append((text, address.normalized, *address))
+        return pd.DataFrame(rows, columns=["text", "normalized", *Address._fields])
+
+    table = predict_documents(opened, parse, "Parsing addresses", with_columns)
+    unparsed = table["text"][table["normalized"] == ""]
+    if missed := [row for row, text in unparsed.items() if text.strip()]:
         progress.note(
-            f"{len(missed):,} of {len(rows):,} lines hold no address with a house number. "
-            f"The first is line {missed[0]}."
+            f"{len(missed):,} of {len(table):,} lines hold no address with a house number. "
+            f"The first is line {missed[0] + 1}."
         )
-    return pd.DataFrame(rows, columns=["text", "normalized", *Address._fields])
+    return table

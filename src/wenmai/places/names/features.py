@@ -5,7 +5,7 @@ whole address, phone number, time or URL.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -65,7 +65,7 @@ TEMPLATES = [
 
 
 class Lines(NamedTuple):
-    """Lines of text, each ended by a line feed. `pages` says how many characters each page has.
+    """Each line of `text` ends in a line feed. `pages` says how many characters each page has.
 
     `addresses` are the spans of the addresses in the text.
     """
@@ -73,6 +73,20 @@ class Lines(NamedTuple):
     text: str
     pages: Sequence[int]
     addresses: Sequence[tuple[int, int]]
+
+
+def join_lines(
+    lines: Iterable[tuple[str, Iterable[tuple[int, int]]]], pages: Sequence[int]
+) -> tuple[Lines, list[int]]:
+    """Return texts, each given with its addresses' spans, as `Lines`, and where each starts."""
+    texts, addresses, offsets, size = [], [], [], 0
+    for text, spans in lines:
+        texts.append(f"{text}\n")
+        offsets.append(size)
+        for start, end in spans:
+            addresses.append((size + start, size + end))
+        size += len(text) + 1
+    return Lines("".join(texts), pages, addresses), offsets
 
 
 class PageTokens(NamedTuple):
@@ -89,7 +103,7 @@ class PageTokens(NamedTuple):
 def _tokenise(
     codes: np.ndarray, folded: np.ndarray, shapes: np.ndarray, masks: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Rows of start, end and shape; and the lines' bounds. Empty lines have no tokens."""
+    """Return rows of start, end and shape, and the lines' bounds. Empty lines have no tokens."""
     tokens = np.empty((3, len(codes)), np.int64)
     bounds = np.zeros(len(codes) + 1, np.int64)
     count = lines = at = 0
@@ -114,7 +128,7 @@ def _tokenise(
 def _add_words(
     starts: np.ndarray, bounds: np.ndarray, words: Matches, tags: np.ndarray, columns: np.ndarray
 ) -> None:
-    """Each token's word by longest match, and its neighbours at the word's first and last token."""
+    """Add each token's word by longest match, and at a word's two ends its neighbours."""
     word = 0
     for line in range(len(bounds) - 1):
         token, before = bounds[line], -1
@@ -164,7 +178,7 @@ def _add_phrases(bounds: np.ndarray, columns: np.ndarray) -> None:
 
 @kernel
 def _add_frequencies(pages: np.ndarray, columns: np.ndarray) -> None:
-    """Whether each token and the next stand together again in their page."""
+    """Mark whether each token and the next stand together again in their page."""
     counts = np.zeros(_COUNTERS, np.int32)
     values, slots = columns[TOKEN], columns[FREQUENCY]
     for page in range(len(pages) - 1):
@@ -205,10 +219,10 @@ def _shape_table() -> np.ndarray:
     return table
 
 
-def role_lexicon(more_products: Sequence[str] = (), more_landmarks: Sequence[str] = ()) -> Lexicon:
-    landmarks, products = [*LANDMARKS, *more_landmarks], [*PRODUCTS, *more_products]
-    tags = np.repeat([LANDMARK, PRODUCT], [len(landmarks), len(products)])
-    return Lexicon.of(characters.fold(" ".join(landmarks + products)).split(" "), tags)
+def role_lexicon(more_landmarks: Sequence[str]) -> Lexicon:
+    landmarks = [*LANDMARKS, *more_landmarks]
+    tags = np.repeat([LANDMARK, PRODUCT], [len(landmarks), len(PRODUCTS)])
+    return Lexicon.of(characters.fold(" ".join(landmarks + PRODUCTS)).split(" "), tags)
 
 
 class Features:

@@ -12,7 +12,7 @@ import numpy as np
 from wenmai.compiled.kernel import kernel
 from wenmai.places.names import features
 from wenmai.places.names.features import FROM_PHRASE_START, ROLE, SHAPE, TO_LANDMARK, PageTokens
-from wenmai.places.names.model import FIRST, INSIDE, LABELS, LAST, OUTSIDE, SINGLE
+from wenmai.places.names.tagger import FIRST, INSIDE, LABELS, LAST, OUTSIDE, SINGLE
 from wenmai.strings.lexicon import Lexicon, Matches
 from wenmai.text.characters import fold, fold_codes
 from wenmai.text.codes import ranges, to_codes
@@ -32,11 +32,11 @@ class NameList:
         self.lexicon = Lexicon.of(self.names)
 
     def find(self, text: str) -> Matches:
-        """From left to right, the longest name at each place."""
+        """Return the longest name at each place, from left to right."""
         return self.lexicon.find(fold_codes(to_codes(text))).longest()
 
     def endings(self) -> list[str]:
-        """The last two characters of many names: the list's own landmark words."""
+        """Return the last two characters of many names: the list's own landmark words."""
         counts = Counter(name[-2:] for name in set(self.names) if len(name) > 3)
         least = max(_LEAST_ENDINGS, len(self.names) // 2000)
         return sorted(
@@ -48,7 +48,7 @@ class NameList:
 
 @kernel
 def _open_phrases(bounds: np.ndarray, columns: np.ndarray, unsure: np.ndarray) -> None:
-    """Opens quotations, what leads up to a product word, and the words beside an address."""
+    """Leave open quotations, what leads up to a product word, and words beside an address."""
     shapes = columns[SHAPE]
     for line in range(len(bounds) - 1):
         first, end = bounds[line], bounds[line + 1]
@@ -67,7 +67,7 @@ def _open_phrases(bounds: np.ndarray, columns: np.ndarray, unsure: np.ndarray) -
 
 
 def doubtful_tokens(tokens: PageTokens) -> np.ndarray:
-    """Where the text itself suggests a name."""
+    """Return where the text itself suggests a name."""
     shapes = tokens.columns[SHAPE]
     unsure = (tokens.columns[TO_LANDMARK] != 0) | np.isin(
         shapes, (features.CAPITALISED, features.UPPER)
@@ -83,7 +83,7 @@ def doubtful_tokens(tokens: PageTokens) -> np.ndarray:
 def allowed_labels(
     tokens: PageTokens, starts: np.ndarray, ends: np.ndarray, unsure: np.ndarray
 ) -> np.ndarray:
-    """A tokens × labels mask, from the spans of names and the tokens that may be in others."""
+    """Return a tokens × labels mask, from names' spans and the tokens that may be in others."""
     allowed = np.zeros((len(tokens.starts), len(LABELS)), np.bool_)
     allowed[:, OUTSIDE] = True
     allowed[unsure & (tokens.columns[SHAPE] < features.ADDRESS)] = True

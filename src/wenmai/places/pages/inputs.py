@@ -1,184 +1,163 @@
-"""From the user's files to pages.
+"""From any source to pages.
 
-`saved_items` does little, and gives small picklable items. `open_page` does the parsing.
+`page_inputs` does little, and gives picklable items. `open_pages` does the parsing.
 """
 
-import email
 import re
+from collections import defaultdict, deque
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
-from wenmai.errors import WenmaiError
+from wenmai import progress
+from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.source import Source
 from wenmai.files.document import Document
-from wenmai.files.formats import choose
-from wenmai.files.formats.columns import header_names
+from wenmai.files.formats.choose import HTML_START
+from wenmai.files.formats.whole import enter_document
 from wenmai.files.log import ReadLog
-from wenmai.files.markup import parse_html
+from wenmai.files.markup import meta_fields, parse_html, published_date
 from wenmai.files.options import NO_COLUMN, ReadOptions
+from wenmai.files.read import read_documents
 from wenmai.files.refusals import UnreadableError
-from wenmai.files.tables import Table, read_tables
-from wenmai.files.walk import InputFile, Inputs, list_files, open_files
-from wenmai.places.pages import warc
+from wenmai.files.walk import InputFile, skipping, suffix_of
+from wenmai.places.addresses.address import ADDRESS_COLUMNS
+from wenmai.places.pages.outline import html_outline, text_outline
 from wenmai.places.pages.page import Page, web_url
-from wenmai.places.pages.structured import StructuredPlace
+from wenmai.places.pages.structured import StructuredPlace, structured_places
 
 # What a browser or crawler saves beside a page.
 _ASSETS = frozenset(
     ".css .js .map .png .jpg .jpeg .gif .webp .avif .svg .ico .woff .woff2 .ttf .eot .otf .mp3 "
     ".mp4 .webm .download .下載 .下载".split()
 )
-_SINGLE_FILE = (".mhtml", ".mht")
-_HTML_START = re.compile(r"(?is)\W*(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body)")
+_HTML_CELL = re.compile(rf"\s*{HTML_START}")
 _SAVED_FROM = re.compile(rb"<!-- saved from url=\([0-9]+\)(\S+)")
 _URL_COLUMNS = ("url", "link", "href", "網址", "网址", "連結", "链接")
-_TITLE_COLUMNS = ("title", "標題", "标题")
 _NAME_COLUMNS = ("name", "店名", "名稱", "名称")
-_ADDRESS_COLUMNS = ("address", "地址", "住址")
-_KNOWN_COLUMNS = ("snippet", "description", "query", *_ADDRESS_COLUMNS, *_URL_COLUMNS)
+# Metadata that says where a row came from, and is none of its cells.
+_NOT_CELLS = re.compile(r"folder\d*|sheet|captured|date_as_written")
 _HEAD = 2048
+_TITLE_LENGTH = 300
 
 
-class Saved(NamedTuple):
-    """HTML that is yet to be parsed. `named` says that the user gave this very file."""
+@dataclass(slots=True)
+class HtmlDocument(Document):
+    """A document whose `markup` is yet to be parsed. `named` says that the user gave its file."""
 
-    source: str
-    id: str
-    html: bytes | str
-    url: str = ""
+    markup: bytes = b""
     named: bool = False
-    folder: str = ""
-
-    @classmethod
-    def of(cls, source: InputFile, id: str, html: bytes | str, url: str, named: bool) -> "Saved":
-        return cls(source.name, id, html, url, named, str(Path(source.origin).parent))
 
 
-Item = Saved | Document
+class PageInput(NamedTuple):
+    """`number` is the document's in its corpus. `cells` are searched as well as a row's text."""
+
+    number: int | None
+    document: Document
+    cells: dict[str, str]
+
+    def size(self) -> int:
+        markup = self.document.markup if isinstance(self.document, HtmlDocument) else b""
+        return len(markup) + len(self.document.text) + sum(map(len, self.cells.values()))
 
 
-def open_page(item: Item, encoding: str | None) -> Page:
-    if isinstance(item, Saved):
-        root = parse_html(item.html, item.id, encoding)
-        return Page.of_html(root, item.source, item.id, web_url(item.url), item.folder)
-    url = item.metadata.get("url", "")
-    page = Page.of_text(item.text, item.source, item.id, item.title, url, item.is_row)
-    if name := item.metadata.get("place"):
-        page.listings.append(StructuredPlace(name, item.metadata["address"]))
+def _read_unparsed(file: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
+    document = HtmlDocument(file.id, "", markup=file.data, named=file.named)
+    enter_document(document, file, log, "HTML")
+    yield document
+
+
+def _documents(source: Source, log: ReadLog, dated: bool) -> Iterator[tuple[int | None, Document]]:
+    corpus, given = source.stored, source.unfiltered
+    is_stdin = given and any(Path("-") in part for part in given.parts if isinstance(part, list))
+    if corpus is not None and given and given.stored is None and not is_stdin:
+        # Files were mined to be filtered, which kept no markup. So they are read again.
+        numbers = defaultdict[tuple[str, str], deque[int]](deque)
+        for number, mined in enumerate(corpus.whole()):
+            numbers[mined.origin, mined.id].append(number)
+        for _, document in _documents(given, ReadLog(), dated):
+            if (own := numbers[document.origin, document.id]) and corpus.chosen[n := own.popleft()]:
+                yield n, document
+        return
+    date = source.reading.date or (None if dated else NO_COLUMN)
+    reading = replace(source.reading, date=date, keep_empty=True, needs_text=False)
+    for part in source.parts:
+        if isinstance(part, Corpus):
+            own_numbers = part.numbers.tolist() if part is corpus else repeat(None)
+            stored = part.snapshot.stored_columns  # Results are not text to search.
+            for place, document in zip(own_numbers, part, strict=False):
+                document.metadata = {k: v for k, v in document.metadata.items() if k not in stored}
+                yield place, document
+        else:
+            documents = read_documents(part, reading, log, {"html": _read_unparsed})
+            yield from zip(repeat(None), documents)
+
+
+def page_inputs(source: Source, log: ReadLog, dated: bool = False) -> Iterator[PageInput]:
+    """Yield every document in order. Unless `dated`, the dates in tables stay unread."""
+    has_cells = not (source.unfiltered or source).reading.text
+    for number, document in _documents(source, log, dated):
+        metadata = document.metadata.items() if has_cells and document.is_row else ()
+        cells = {
+            name: cell
+            for name, cell in metadata
+            if name.lower() not in _URL_COLUMNS and not _NOT_CELLS.fullmatch(name)
+        }
+        yield PageInput(number, document, cells)
+
+
+def note_warnings(log: ReadLog) -> None:
+    """Tell the user what was skipped, but for the images, scripts and styles beside pages."""
+    log.skipped = [skip for skip in log.skipped if suffix_of(skip.source) not in _ASSETS]
+    for warning in log.warnings():
+        progress.note(warning)
+
+
+def _heading(text: str | None) -> str:
+    return " ".join((text or "").split())[:_TITLE_LENGTH]
+
+
+def _html_page(document: Document, markup: bytes | str, url: str, encoding: str | None) -> Page:
+    root = parse_html(markup, document.id, encoding)
+    fields = meta_fields(root)
+    titles = (one.text for one in root.iter("title") if not list(one.iterancestors("svg")))
+    title = _heading(next(titles, ""))
+    canonical = (one.get("href") for one in root.iter("link") if one.get("rel") == "canonical")
+    url = web_url(url) or web_url(next(canonical, "") or fields.get("og:url", ""))
+    listings = structured_places(root)
+    pieces = html_outline(root)
+    if isinstance(document, HtmlDocument) and not (len(pieces.codes) or title or listings):
+        raise UnreadableError(document.id, "it has no text")
+    name = _heading(fields.get("og:site_name"))
+    return Page(document, pieces, title, url, name, listings, True, published_date(fields))
+
+
+def _open_page(item: PageInput, encoding: str | None) -> Page:
+    _, document, cells = item
+    url = document.value_of(_URL_COLUMNS)
+    if isinstance(document, HtmlDocument):
+        saved_from = _SAVED_FROM.search(document.markup, 0, _HEAD)
+        url = url or (saved_from[1].decode(errors="replace") if saved_from else "")
+        return _html_page(document, document.markup, url, encoding)
+    lines = [document.text]
+    if document.is_row:
+        for cell in (document.text, *cells.values()):
+            if _HTML_CELL.match(cell, 0, _HEAD):
+                return _html_page(document, cell, url, None)
+        lines = [*dict.fromkeys([document.title, *lines]), *map(": ".join, cells.items())]
+    page = Page(document, text_outline("\n".join(lines)), _heading(document.title), web_url(url))
+    if cells and (name := _heading(document.value_of(_NAME_COLUMNS))):
+        page.listings.append(StructuredPlace(name, document.value_of(ADDRESS_COLUMNS)))
     return page
 
 
-def _rows(table: Table, source: InputFile, options: ReadOptions) -> Iterator[Item]:
-    """An address may be in any column, so a row is all its cells, each under its column's name."""
-
-    def column(role: str, *usual: str) -> str | None:
-        given = getattr(options, role, None)
-        if given and given.lower() == NO_COLUMN:
-            return None
-        return table.require(given, option=f"--{role}") if given else table.find(*usual)
-
-    own_id, title = column("id", "id"), column("title", *_TITLE_COLUMNS)
-    url, text = table.find(*_URL_COLUMNS), column("text")
-    others = (
-        [text] if text else [name for name in table.columns if name not in (own_id, title, url)]
-    )
-    place, address = table.find(*_NAME_COLUMNS), table.find(*_ADDRESS_COLUMNS)
-    for number, row in enumerate(table, 1):
-        name, link = row.get(own_id or "") or f"{table.name}:{number}", row.get(url or "", "")
-        cells = {column: row[column] for column in others if row[column].strip()}
-        if html := next(
-            (cell for cell in cells.values() if _HTML_START.match(cell, 0, _HEAD)), None
-        ):
-            yield Saved.of(source, name, html, link, named=False)
-            continue
-        lines = "\n".join(f"{column}: {cell}" for column, cell in cells.items())
-        heading = row.get(title or "", "")
-        metadata = {"url": link}
-        if place and address and not text:
-            metadata |= {"place": " ".join(row[place].split()), "address": row[address]}
-        yield Document(
-            name,
-            f"{heading}\n{lines}",
-            source.name,
-            is_row=True,
-            title=heading,
-            metadata=metadata,
-        )
-
-
-def _tables(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Item]:
-    names = [*header_names(options), *_KNOWN_COLUMNS]
-    tables = read_tables(source.data, source.name, names, options.encoding, options.sheet)
-    for table in tables:
-        if len(tables) > 1:
-            table = replace(table, name=f"{source.name}/{table.sheet}")
-        log.skip_rows(table.name, "not valid JSON", table.broken_lines)
-        yield from _rows(table, source, options)
-
-
-def _single_file_page(source: InputFile) -> Iterator[Saved]:
-    for part in email.message_from_bytes(source.data).walk():
-        html = part.get_payload(decode=True) if part.get_content_type() == "text/html" else None
-        if isinstance(html, bytes):
-            url = str(part.get("Content-Location", ""))
-            yield Saved.of(source, source.name, html, url, source.named)
-            return
-    raise UnreadableError(source.name, "it holds no HTML page")
-
-
-def _items(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Item]:
-    name, suffix = source.name, source.suffix
-    if suffix in warc.SUFFIXES or source.data.startswith(b"WARC/"):
-        for url, html in warc.captures(source, log):
-            yield Saved.of(source, url, html, url, named=False)
-        return
-    if suffix in _SINGLE_FILE:
-        yield from _single_file_page(source)
-        return
-    # A crawler names its files after their URLs: shop.php?id=3.
-    is_html = suffix not in choose.SUFFIXES and _HTML_START.match(
-        source.data[:_HEAD].decode("latin-1")
-    )
-    if not (is_html or source.named or suffix in choose.SUFFIXES):
-        raise UnreadableError(name, "it is not in a format that is read")
-    reader = "html" if is_html else choose.reader_for(source, options)
-    if reader == "html":
-        saved_from = _SAVED_FROM.search(source.data, 0, _HEAD)
-        url = saved_from[1].decode(errors="replace") if saved_from else ""
-        yield Saved.of(source, name, source.data, url, source.named)
-    elif reader == "rows":
-        yield from _tables(source, options, log)
-    else:
-        yield from choose.read_source(source, options, log)
-
-
-def saved_items(inputs: Inputs, options: ReadOptions, log: ReadLog) -> Iterator[Item]:
-    """Every page, in order. A faulty file in a folder or archive goes to the log."""
-    for option in ("date", "date_order", "label", "metadata"):
-        if getattr(options, option):
-            raise WenmaiError(
-                f"--{option.replace('_', '-')} does not apply to places. Leave it out."
-            )
-    for file in list_files(inputs, log):
-        suffix = file.suffix
-        if suffix in _ASSETS and not file.named:
-            continue
-        for source in [file] if suffix in warc.SUFFIXES else open_files([file], log):
-            try:
-                if source.named or source.suffix not in _ASSETS:
-                    yield from _items(source, options, log)
-            except UnreadableError as error:
-                if source.named:
-                    raise
-                log.skip_file(source.name, error.cause)
-
-
-def open_pages(items: list[Item], encoding: str | None, log: ReadLog) -> Iterator[Page]:
+def open_pages(
+    items: list[PageInput], encoding: str | None, log: ReadLog
+) -> Iterator[tuple[int | None, Page]]:
+    """Yield each item's number and page. One that cannot be parsed goes to the log."""
     for item in items:
-        try:
-            yield open_page(item, encoding)
-        except UnreadableError as error:
-            if isinstance(item, Saved) and item.named:
-                raise
-            log.skip_file(item.id, error.cause)
+        is_named = isinstance(item.document, HtmlDocument) and item.document.named
+        with skipping(item.document.id, is_named, log):
+            yield item.number, _open_page(item, encoding)

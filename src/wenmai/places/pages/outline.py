@@ -1,212 +1,170 @@
-"""A DOM tree as its visible text, with the path, depth and look of each text node.
+"""A page's visible text, in pieces that remember their place and their look in lxml's tree.
 
-Walking a tree from Python takes longer than parsing it. So lxml writes the repaired tree out as
-XML, in which `<` and `>` can only delimit tags, and a kernel reads that in one pass.
+A walk in Python would take longer than the parse. So each element's tag, text and number of
+children are put in arrays, in the order of the page, and kernels walk those.
 """
 
-from functools import cache
+import re
+import zlib
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from lxml import etree
 
-from wenmai.compiled.kernel import inlined, kernel
-from wenmai.compiled.keytable import KeyTable, slot_of
+from wenmai.compiled.kernel import kernel
+from wenmai.files.markup import Element
+from wenmai.text.codes import to_codes
 
 # What a piece of text inherits from the elements around it.
-HEADING, MAIN_HEADING, BOLD, LINK, FOOTER, MENU, NAME_CLASS, _HIDDEN, _PREFORMATTED = (
-    1 << bit for bit in range(9)
-)
-_INHERITED = (1 << 9) - 1
-# What a tag does to the text. Other inline tags end a piece, but not a line.
-STARTS_LINE, _CELL, _TRANSPARENT, _WHOLE_PAGE = (1 << bit for bit in range(9, 13))
+HEADING, MAIN_HEADING, BOLD, LINK, FOOTER, MENU, NAME_CLASS, _PRE = (1 << n for n in range(8))
+# The gaps that an element leaves before and after itself. A plain inline tag ends only a piece.
+STARTS_LINE, _STARTS_PIECE, _SPACED = (1 << n for n in range(8, 11))
+_INHERITED, _GAPS = STARTS_LINE - 1, STARTS_LINE | _STARTS_PIECE | _SPACED
+_TAG_HASH_SHIFT = 16
 
+_HIDDEN = "title meta link script style svg template select iframe textarea noframes noembed rt rp"
+_WITHIN_PIECE = "em font mark u wbr ruby sub sup"
 _TAGS = {
     STARTS_LINE: "address article aside blockquote br caption center dd details div dl dt fieldset "
     "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol p pre "
     "section summary table tbody tfoot thead tr ul button",
+    _SPACED: "td th",
     HEADING: "h1 h2 h3 h4 h5 h6",
     MAIN_HEADING: "h1",
     BOLD: "b strong dt th caption figcaption legend summary",
     LINK: "a button",
     FOOTER: "footer",
     MENU: "nav menu",
-    _HIDDEN: "title script style svg template select iframe textarea noframes noembed rt rp",
-    _PREFORMATTED: "pre",
-    _CELL: "td th",
-    _TRANSPARENT: "em font mark u wbr ruby sub sup",
-    _WHOLE_PAGE: "html body",
+    _PRE: "pre",
 }
 _CLASS_WORDS = {
-    FOOTER: "footer foot copyright colophon",
-    MENU: "nav navbar navigation menu breadcrumb breadcrumbs sitemap pagination",
-    NAME_CLASS: "name title heading storename shopname",
+    FOOTER: "footer foot copyright copyrights colophon",
+    MENU: "nav navbar navigation navigator menu breadcrumb breadcrumbs sitemap pagination",
+    NAME_CLASS: "name title heading headings storename shopname",
 }
-_KEY_BYTES = 7
-_MAX_DEPTH = 4096
+_WORD = re.compile("[A-Za-z][a-z]*")
 _PATH_FACTOR = 0x2545F4914F6CDD1D
-_TAB, _NEWLINE, _SPACE, _QUOTE, _AMPERSAND, _SLASH, _SEMICOLON, _LESS, _EQUALS, _GREATER = (
-    b'\t\n "&/;<=>'
-)
-_LOWER_CASE = 0x20
-_NO_BREAK, _PIECE_BREAK, _LINE_BREAK = range(3)
-_CLASS, _ID = (int.from_bytes(name) for name in (b"class", b"id"))
-_LT, _GT, _AMP = (int.from_bytes(name) for name in (b"lt", b"gt", b"amp"))
+_TAB, _NEWLINE, _SPACE = b"\t\n "
 
 
 class Outline(NamedTuple):
     """A line feed stands between lines of `codes`, and a tab between the pieces of one line.
 
-    The rest has an item for each piece. `paths` hash the tags from the root down. `joins` is the
-    depth at which a piece shares an ancestor with the one before. `links` says where in the
-    markup the link around a piece starts.
+    The arrays after it have an item for each piece. `paths` hash the tags from the root down.
+    `joins` is the depth at which a piece shares an ancestor with the one before. `links` number
+    the link around a piece, and `targets` say where each leads.
     """
 
     codes: np.ndarray
     starts: np.ndarray
     paths: np.ndarray
     flags: np.ndarray
-    joins: np.ndarray
     links: np.ndarray
+    joins: np.ndarray
+    targets: Mapping[int, str]
 
 
-class _PageWords(NamedTuple):
-    slots: np.ndarray
-    flags: np.ndarray
+@lru_cache(1 << 12)
+def _flags_of(word: str, is_tag: bool) -> int:
+    table = _TAGS if is_tag else _CLASS_WORDS
+    return sum(flag for flag, words in table.items() if word in words.split())
 
 
-def _words(by_flag: dict[int, str]) -> _PageWords:
-    flags: dict[int, int] = {}
-    for flag, words in by_flag.items():
-        for word in words.split():
-            key = int.from_bytes(word.encode()[:_KEY_BYTES])
-            flags[key] = flags.get(key, 0) | flag
-    return _PageWords(KeyTable(np.array(list(flags))).slots, np.array([0, *flags.values()]))
-
-
-@cache
-def _tables() -> tuple[_PageWords, _PageWords]:
-    return _words(_TAGS), _words(_CLASS_WORDS)
-
-
-@inlined
-def _flags_of(words: _PageWords, key: int) -> int:
-    return words.flags[words.slots[slot_of(words.slots, key), 1]]
-
-
-@inlined
-def _appended(key: int, byte: int) -> int:
-    return key if key >> 8 * (_KEY_BYTES - 1) else key << 8 | int(byte)
-
-
-@inlined
-def _read_attributes(markup: np.ndarray, at: int, class_words: _PageWords) -> tuple[int, int]:
-    """Where the tag's `>` is, and the flags of the words in its class and id."""
-    flags = name = 0
-    while markup[at] != _GREATER:
-        if markup[at] != _EQUALS or markup[at + 1] != _QUOTE:
-            name = 0 if markup[at] == _SPACE else _appended(name, markup[at])
-            at += 1
-            continue
-        at += 2
-        word = 0
-        while name in (_CLASS, _ID):
-            byte = markup[at]
-            if not ord("a") <= byte <= ord("z"):
-                flags |= _flags_of(class_words, word)
-                word = 0
-            if byte in (_QUOTE, _GREATER):
-                break
-            if ord("a") <= byte | _LOWER_CASE <= ord("z"):
-                word = _appended(word, byte | _LOWER_CASE)
-            at += 1
-        while markup[np.uint64(at)] != _QUOTE and markup[np.uint64(at)] != _GREATER:
-            at += 1
-    return at, flags
-
-
-@inlined
-def _read_character(markup: np.ndarray, at: int) -> tuple[int, int]:
-    """The code point at `at`, in UTF-8 or as an entity, and where the next one starts."""
-    code = int(markup[at])
-    at += 1
-    if code == _AMPERSAND:
-        name = 0
-        while at < len(markup) - 1 and markup[at] != _SEMICOLON:
-            name, at = _appended(name, markup[at]), at + 1
-        is_bracket = name in (_LT, _GT)
-        other = _AMPERSAND if name == _AMP else _SPACE
-        return ((_LESS if name == _LT else _GREATER) if is_bracket else other), at + 1
-    more = (code >= 0xC0) + (code >= 0xE0) + (code >= 0xF0)
-    if more:
-        code &= 0x3F >> more
-    for _ in range(more):
-        code, at = code << 6 | (markup[at] & 0x3F), at + 1
-    return code, at
+@lru_cache(1 << 14)
+def _traits(tag: str, classes: str | None, id: str | None) -> int:
+    """Return an element's own flags and gaps, with a hash of its tag above them."""
+    traits = _flags_of(tag, True)
+    if tag not in _WITHIN_PIECE.split():
+        traits |= _STARTS_PIECE | zlib.crc32(tag.encode()) << _TAG_HASH_SHIFT
+    if tag not in ("html", "body"):  # Their classes, such as has-footer, are about no one part.
+        for word in _WORD.findall(f"{classes or ''} {id or ''}"):
+            traits |= _flags_of(word.lower(), False)
+    return traits
 
 
 @kernel
-def _read(
-    markup: np.ndarray,
-    tags: _PageWords,
-    class_words: _PageWords,
-    codes: np.ndarray,
-    pieces: np.ndarray,
-) -> tuple[int, int]:
-    # For each open element: its path, its flags, and its link.
-    stack = np.zeros((_MAX_DEPTH, 3), np.int64)
-    at = size = count = depth = lowest = 0
-    pending, spaced = _LINE_BREAK, False
-    while at < len(markup):
-        if markup[at] == _LESS:
-            start, closes = at, markup[at + 1] == _SLASH
-            at += 1 + closes
-            name = 0
-            while markup[at] != _SPACE and markup[at] != _SLASH and markup[at] != _GREATER:
-                name, at = _appended(name, markup[at]), at + 1
-            own = _flags_of(tags, name)
-            at, classes = _read_attributes(markup, at, class_words)
-            if not (own & (_TRANSPARENT | _HIDDEN) or stack[depth, 1] & _HIDDEN):
-                pending = max(pending, _LINE_BREAK if own & STARTS_LINE else _PIECE_BREAK)
-                spaced |= own & _CELL != 0
-            if closes:
-                depth = max(depth - 1, 0)
-                lowest = min(lowest, depth)
-            elif markup[at - 1] != _SLASH and depth + 1 < _MAX_DEPTH:
-                path, flags, link = stack[depth, 0], stack[depth, 1], stack[depth, 2]
-                depth += 1
-                stack[depth, 0] = path if own & _TRANSPARENT else (path ^ name) * _PATH_FACTOR + 1
-                stack[depth, 1] = flags | (own | (0 if own & _WHOLE_PAGE else classes)) & _INHERITED
-                stack[depth, 2] = start if own & LINK else link
-            at += 1
-        elif stack[depth, 1] & _HIDDEN:
-            while at < len(markup) and markup[np.uint64(at)] != _LESS:
-                at += 1
-        else:
-            code, at = _read_character(markup, at)
-            if code == _NEWLINE and stack[depth, 1] & _PREFORMATTED:
-                pending = _LINE_BREAK
-            elif code <= _SPACE or code in (0xA0, 0x3000) or 0x2000 <= code <= 0x200A:
-                spaced = True
-            elif code not in (0x200B, 0xFEFF):
-                if size and spaced and pending != _LINE_BREAK:
+def _walk(traits: np.ndarray, children: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each element's path, flags and link, and the steps into and out of the elements.
+
+    A step has the string that follows it (all texts are numbered before all tails), the element
+    that holds that string, its depth, and the gaps before it. `children` are used up.
+    """
+    count = len(traits)
+    styles = np.zeros((count + 1, 3), np.int64)  # The last row is for what is outside the root.
+    steps, parents = np.empty((2 * count, 4), np.int64), np.empty(count, np.int64)
+    current, depth, step = -1, 0, 0
+    for element in range(count):
+        own, tag = traits[element], traits[element] >> _TAG_HASH_SHIFT
+        path, flags, link = styles[current, 0], styles[current, 1], styles[current, 2]
+        styles[element, 0] = (path ^ tag) * _PATH_FACTOR + 1 if tag else path
+        styles[element, 1] = flags | own & _INHERITED
+        styles[element, 2] = element if own & LINK else link
+        parents[element], current, depth, string = current, element, depth + 1, element
+        while True:
+            steps[step, 0], steps[step, 1] = string, current
+            steps[step, 2], steps[step, 3] = depth, traits[string % count] & _GAPS
+            step += 1
+            if current < 0 or children[current]:
+                break
+            string, current, depth = count + current, parents[current], depth - 1
+            children[current] -= 1
+    return styles, steps
+
+
+@kernel
+def _write(
+    strings: np.ndarray, bounds: np.ndarray, styles: np.ndarray, steps: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the text with its white space collapsed, and a row about each of its pieces."""
+    codes = np.empty(2 * len(strings), np.uint32)
+    pieces = np.empty((len(strings), 5), np.int64)
+    size = count = join = 0
+    gaps = STARTS_LINE
+    for step in range(len(steps)):
+        string, holder, depth = steps[step, 0], steps[step, 1], steps[step, 2]
+        gaps, join = gaps | steps[step, 3], min(join, depth)
+        for at in range(bounds[string] + 1, bounds[string + 1]):
+            code = strings[at]
+            if code == _NEWLINE and styles[holder, 1] & _PRE:
+                gaps |= STARTS_LINE
+            elif code <= _SPACE or code == 0xA0 or code == 0x3000 or 0x2000 <= code <= 0x200A:
+                gaps |= _SPACED
+            elif code != 0x200B and code != 0xFEFF:
+                if gaps & _SPACED and not gaps & STARTS_LINE:
                     codes[size], size = _SPACE, size + 1
-                if size and pending:
-                    codes[size], size = _NEWLINE if pending == _LINE_BREAK else _TAB, size + 1
-                if pending:
-                    flags = stack[depth, 1] | (STARTS_LINE if pending == _LINE_BREAK else 0)
-                    pieces[count, 0], pieces[count, 1] = size, stack[depth, 0]
-                    pieces[count, 2], pieces[count, 3] = flags, lowest
-                    pieces[count, 4] = stack[depth, 2]
+                if gaps & (STARTS_LINE | _STARTS_PIECE):
+                    if size:
+                        codes[size], size = _NEWLINE if gaps & STARTS_LINE else _TAB, size + 1
+                    pieces[count, 0], pieces[count, 1] = size, styles[holder, 0]
+                    pieces[count, 2] = styles[holder, 1] | gaps & STARTS_LINE
+                    pieces[count, 3], pieces[count, 4] = styles[holder, 2], join
                     count += 1
                 codes[size], size = code, size + 1
-                pending, spaced, lowest = _NO_BREAK, False, depth
-    return size, count
+                gaps, join = 0, depth
+    return codes[:size].copy(), pieces[:count]
 
 
-def outline(markup: bytes) -> Outline:
-    """`markup` is lxml's XML for an element without comments, in UTF-8."""
-    codes = np.empty(len(markup), np.uint32)
-    # A piece takes a character and a break at the least.
-    pieces = np.empty((len(markup) // 2 + 1, 5), np.int64)
-    size, count = _read(np.frombuffer(markup, np.uint8), *_tables(), codes, pieces)
-    return Outline(codes[:size].copy(), *pieces[:count].T.copy())
+def html_outline(root: Element) -> Outline:
+    """Return the outline of a page. Scripts and other hidden elements are cut out of `root`."""
+    etree.strip_elements(root, *_HIDDEN.split(), with_tail=False)
+    elements = list(root.iter())
+    traits = np.array([_traits(one.tag, one.get(b"class"), one.get(b"id")) for one in elements])
+    texts, tails = [one.text or "" for one in elements], [one.tail or "" for one in elements]
+    strings = to_codes("\0".join(["", *texts, *tails, ""]))  # A tree holds no NUL.
+    styles, steps = _walk(traits, np.fromiter(map(len, elements), np.int64))
+    codes, pieces = _write(strings, np.flatnonzero(strings == 0), styles, steps)
+    starts, paths, flags, links, joins = pieces.T.copy()
+    targets = {link: elements[link].get(b"href", "") for link in set(links.tolist())}
+    return Outline(codes, starts, paths, flags, links, joins, targets)
+
+
+def text_outline(text: str) -> Outline:
+    """Return the outline of plain text, in which a tab parts pieces as a table's cells do."""
+    cells = ([" ".join(cell.split()) for cell in line.split("\t")] for line in text.splitlines())
+    codes = to_codes("\n".join(filter(None, (" \t".join(filter(None, row)) for row in cells))))
+    breaks = np.flatnonzero((codes == _NEWLINE) | (codes == _TAB))
+    flags = np.concatenate(([True], codes[breaks] == _NEWLINE)) * STARTS_LINE
+    zeros = np.zeros(len(flags), np.int64)
+    return Outline(codes, np.concatenate(([0], breaks + 1)), zeros, flags, zeros, zeros, {0: ""})

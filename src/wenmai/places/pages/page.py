@@ -1,37 +1,24 @@
 """One page, post or snippet."""
 
-import re
 from bisect import bisect_right
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from html import unescape
+from pathlib import Path
+from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-import numpy as np
-from lxml import etree
-
-from wenmai.files.markup import Element
-from wenmai.places.pages.outline import STARTS_LINE, Outline, outline
-from wenmai.places.pages.structured import StructuredPlace, from_json_ld, from_microdata
+from wenmai.corpus.results import document_cell
+from wenmai.files.document import Document
+from wenmai.files.formats.whole import set_date
+from wenmai.places.pages.outline import STARTS_LINE, Outline
+from wenmai.places.pages.structured import StructuredPlace
 from wenmai.text.characters import fold_codes
-from wenmai.text.codes import to_codes, to_text
-
-_HREF = re.compile(rb'<a [^>]*?(?<= )href="([^">]*)"')
-_TITLE = etree.XPath("string(*/title)", smart_strings=False)
-_STRAY_TITLE = etree.XPath("string(descendant::title[not(ancestor::svg)])", smart_strings=False)
-_SITE_NAME = etree.XPath("string(*/meta[@property='og:site_name']/@content)", smart_strings=False)
-_OWN_URL = etree.XPath(
-    "string(*/link[@rel='canonical']/@href | */meta[@property='og:url']/@content)",
-    smart_strings=False,
-)
-_JSON_LD = etree.XPath("descendant::script[contains(@type, 'ld+json')]/text()", smart_strings=False)
-_TITLE_LENGTH = 300
-_SPACES = re.compile(r"[^\S\n\t]+")
-_TABS = re.compile(r" ?\t[ \t]*")
+from wenmai.text.codes import to_text
 
 
 def web_url(url: str, base: str = "") -> str:
-    """An absolute http or https URL, or nothing."""
+    """Return an absolute http or https URL, or nothing."""
     try:
         whole = urljoin(base, url.strip()) if url.strip() else ""
         parts = urlsplit(whole)
@@ -40,69 +27,29 @@ def web_url(url: str, base: str = "") -> str:
     return whole if parts.scheme in ("http", "https") and parts.hostname else ""
 
 
-def _heading(text: str) -> str:
-    return " ".join(text.split())[:_TITLE_LENGTH]
-
-
 @dataclass
 class Page:
-    """`id` tells apart the pages of one file. `name` is the site's, where the page declares it.
+    """A document as pieces of text. `name` (its site's) and `date` are as HTML declares them."""
 
-    `folder` is where the file lies, which `source` leaves out if the user named it.
-    """
-
-    source: str
-    id: str
+    document: Document
     pieces: Outline
     title: str = ""
     url: str = ""
     name: str = ""
     listings: list[StructuredPlace] = field(default_factory=list)
-    markup: bytes = b""
-    is_row: bool = False
-    folder: str = ""
+    is_html: bool = False
+    date: str = ""
 
-    @classmethod
-    def of_html(
-        cls, root: Element, source: str, id: str, url: str = "", folder: str = ""
-    ) -> "Page":
-        markup = etree.tostring(root, encoding="utf-8")
-        page = cls(source, id, outline(markup), markup=markup, folder=folder)
-        page.title = _heading(_TITLE(root) or _STRAY_TITLE(root))
-        page.name = _heading(_SITE_NAME(root))
-        page.url = url or web_url(_OWN_URL(root))
-        if b"ld+json" in markup:
-            page.listings += [one for script in _JSON_LD(root) for one in from_json_ld(script)]
-        if b'itemprop="address"' in markup:
-            page.listings += from_microdata(root)
-        return page
-
-    @classmethod
-    def of_text(
-        cls, text: str, source: str, id: str, title: str = "", url: str = "", is_row: bool = False
-    ) -> "Page":
-        lines = (_TABS.sub(" \t", _SPACES.sub(" ", line)).strip() for line in text.splitlines())
-        codes = to_codes("\n".join(filter(None, lines)))
-        breaks = np.flatnonzero((codes == ord("\n")) | (codes == ord("\t")))
-        starts = np.concatenate(([0], breaks + 1))
-        flags = np.concatenate(([True], codes[breaks] == ord("\n"))) * STARTS_LINE
-        zeros = np.zeros(len(starts), np.int64)
-        pieces = Outline(codes, starts, zeros, flags, zeros, zeros)
-        return cls(source, id, pieces, _heading(title), web_url(url), is_row=is_row)
+    def __post_init__(self) -> None:
+        self.text, self.folded = to_text(self.pieces.codes), to_text(fold_codes(self.pieces.codes))
 
     @property
     def site(self) -> str:
-        """The URL's host, or else the folder."""
+        """The site is the URL's host, or else the folder. That of plain text is its own file."""
+        if not self.is_html:
+            return self.document.source
         host = urlsplit(self.url).hostname if self.url else None
-        return host.removeprefix("www.") if host else self.folder
-
-    @cached_property
-    def text(self) -> str:
-        return to_text(self.pieces.codes)
-
-    @cached_property
-    def folded(self) -> str:
-        return to_text(fold_codes(self.pieces.codes))
+        return host.removeprefix("www.") if host else str(Path(self.document.origin).parent)
 
     @cached_property
     def piece_starts(self) -> list[int]:
@@ -114,12 +61,25 @@ class Page:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        """With one more at the end, so that line `n` stops one short of where `n + 1` starts."""
+        """There is one more at the end, so that line `n` stops one short of line `n + 1`."""
         starts = self.pieces.starts[self.pieces.flags & STARTS_LINE != 0]
         return [*starts.tolist(), len(self.text) + 1]
 
+    def cell(self, name: str) -> Any:
+        """Return the document's value in a column. That of an HTML file may come from its page."""
+        document = copy(self.document)
+        if self.is_html and not document.text:
+            document.text = self.visible(0, len(self.text))
+            document.title = document.title or self.title
+            if document.date in (None, document.metadata.get("captured")):
+                set_date(document, self.date)
+        return document_cell(document, name)
+
     def piece_at(self, offset: int) -> int:
         return bisect_right(self.piece_starts, offset) - 1
+
+    def path_at(self, offset: int) -> int:
+        return self.pieces.paths.item(self.piece_at(offset))
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset) - 1
@@ -130,7 +90,6 @@ class Page:
     def visible(self, start: int, end: int) -> str:
         return self.text[start:end].replace("\t", "").strip()
 
-    def link(self, piece: int) -> str:
-        match = _HREF.match(self.markup, self.pieces.links[piece]) if self.markup else None
-        target = unescape(match[1].decode()) if match else ""
+    def link_at(self, offset: int) -> str:
+        target = self.pieces.targets[self.pieces.links.item(self.piece_at(offset))]
         return "" if target.startswith("#") else web_url(target, self.url)

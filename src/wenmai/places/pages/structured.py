@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from html import unescape
 from typing import Any, NamedTuple
 
+from lxml import etree
+
 from wenmai.files.markup import Element
 
+_MICRODATA = etree.XPath("descendant-or-self::*/@itemprop")
 _ADDRESS_PARTS = ("addressRegion", "addressLocality", "streetAddress")
 _NESTED = ("address", "openingHoursSpecification")
 _TIMES = ("openingHours", "dayOfWeek", "opens", "closes")
@@ -70,8 +73,8 @@ def _listings(data: Any) -> Iterator[StructuredPlace]:
                     yield StructuredPlace(name, text, *contacts)
 
 
-def from_json_ld(script: str) -> list[StructuredPlace]:
-    """Faulty JSON gives nothing: the page's visible text is still read."""
+def _from_json_ld(script: str) -> list[StructuredPlace]:
+    """Return a script's places. Faulty JSON gives none, and the visible text is still read."""
     try:
         return list(_listings(json.loads(script, strict=False))) if "ddress" in script else []
     except (ValueError, RecursionError):
@@ -82,10 +85,10 @@ def _owner(element: Element) -> Element | None:
     return next((one for one in element.iterancestors() if one.get("itemscope") is not None), None)
 
 
-def from_microdata(root: Element) -> list[StructuredPlace]:
-    """Each item is put in the shape that JSON-LD would give it."""
+def _from_microdata(attributes: list[Any]) -> list[StructuredPlace]:
+    """Return the places of `itemprop` attributes, put in the shape that JSON-LD would give."""
     items: dict[Element | None, dict[str, list[Any]]] = defaultdict(dict)
-    for attribute in root.xpath("//@itemprop"):
+    for attribute in attributes:
         for name in _PROPERTIES.intersection(attribute.split()):
             element = attribute.getparent()
             value: Any = element.get("content") or element.get("datetime")
@@ -97,3 +100,11 @@ def from_microdata(root: Element) -> list[StructuredPlace]:
                 value = "".join(element.itertext())
             items[_owner(element)].setdefault(name, []).append(value)
     return list(_listings([item for scope, item in items.items() if scope is not None]))
+
+
+def structured_places(root: Element) -> list[StructuredPlace]:
+    """Return the places in a page's JSON-LD, and then those in its microdata."""
+    scripts = (one.text for one in root.iter("script") if "ld+json" in one.get("type", ""))
+    places = [place for script in scripts for place in _from_json_ld(script or "")]
+    attributes = _MICRODATA(root)
+    return places + (_from_microdata(attributes) if "address" in attributes else [])

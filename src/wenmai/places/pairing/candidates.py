@@ -17,7 +17,7 @@ from wenmai.places.pairing.phrases import FIELD, Phrase, phrases
 
 
 class Origin(IntEnum):
-    """Those up to BELOW are near the address. The rest speak for the whole page."""
+    """Origins up to BELOW are near the address. The rest speak for the whole page."""
 
     LISTED = 0
     BEFORE, AFTER, ABOVE, BELOW = range(1, 5)
@@ -82,7 +82,7 @@ def is_prose(excerpt: LineExcerpt) -> bool:
 
 
 class NameCandidates:
-    """Gathers them for the addresses of one page."""
+    """The candidates for all the addresses of one page are gathered here."""
 
     def __init__(self, excerpts: PageExcerpts) -> None:
         self.excerpts, self.page = excerpts, excerpts.page
@@ -119,7 +119,7 @@ class NameCandidates:
         return key in self.excerpts.title.folded or key in self.page.folded
 
     def _look(self, start: int, address_flags: int) -> tuple[float, int]:
-        """The evidence of a piece's markup, and its path."""
+        """Return the evidence of a piece's markup, and its path."""
         piece = self.page.piece_at(start)
         flags = self.page.flags[piece]
         evidence = 0.0
@@ -170,7 +170,7 @@ class NameCandidates:
         near: Surroundings,
         flags: int,
     ) -> Iterator[Candidate]:
-        """Evidence fades with each line, but hardly with a label, phone number or translation."""
+        """Yield names, their evidence fading by line, but hardly for a label or translation."""
         seen: dict[int, int] = {}
         for excerpt in lines:
             prose = is_prose(excerpt)
@@ -208,7 +208,7 @@ class NameCandidates:
         return hopeful
 
     def _count_repeats(self, candidate: Candidate) -> None:
-        """What a page is about comes up again, and in its title."""
+        """Add evidence for repeats: what a page is about comes up again, and in its title."""
         first, last = max(0, candidate.start - _REACH), candidate.start + _REACH
         candidate.repeats = max(1, self.page.folded.count(candidate.key, first, last))
         candidate.evidence += min(0.6, 0.25 * math.log2(candidate.repeats))

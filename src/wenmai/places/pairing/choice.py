@@ -39,7 +39,7 @@ class Choice(NamedTuple):
 
 @dataclass(slots=True)
 class Case:
-    """One mention, with what its page and site say of it."""
+    """A case is one mention, with what its page and site say of it."""
 
     page: PageMentions
     mention: Mention
@@ -49,7 +49,7 @@ class Case:
 
 
 def _from_model(nameness: float) -> float:
-    """The model's doubt counts for little until it is all but sure that this is no name."""
+    """Return the model's evidence. Its doubt counts for little until it is all but sure."""
     return 3 * nameness - 2.5 * max(0.0, 1 - nameness / 0.25)
 
 
@@ -92,7 +92,7 @@ def _page_evidence(case: Case, candidate: Candidate) -> float:
 
 
 def weigh(case: Case) -> dict[str, tuple[float, str]]:
-    """For each name's key, its evidence and its spelling. Places that agree add to the best."""
+    """Return the evidence and spelling of each name's key. Origins that agree add to the best."""
     of_page = {candidate.key for candidate in case.page.candidates}
     weighed: dict[str, tuple[float, str]] = {}
     for candidate in case.mention.candidates + case.page.candidates:
@@ -126,7 +126,7 @@ def _best(weighed: dict[str, tuple[float, str]]) -> Choice:
 
 
 def choose(cases: list[Case]) -> Iterable[Choice]:
-    """Snippets about one address vote: a name gains from each other snippet that offers it."""
+    """Yield each case's name. Snippets about one address vote for the names that they offer."""
     weighed = list(map(weigh, cases))
     voters: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     best: dict[tuple[str, str], dict[str, tuple[float, str]]] = defaultdict(dict)

@@ -14,8 +14,8 @@ from itertools import pairwise
 import numpy as np
 
 from wenmai.places.addresses.address import AddressMatch
-from wenmai.places.names.features import Lines
-from wenmai.places.names.model import NameModel
+from wenmai.places.names.features import join_lines
+from wenmai.places.names.tagger import NameTagger
 from wenmai.places.pages.outline import FOOTER, HEADING, MAIN_HEADING
 from wenmai.places.pages.page import Page
 from wenmai.text.characters import fold
@@ -32,7 +32,7 @@ _DEEPEST = 1 << 20
 
 @dataclass(slots=True)
 class LineExcerpt:
-    """All or part of a line. `start` is its place in the page, and -1 for a title."""
+    """An excerpt is all or part of a line. `start` is its place in the page, or -1 for a title."""
 
     text: str
     folded: str
@@ -44,13 +44,13 @@ class LineExcerpt:
     offset: int = 0
 
     def nameness(self, start: int, end: int) -> float:
-        """The mean chance that a character of the span is in a name."""
+        """Return the mean chance that a character of the span is in a name."""
         return (self.sums[self.offset + end] - self.sums[self.offset + start]) / (end - start)
 
 
 @dataclass(slots=True)
 class Surroundings:
-    """What stands near one address, from `first` up to `stop`, short of its neighbours' records.
+    """An address's surroundings run from `first` up to `stop`, short of its neighbours' records.
 
     `above` and `below` run outwards from its line. `headings` are farther above.
     """
@@ -87,10 +87,10 @@ class PageExcerpts:
         ]
 
     def _first_line(self) -> str:
-        """A text file has no title but its first line."""
+        """Return the first line of plain text, which has no other title, if it could be one."""
         page = self.page
         _, end = page.line_span(0)
-        is_title = not page.markup and end < min(2 * PROSE_LENGTH, self._addresses[0].start)
+        is_title = not page.is_html and end < min(2 * PROSE_LENGTH, self._addresses[0].start)
         return page.text[:end] if is_title else ""
 
     def _heading(self, text: str) -> LineExcerpt:
@@ -108,7 +108,7 @@ class PageExcerpts:
         return self._lines[line]
 
     def _cut(self, earlier: AddressMatch, later: AddressMatch) -> tuple[int, int]:
-        """Where the later address's record can start, and where the earlier one's must end.
+        """Return where the later address's record can start, and where the earlier one's must end.
 
         Records part where the DOM is shallowest between them.
         """
@@ -127,7 +127,7 @@ class PageExcerpts:
 
     @cached_property
     def _card_paths(self) -> set[int]:
-        """Paths with addresses in several footers, which are those of a list's cards."""
+        """Paths with addresses in several footers are those of a list's cards."""
         pieces = self.page.pieces
         inside = pieces.flags & FOOTER != 0
         footers = np.cumsum(~inside)
@@ -138,14 +138,14 @@ class PageExcerpts:
         return {path for path, count in Counter(path for path, _ in places).items() if count > 1}
 
     def _in_footer(self, found: AddressMatch, line: int) -> bool:
-        """Whether the markup, or the copyright notice, puts an address in the page's footer."""
+        """Return whether the markup or the copyright notice puts an address in the footer."""
         page = self.page
         piece, rest = page.piece_at(found.start), len(page.text) - found.end
         if page.flags[piece] & FOOTER:
             return (
                 len(self._addresses) == 1 or page.pieces.paths.item(piece) not in self._card_paths
             )
-        if not page.markup or rest > _FOOTER_REACH or not self.rights:
+        if not page.is_html or rest > _FOOTER_REACH or not self.rights:
             return False
         notice = self.rights[-1].start
         if abs(page.line_at(notice) - line) <= 3 and found.start > _FOOTER_REACH:
@@ -183,19 +183,13 @@ class PageExcerpts:
         return Surroundings(found, line, first, stop, own, above, below, headings, in_footer)
 
 
-def find_names(pages: Sequence[PageExcerpts], model: NameModel) -> None:
+def find_names(pages: Sequence[PageExcerpts], model: NameTagger) -> None:
     """Fill in every excerpt's names, with one pass of the model."""
     excerpts = [excerpt for page in pages for excerpt in page.all]
-    offsets, addresses, size = [], [], 0
-    for excerpt in excerpts:
-        offsets.append(size)
-        if excerpt.address:
-            addresses.append((size + excerpt.address[0], size + excerpt.address[1]))
-        size += len(excerpt.text) + 1
+    lines = [(excerpt.text, [excerpt.address] if excerpt.address else []) for excerpt in excerpts]
     sizes = [sum(len(excerpt.text) + 1 for excerpt in page.all) for page in pages]
-    names = model.find(
-        Lines("".join(f"{excerpt.text}\n" for excerpt in excerpts), sizes, addresses)
-    )
+    joined, offsets = join_lines(lines, sizes)
+    names = model.find(joined)
     sums = np.append(0.0, np.cumsum(names.chances, dtype=np.float64)).data
     for excerpt, offset in zip(excerpts, offsets, strict=True):
         excerpt.sums, excerpt.offset = sums, offset

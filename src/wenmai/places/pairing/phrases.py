@@ -96,7 +96,7 @@ def _area_names() -> frozenset[str]:
 
 @lru_cache(1 << 14)
 def is_generic(key: str) -> bool:
-    """Whether the words could stand on anybody's page, as 聯絡我們 and 台北總公司 do."""
+    """Return whether the words could stand on any page, as 聯絡我們 and 台北總公司 do."""
     areas, at = _area_names(), 0
     while at < len(key):
         if key[at:] in shipped_gazetteer().roads:
@@ -132,7 +132,7 @@ def _segments(folded: str, is_title: bool) -> list[tuple[int, int]]:
 
 
 def _before_bracket(folded: str) -> list[tuple[int, int]]:
-    """The 海風會館 of 將於海風會館二樓(地址：…, whether or not the model knows it."""
+    """Return the 海風會館 of 將於海風會館二樓(地址：…, whether or not the model knows it."""
     opening = _OPENS_ADDRESS.search(folded)
     if not opening:
         return []
@@ -169,7 +169,7 @@ def _phrases(
 
 
 def phrases(excerpt: LineExcerpt, is_prose: bool = False) -> list[Phrase]:
-    """The model's names and, outside prose, whatever stands alone."""
+    """Return the model's names and, outside prose, whatever stands alone."""
     folded = excerpt.folded
     if excerpt.address:
         start, end = excerpt.address

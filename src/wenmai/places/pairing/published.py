@@ -43,7 +43,7 @@ def _in_template(case: Case) -> Candidate | None:
 
 
 def choose(cases: list[Case]) -> Iterable[Choice]:
-    """The confidence is the name model's."""
+    """Yield each case's name, with the name model's confidence."""
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     offered: dict[str, Candidate] = {}
     for case in cases:

@@ -24,7 +24,7 @@ class BlockKind(StrEnum):
 
 
 class Node(NamedTuple):
-    """What stands at one node of the template, over all the addresses that have it."""
+    """A node sums up what stands at one place of the template, over all addresses that have it."""
 
     addresses: int
     name_share: float
@@ -43,7 +43,7 @@ def doors_by_path(page: PageMentions) -> dict[int, set[str]]:
 
 
 class Template:
-    """Learnt from the pages of one site."""
+    """A template is learnt from the pages of one site."""
 
     def __init__(self, pages: Sequence[PageMentions]) -> None:
         self.page_count = len(pages)
@@ -79,7 +79,7 @@ class Template:
         )
 
     def kinds(self, page: PageMentions) -> Iterator[BlockKind]:
-        """For each of the page's mentions."""
+        """Yield the kind of each of the page's mentions."""
         doors = doors_by_path(page)
         footers = [
             page.is_html and self._is_footer(mention, len(doors[mention.path]))
@@ -99,17 +99,17 @@ class Template:
         return self._nodes[mention.path, *candidate.slot] if candidate.slot else None
 
     def is_label(self, mention: Mention, candidate: Candidate) -> bool:
-        """Whether the same words stand beside most of the different addresses at this path."""
+        """Return whether the same words stand beside most of the addresses at this path."""
         doors = len(self._doors_near.get((mention.path, candidate.key), ()))
         return doors > 1 and doors > len(self._doors[mention.path]) / 2
 
     def is_passing(self, mention: Mention, candidate: Candidate) -> bool:
-        """Whether most pages with this address have other words beside it."""
+        """Return whether most pages with this address have other words beside it."""
         door = mention.door
         return self._pages_beside[door, candidate.key] <= self._pages_with[mention.path, door] / 2
 
     def is_constant(self, candidate: Candidate, footer: Mention | None) -> bool | None:
-        """Whether most pages, or most with this footer, have it in their title or notice.
+        """Return whether most pages, or most with this footer, have it in their title or notice.
 
         None if there is just one such page.
         """

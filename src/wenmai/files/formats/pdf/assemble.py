@@ -60,7 +60,7 @@ def _require_text(pages: list[PdfPage], name: str) -> None:
 
 
 def _take_title(paragraphs: list[Paragraph], stated: str) -> str:
-    """The file's properties often hold junk, so their title counts only if it is printed too."""
+    """Take out and return the stated title if it is printed too. Properties often hold junk."""
     key = _NOT_WORDS.sub("", stated).lower()
     for index, lines in enumerate(paragraphs[:30]):
         printed = _NOT_WORDS.sub("", "".join(line.text for line in lines)).lower()
@@ -93,6 +93,6 @@ def _write(lines: Paragraph, joints: Joints, numbers: list[str], out: TextBuilde
 
 
 def _drop_mark(lines: Paragraph) -> None:
-    """A note's number is its span's value, as in the other formats."""
+    """Drop a note's number from its text. As in the other formats, it is its span's value."""
     text, italic = lines[0].pieces[0]
     lines[0].pieces[0] = text.removeprefix(lines[0].mark).removeprefix("."), italic

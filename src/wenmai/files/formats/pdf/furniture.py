@@ -17,7 +17,7 @@ _NOTE_START = re.compile(r"\d{1,3}(?=\.? ?[^\d\s.,%)])")
 
 
 class Body(NamedTuple):
-    """The main text's font and size, and the distance from one of its lines to the next."""
+    """The main text has a font, a size, and a `pitch` from one of its lines to the next."""
 
     size: float
     pitch: float
@@ -51,7 +51,7 @@ def measure_body(pages: list[PdfPage]) -> Body:
 
 
 def _edge_lines(page: PdfPage, body: Body) -> list[Line]:
-    """Up to three rows at the head and at the foot that stand apart from the main text."""
+    """Return up to three rows at the head and at the foot that stand apart from the main text."""
     edge = []
     reach = _MARGIN * (page.top - page.bottom)
     notes = _note_like(page, body)
@@ -78,7 +78,7 @@ def _edge_lines(page: PdfPage, body: Body) -> list[Line]:
 
 
 def _note_like(page: PdfPage, body: Body) -> set[int]:
-    """Small lines from a mark to a full stop. "Ibid." recurs at a page's foot, but is no header."""
+    """Return the small lines from a mark to a full stop. "Ibid." recurs, but is no header."""
     found: set[int] = set()
     run: list[Line] = []
     for line in page.lines:
@@ -94,7 +94,7 @@ def _note_like(page: PdfPage, body: Body) -> set[int]:
 
 
 def mark_margins(pages: list[PdfPage], body: Body) -> list[str]:
-    """Mark running headers and remove bare page numbers. Gives each page's number."""
+    """Mark running headers, remove bare page numbers, and return each page's number."""
     edges = [_edge_lines(page, body) for page in pages]
     printed = _printed_numbers(pages, edges)
     labelled = all(page.label not in ("", "0") for page in pages)
@@ -129,7 +129,7 @@ def mark_margins(pages: list[PdfPage], body: Body) -> list[str]:
 
 
 def _printed_numbers(pages: list[PdfPage], edges: list[list[Line]]) -> list[str]:
-    """The pages' numbers, if the margins hold a number that rises by one a page."""
+    """Return the pages' numbers, if the margins hold a number that rises by one a page."""
     offsets = Counter(
         offset
         for index, lines in enumerate(edges)
@@ -149,7 +149,7 @@ def _key(line: Line) -> str:
 
 
 def mark_footnotes(pages: list[PdfPage], body: Body) -> None:
-    """Small lines at the foot of a column, from one that begins with a mark."""
+    """Mark the small lines at the foot of a column, from one that begins with a mark."""
     for page in pages:
         lines = [line for line in page.lines if line.kind is None]
         main = [line for line in lines if line.size > 0.95 * body.size and len(line.text) > 3]
@@ -173,7 +173,7 @@ def mark_footnotes(pages: list[PdfPage], body: Body) -> None:
 
 
 def _plain_mark(line: Line, above: Line, note: Line | None, body: Body) -> str:
-    """A number that is not raised begins a note below the main text, or if it is the next one."""
+    """Return an unraised number that begins a note: one below the main text, or the next one."""
     found = _NOTE_START.match(line.text)
     if not found or REFERENCES_HEADING.fullmatch(above.text):
         return ""
@@ -183,7 +183,7 @@ def _plain_mark(line: Line, above: Line, note: Line | None, body: Body) -> str:
 
 
 def mark_headings(pages: list[PdfPage], body: Body) -> None:
-    """Short lines in larger or bold type, or alone in a font of their own."""
+    """Mark short lines in larger or bold type, or alone in a font of their own."""
     lines = [line for page in pages for line in page.lines if line.kind is None]
     for position, line in enumerate(lines):
         text = line.text

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfTextPage
 
-WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+from wenmai.files.formats.builder import WIDE
+
 # PDFium puts this for a hyphen at a line's end, and leaves the line end out.
 BREAK_HYPHEN = "\ufffe"
 
@@ -94,7 +95,7 @@ class Glyphs:
         return self._x.value, self._y.value
 
     def box(self, index: int) -> tuple[float, float, float, float]:
-        """Left, bottom, right and top."""
+        """Return a character's left, bottom, right and top."""
         pdfium.FPDFText_GetLooseCharBox(self._page, index, self._box)
         return self._box.left, self._box.bottom, self._box.right, self._box.top
 
@@ -104,7 +105,7 @@ class Glyphs:
         return abs(pdfium.FPDFText_GetFontSize(self._page, index) * scale) or 1.0
 
     def is_one_run(self, start: int, end: int) -> bool:
-        """Whether the characters were printed in one go, and so share a font and a size."""
+        """Return whether the characters were printed in one go, and so share font and size."""
         return bool(pdfium.FPDFText_CountRects(self._page, start, end - start) == 1)
 
     def font(self, index: int) -> Font:
@@ -113,7 +114,7 @@ class Glyphs:
         return _font(self._name.value, self._flags.value)
 
     def _gap(self, before: int, after: int) -> float:
-        """In widths of the font's size."""
+        """Return the distance between two characters, as a multiple of the font's size."""
         return (self.box(after)[0] - self.box(before)[2]) / self.size(before)
 
     def _respell(self) -> None:
@@ -135,7 +136,7 @@ class Glyphs:
                 spelt[index] = _RADICALS.get(odd) or {"\xa0": " ", "‐": "-"}.get(odd, "")
 
     def _place_accent(self, index: int) -> None:
-        """TeX prints an accent apart from its letter, and it may come out words later."""
+        """Put an accent on its letter. TeX prints it apart, and it may come out words later."""
         left, bottom, right, top = self.box(index)
         x, y = (left + right) / 2, (bottom + top) / 2
         for distance in range(1, _ACCENT_REACH):

@@ -19,7 +19,7 @@ _ENDINGS = {"based", "specific", "related", "level", "like", "scale", "free", "t
 
 
 class Joints:
-    """Decides each hyphen by how the same document spells the word elsewhere."""
+    """Each hyphen is decided by how the same document spells the word elsewhere."""
 
     def __init__(self, paragraphs: list[Paragraph]) -> None:
         unbroken = []
@@ -43,7 +43,7 @@ class Joints:
         self.splits_words = verdicts.count(False) > 0 or verdicts.count(True) < 2
 
     def between(self, above: str, below: str) -> tuple[bool, str]:
-        """Whether the upper line's last character is dropped, and what is put between the two."""
+        """Return whether the upper line loses its last character, and what joins the two."""
         last = above[-1]
         in_address = _OPEN_ADDRESS.search(above[-200:])
         if last == "\xad":

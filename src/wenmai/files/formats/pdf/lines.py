@@ -50,7 +50,7 @@ class PdfPage:
 
 
 def read_pages(data: bytes, name: str) -> tuple[list[PdfPage], str]:
-    """The pages, and the title in the file's properties."""
+    """Return the pages, and the title in the file's properties."""
     with _PDFIUM:
         try:
             with pypdfium2.PdfDocument(data) as pdf:
@@ -90,7 +90,7 @@ def _page(pdf: pypdfium2.PdfDocument, number: int) -> PdfPage:
 
 
 def _stretches(glyphs: Glyphs, start: int, end: int) -> list[tuple[int, int]]:
-    """PDFium joins a column's last line to one further left, if their heights are alike."""
+    """Split what PDFium joins: a column's last line, and one further left at a like height."""
     x = glyphs.origin(start)[0]
     if glyphs.origin(end - 1)[0] < x - 50:
         for index in range(start + 1, end):
@@ -155,7 +155,7 @@ def _line(glyphs: Glyphs, start: int, end: int, page: int) -> Line:
 def _place(
     glyphs: Glyphs, first: int, last: int, sample: int, size: float
 ) -> tuple[float, float, float]:
-    """A line's left, right and height. One that runs down or up is turned to run across."""
+    """Return a line's left, right and height. One that runs down or up is turned to run across."""
     begin, end = glyphs.box(first), glyphs.box(last)
     x, y = glyphs.origin(sample)
     fall = begin[3] - end[3]
@@ -167,7 +167,7 @@ def _place(
 
 
 def _style_edge(glyphs: Glyphs, first: int, index: int, italic: bool) -> int:
-    """Where, before the word at `index`, the earlier style ends."""
+    """Return where, before the word at `index`, the earlier style ends."""
     while index > first + 1 and (
         glyphs.raw[index - 1] == " " or glyphs.font(index - 1).italic != italic
     ):
@@ -176,7 +176,7 @@ def _style_edge(glyphs: Glyphs, first: int, index: int, italic: bool) -> int:
 
 
 def _extend(line: Line, more: Line) -> bool:
-    """PDFium ends a line at a raised or lowered character. Join what follows on the same line."""
+    """Join `more` to the line if it goes on from it. PDFium stops at raised or lowered type."""
     size = max(line.size, more.size)
     gap = (more.left - line.right) / size
     if abs(line.y - more.y) > 0.6 * size or not -0.5 < gap < 1.5:

@@ -19,7 +19,7 @@ _LONGEST_FLOAT = 150
 
 
 def paragraphs_of(lines: list[Line], body: Body) -> list[Paragraph]:
-    """In reading order. A note or a running header follows the paragraph that it interrupts."""
+    """Return paragraphs in reading order. A note or header follows the one that it interrupts."""
     order = {id(line): position for position, line in enumerate(lines)}
     asides: list[Paragraph] = []
     for line in lines:
@@ -46,7 +46,7 @@ def paragraphs_of(lines: list[Line], body: Body) -> list[Paragraph]:
 
 
 def _is_full(flow: list[Line], position: int) -> bool:
-    """Whether the next line's first word would not have fitted on this one."""
+    """Return whether the next line's first word would not have fitted on this one."""
     line, following = flow[position], flow[position + 1]
     rights = [
         other.right

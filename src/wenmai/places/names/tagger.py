@@ -1,4 +1,4 @@
-"""The name model: a CRF over tokens, with the word lists that its features read."""
+"""The tagger of names: a CRF over tokens, with the word lists that its features read."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -9,7 +9,7 @@ import numpy as np
 from wenmai.crf.forward_backward import marginals
 from wenmai.crf.model import TemplateCRF
 from wenmai.crf.viterbi import viterbi
-from wenmai.files.models import SHIPPED, Stored, load_stored, nest, save_stored
+from wenmai.files.models import SHIPPED, Stored, load_stored, nest
 from wenmai.places.names.features import ADDRESS, SHAPE, TEMPLATES, Features, Lines, PageTokens
 from wenmai.strings.lexicon import Lexicon
 from wenmai.text.codes import bounds_of
@@ -20,7 +20,7 @@ OUTSIDE, FIRST, INSIDE, LAST, SINGLE = range(5)
 
 
 class Names(NamedTuple):
-    """The names' spans in order, and for each character the chance that it is in a name."""
+    """Names are spans in order. `chances` say how likely each character is to be in one."""
 
     starts: np.ndarray
     ends: np.ndarray
@@ -46,8 +46,8 @@ def _restored_lexicon(stored: Stored) -> Lexicon:
     return Lexicon(arrays["symbols"], bounds_of(arrays["lengths"].astype(np.int64)), arrays["tags"])
 
 
-class NameModel:
-    """Threads may share one."""
+class NameTagger:
+    """A tagger is the trained part of a name model. Threads may share one."""
 
     def __init__(self, crf: TemplateCRF, features: Features) -> None:
         self.crf, self.features = crf, features
@@ -72,23 +72,28 @@ class NameModel:
             chances,
         )
 
-    def save(self, path: str | Path) -> None:
+    def stored(self) -> Stored:
         parts = {
             "crf": self.crf.stored(np.int8),
             "words": _stored_lexicon(self.features.words),
             "roles": _stored_lexicon(self.features.roles),
         }
-        save_stored(path, KIND, VERSION, nest(parts))
+        return nest(parts)
 
-    @classmethod
-    def load(cls, path: str | Path | None = None) -> "NameModel":
-        """The shipped model by default. A process opens each file once."""
-        file = Path(path or SHIPPED / "places.safetensors")
-        return _load(file, file.stat().st_mtime_ns if file.exists() else 0)
+
+def restored_tagger(stored: Stored) -> NameTagger:
+    words, roles = (_restored_lexicon(stored.part(name)) for name in ("words", "roles"))
+    return NameTagger(TemplateCRF.restored(stored.part("crf")), Features(words, roles))
+
+
+def open_tagger(model: NameTagger | str | Path | None = None) -> NameTagger:
+    """Return `model`, or that in its file, or the shipped one. A process opens each file once."""
+    if isinstance(model, NameTagger):
+        return model
+    file = Path(model or SHIPPED / "places.safetensors")
+    return _load(file, file.stat().st_mtime_ns if file.exists() else 0)
 
 
 @lru_cache(4)
-def _load(path: Path, _changed: int) -> NameModel:
-    stored = load_stored(path, KIND, VERSION)
-    words, roles = (_restored_lexicon(stored.part(name)) for name in ("words", "roles"))
-    return NameModel(TemplateCRF.restored(stored.part("crf")), Features(words, roles))
+def _load(path: Path, _changed: int) -> NameTagger:
+    return restored_tagger(load_stored(path, KIND, VERSION))

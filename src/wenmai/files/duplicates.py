@@ -15,12 +15,12 @@ _SAMPLE = 60_000
 _COMMON = 20
 
 
-class Twins:
-    """Compares each file's smallest sentence hashes, which two copies of a text mostly share."""
+class DuplicateFiles:
+    """It compares the files' smallest sentence hashes, which two copies of a text mostly share."""
 
     def __init__(self, log: ReadLog) -> None:
         self.log = log
-        self.holders: defaultdict[int, list[tuple[str, str, int]]] = defaultdict(list)
+        self.files_with: defaultdict[int, list[tuple[str, str, int]]] = defaultdict(list)
 
     def see(self, document: Document) -> None:
         sentences = ("".join(found.split()) for found in _SENTENCE.findall(document.text[:_SAMPLE]))
@@ -30,7 +30,7 @@ class Twins:
         )
         suffix = suffix_of(document.source)
         shared = Counter(
-            holder for value in sketch for holder in self.holders[value] if holder[1] != suffix
+            file for value in sketch for file in self.files_with[value] if file[1] != suffix
         )
         for (other, _, size), count in shared.most_common(1):
             if 3 * count > max(size, len(sketch)):
@@ -40,5 +40,5 @@ class Twins:
                 )
         for value in sketch:
             # A sentence that many files hold is a stock phrase.
-            if len(self.holders[value]) < _COMMON:
-                self.holders[value].append((document.source, suffix, len(sketch)))
+            if len(self.files_with[value]) < _COMMON:
+                self.files_with[value].append((document.source, suffix, len(sketch)))

@@ -4,27 +4,25 @@ import gzip
 import io
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
+
+from warcio.archiveiterator import ArchiveIterator
+from warcio.bufferedreaders import BufferedReader
+from warcio.exceptions import ArchiveLoadFailed
 
 from wenmai.files import refusals
 from wenmai.files.log import ReadLog
 from wenmai.files.refusals import UnreadableError
-from wenmai.files.walk import InputFile
+from wenmai.files.walk import InputFile, printable
 
-SUFFIXES = (".warc", ".arc")
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
 _GZIP = b"\x1f\x8b"
 
 
-class Capture(NamedTuple):
-    url: str
-    data: bytes
-
-
 def _open(source: InputFile) -> io.BufferedIOBase:
-    """An archive on disk may be larger than memory."""
     if source.data:
         return io.BytesIO(source.data)
     with Path(source.origin).open("rb") as stream:
@@ -45,26 +43,16 @@ def _is_page(record: Any) -> bool:
     )
 
 
-def _fault(record: Any, data: bytes) -> str:
-    from warcio.bufferedreaders import BufferedReader
-
+def _fault(record: Any) -> str:
     packing = record.http_headers and record.http_headers.get_header("Content-Encoding", "").lower()
-    if packing and packing not in (
-        "identity",
-        "x-gzip",
-        *BufferedReader.get_supported_decompressors(),
-    ):
-        return f"its content encoding, {packing}, is not read"
-    if len(data) > refusals.MAX_MARKUP_BYTES:
-        return f"it holds more than the limit of {refusals.MAX_MARKUP_BYTES >> 20} MB"
-    return ""
+    known = ("identity", "x-gzip", *BufferedReader.get_supported_decompressors())
+    is_unknown = packing and packing not in known
+    return f"its content encoding, {packing}, is not read" if is_unknown else ""
 
 
-def captures(source: InputFile, log: ReadLog) -> Iterator[Capture]:
-    """Each HTML page that was fetched with success. Those before any damage are kept."""
-    from warcio.archiveiterator import ArchiveIterator
-    from warcio.exceptions import ArchiveLoadFailed
-
+def pages(source: InputFile, log: ReadLog) -> Iterator[InputFile]:
+    """Yield each HTML page that was fetched with success. Those before any damage are kept."""
+    page = replace(source, origin=printable(source.origin), named=False)
     count = 0
     try:
         with _open(source) as stream:
@@ -74,20 +62,26 @@ def captures(source: InputFile, log: ReadLog) -> Iterator[Capture]:
                 if not _is_page(record):
                     continue
                 url = record.rec_headers.get_header("WARC-Target-URI", "").strip("<>")
-                data = record.content_stream().read(refusals.MAX_MARKUP_BYTES + 1)
-                if fault := _fault(record, data):
-                    log.skip_file(f"{source.name}: {url}", fault)
+                if fault := _fault(record):
+                    log.skip_file(url, fault)
                     continue
+                # One byte past the limit is enough for the parser to refuse the page.
+                data = record.content_stream().read(refusals.MAX_MARKUP_BYTES + 1)
                 record.raw_stream.read()
                 if getattr(record.raw_stream, "limit", 0):
                     raise EOFError
                 count += 1
-                yield Capture(url, data)
+                captured = record.rec_headers.get_header("WARC-Date", "")
+                yield replace(page, data=data, url=url, captured=captured)
             # warcio takes the end of a cut gzip stream for the end of the archive.
             stream.read(1)
-    except (ArchiveLoadFailed, EOFError, gzip.BadGzipFile, zlib.error, AttributeError) as error:
+    except PermissionError as error:
+        raise UnreadableError(source.name, str(error.strerror).lower()) from error
+    except (ArchiveLoadFailed, EOFError, OSError, zlib.error, AttributeError) as error:
         if not count:
             raise UnreadableError(source.name, "it is not a WARC file, or is damaged") from error
         log.notes.append(
             f"{source.name} is damaged or cut short. Its first {count:,} pages were read."
         )
+    if not count:
+        raise UnreadableError(source.name, "it holds no HTML page")
