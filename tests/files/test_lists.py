@@ -2,7 +2,7 @@ import pytest
 
 from wenmai.errors import WenmaiError
 from wenmai.files.conllu import read_conllu
-from wenmai.files.lists import read_list, read_words
+from wenmai.files.lists import read_list, read_words, words_in
 
 
 @pytest.mark.parametrize(
@@ -92,3 +92,8 @@ def test_conllu(write, read):
     assert read(path, lines=True)[1].id == "s2"
     with pytest.raises(WenmaiError, match="line 1 is not CoNLL-U"):
         read_conllu(write("b.conllu", "1\tword\n"))
+
+
+def test_words_in_a_text_are_those_of_its_file(write):
+    text = "# 能源\r\n核電、綠能\n\n 空污\t3\n"
+    assert words_in(text, "list") == read_words(write("a.txt", text)) == ["核電", "綠能", "空污"]

@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+import wenmai
 from wenmai import WenmaiError
 from wenmai.files.document import Document
 from wenmai.files.markup import parse_html
+from wenmai.files.read import ReadLog, read_documents
 from wenmai.places import batches, find_places
 from wenmai.places.pages import outline
 from wenmai.places.pages.page import Page
@@ -38,6 +40,13 @@ def test_lines_pieces_and_flags():
         "",
         "https://a.example/?x=1&y=2",
     ]
+
+
+def test_preformatted_lines_and_the_depth_at_which_pieces_meet():
+    page = page_of("<ul><li><b>甲</b> 乙<li>丙\u200b</ul><pre>丁\n <b>戊</b>\n<b>己</b></pre>")
+    assert page.text == "甲 \t乙\n丙\n丁\n戊\n己"
+    assert page.pieces.joins.tolist() == [0, 4, 3, 2, 3, 3]
+    assert page.path_at(3) == page.path_at(5) != page.path_at(0)
 
 
 TAGS = [
@@ -104,6 +113,30 @@ def test_warc(rows, tmp_path, name, data):
         (name, "松濤咖啡館", "https://a.example/1"),
         (name, "松濤咖啡館", "https://b.example/2"),
     ]
+
+
+def test_every_job_reads_what_places_does(tmp_path):
+    (crawl := tmp_path / "crawl").mkdir()
+    (crawl / "a.warc.gz").write_bytes(archive([*CRAWL, (*CRAWL[0][:3], b"<p>")], True))
+    (crawl / "b.mhtml").write_text(
+        f"Content-Type: text/html\nContent-Location: https://c.example/\n\n{SHOP}", "utf-8"
+    )
+    (crawl / "c.php@id=3").write_text(SHOP, "utf-8")
+    (crawl / "d.php").write_text("<?php echo 1;")
+    log = ReadLog()
+    documents = list(read_documents(crawl, log=log))
+    ids = ["https://a.example/1", "https://b.example/2", "b.mhtml", "c.php@id=3"]
+    assert [(d.id, d.text) for d in documents] == [
+        (id, f"松濤咖啡館\n\n地址：{ADDRESS}") for id in ids
+    ]
+    assert [d.metadata.get("url") for d in documents] == [*ids[:2], "https://c.example/", None]
+    assert documents[0].date == documents[0].metadata["captured"]
+    assert log.summary()[0] == "Read 3 files and 2 rows: 4 documents."
+    assert {skip.source for skip in log.skipped} == {ids[0], "d.php"}
+    corpus = wenmai.mine([crawl], tmp_path / "c.wenmai", report=False)
+    keys = ["document", "id", "source"]
+    assert find_places(crawl)[keys].values.tolist() == corpus.documents()[keys].values.tolist()
+    assert len(wenmai.mine([crawl], corpus.path, report=False)) == 4
 
 
 @pytest.mark.parametrize("packed", [False, True])

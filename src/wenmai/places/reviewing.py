@@ -46,7 +46,7 @@ def revise(
     removed: Collection[int] = (),
     county: str | None = None,
 ) -> pd.DataFrame:
-    """Return the rows with `edits` and without the `removed`, by position. A new address is parsed."""
+    """Return the rows with `edits`, less the `removed`, by position. New addresses are parsed."""
     records = rows.to_dict("records")
     for number, row in enumerate(records):
         for name, written in edits.get(number, {}).items():
