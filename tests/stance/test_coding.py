@@ -52,5 +52,5 @@ def test_posts_are_found_again_when_numbers_or_ids_have_changed(campaign, tmp_pa
         write_table(sheet.assign(**damage), path)
         assert set(read_codings(corpus, path)["stance"]) == set(sheet["document"])
     write_table(sheet.assign(document=0, id="gone"), path)
-    with pytest.raises(WenmaiError, match=r"line 2: .* has no such post"):
+    with pytest.raises(WenmaiError, match=r"line 2: .* has no document"):
         read_codings(corpus, path)

@@ -3,7 +3,8 @@ import pytest
 
 from wenmai import WenmaiError
 from wenmai.learn import score_features
-from wenmai.stance import KeywordLists, grow_keywords, judge_posts
+from wenmai.stance import grow_keywords, judge_posts
+from wenmai.stance.keywords import KeywordLists
 from wenmai.stance.posts import Posts
 
 PRO = ["廢核", "不要核電", "支持", "safe", "green power", "renewabl*"]

@@ -91,9 +91,9 @@ def test_commands_train_judge_and_score_with_the_users_own_labels(
     labels = [{"favor": "挺", "against": "嗆", "none": "路過"}[stance] for stance in STANCES]
     data = write_csv(tmp_path / "coded.csv", text=write_posts(STANCES), Stance=labels)
     train = "train", "stance", data, "-o", tmp_path / "model"
-    assert "--favor and --against" in run(*train).stderr
+    assert "--favor-label and --against-label" in run(*train).stderr
     more = "--keywords", tmp_path / "words.csv", "--unlabelled", campaign[0].path
-    assert "deviation" in run(*train, "--favor", "挺", "--against", "嗆", *more).stdout
+    assert "deviation" in run(*train, "--favor-label", "挺", "--against-label", "嗆", *more).stdout
     assert "噪音,against" in (tmp_path / "words.csv").read_text("utf-8")
     assert [row["stance"] for row in rows("stance", data, "--model", train[-1])] == labels
     assert rows("evaluate", train[-1], data)[0]["f_avg"] == 1

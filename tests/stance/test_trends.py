@@ -38,7 +38,13 @@ def test_gaps_are_blank_and_local_times_keep_their_day(mined, rows, lists):
     assert found[1]["popularity"] is None
     assert rows("trend", corpus.path, *lists, "--by", "week")[0]["period"] == "2024-04-29"
     assert rows("trend", corpus.path, *lists, "--by", "hour")[0]["period"] == "2024-05-01 23:00"
-    assert "without a date, left out: 1" in Debate(corpus).trend(**LISTS).warnings[-1]
+    assert "gives their day, left out: 1" in Debate(corpus).trend(**LISTS).warnings[-1]
+
+
+def test_a_bare_year_is_not_put_on_its_first_day(mined):
+    corpus = mined(text=["方便", "噪音", "方便"], date=["2024", "2024-02", "2024-02-01"])
+    found = [trend(corpus, **LISTS, by=unit)["posts"].tolist() for unit in ("year", "month", "day")]
+    assert found == [[3], [2], [1]]
 
 
 def test_copies_and_repeats_count_once_but_equal_replies_are_votes(mined):

@@ -5,74 +5,70 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import combinations
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from wenmai.corpus.assigning import documents_in
 from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.results import ColumnNames, document_rows
+from wenmai.corpus.source import SourceLike, as_corpus
 from wenmai.errors import WenmaiError
-from wenmai.files.tables import Table, column_key, read_table
+from wenmai.files.tables import column_key, read_table
+from wenmai.stance.discussion import Discussion
 from wenmai.stance.judgement import Judgement
+from wenmai.stance.judging import Labels
 from wenmai.stance.sides import SIDES, sides_of
+
+if TYPE_CHECKING:
+    from wenmai.stance.model import StanceModel
 
 # Each coder's stance for each document number.
 Codings = Mapping[str, Mapping[int, str]]
 Sheets = str | Path | Iterable[str | Path]
 _CODER = re.compile(r"stance|label|coder|rater|立場|立场|編碼|编码")
 _LONGEST_TEXT = 30_000
-_COMPARED_LETTERS = 60
 
 
-def coding_sample(corpus: Corpus, size: int = 200, seed: int = 0) -> pd.DataFrame:
-    """Posts in random order, without copies, and with no guess that could sway a coder."""
-    from wenmai.stance.debate import Debate
+def coding_sample(
+    corpus: SourceLike, size: int = 200, seed: int = 0, with_columns: ColumnNames = ()
+) -> pd.DataFrame:
+    """Return `size` posts of a `corpus` or other source, with a blank `stance` for coders to fill.
 
-    debate = Debate(corpus)
+    The `seed` decides the posts and their order. Copies are left out, and no guess is shown that
+    could sway a coder. `with_columns` adds metadata or `date`.
+
+    Example:
+        >>> list(wenmai.stance.coding_sample(corpus, 5))
+        ['document', 'id', 'text', 'stance']
+    """
+    debate = Discussion(corpus)
     rows = np.random.default_rng(seed).permutation(np.flatnonzero(debate.is_original))[:size]
-    numbers = corpus.numbers[rows]
-    columns: dict[str, object] = {"document": numbers, "id": corpus.ids(numbers)}
-    if debate.targets:
-        columns["target"] = debate.targets.cells(rows)
-    texts = [corpus.text(number)[:_LONGEST_TEXT] for number in numbers.tolist()]
-    return pd.DataFrame(columns | {"text": texts, "stance": ""})
-
-
-def _letters(text: str) -> str:
-    """What survives a spreadsheet, which adds apostrophes and changes line ends."""
-    return "".join(filter(str.isalnum, text[: 4 * _COMPARED_LETTERS]))[:_COMPARED_LETTERS]
-
-
-def _documents(corpus: Corpus, table: Table, rows: list[int]) -> list[int]:
-    """A number holds only while its text or id still does: mining more files can renumber."""
-    if not table.find("document", "id"):
-        table.require("id")
-    blank = [""] * len(table)
-    numbers, ids, texts = (table[n] if table.find(n) else blank for n in ("document", "id", "text"))
-    by_id: dict[str, list[int]] = defaultdict(list)
-    everything = np.arange(len(corpus.chosen))
-    for number, name in enumerate(corpus.ids(everything)):
-        by_id[name].append(number)
-    found = []
-    for row in rows:
-        named = by_id.get(ids[row].strip()) or by_id.get(ids[row].removeprefix("'"), [])
-        written = numbers[row].strip()
-        given = [int(written)] if written.isdecimal() and int(written) < len(everything) else []
-        fitting = [n for n in given if n in named or not (ids[row] or texts[row])]
-        wanted = _letters(texts[row])
-        same = [n for n in given + named if texts[row] and _letters(corpus.text(n)) == wanted]
-        if not (matches := same or fitting or named * (len(named) == 1)):
-            raise WenmaiError(
-                f"{table.place(row)}: {corpus.path} has no such post, or several. Use the corpus "
-                "that the sample came from, and keep the document, id and text columns."
-            )
-        found.append(matches[0])
-    return found
+    numbers = debate.corpus.numbers[rows]
+    texts = [debate.corpus.text(number)[:_LONGEST_TEXT] for number in numbers.tolist()]
+    columns = {"target": debate.targets.cells(rows)} if debate.targets else {}
+    columns |= {"text": texts, "stance": [""] * len(rows)}
+    sheet = document_rows(debate.corpus, numbers, columns, with_columns)
+    # An added column such as `label` would be read back as a coder's.
+    added = [name for name in sheet if name != "stance" and _CODER.match(column_key(name))]
+    return sheet.rename(columns={name: f"document_{name}" for name in added})
 
 
 def read_codings(
-    corpus: Corpus, paths: Sheets, own: Mapping[str, int] | None = None
+    corpus: SourceLike, paths: Sheets, own: Mapping[str, int] | None = None
 ) -> dict[str, dict[int, str]]:
-    """A coder is a file, or a column such as `stance 2`. `own` are a model's own labels."""
+    """Return each coder's stances by document number, from sheets about a `corpus`.
+
+    A coder is one of the files `paths`, or a column such as `stance 2`. `own` gives the sides of
+    unusual labels, as a model's `labels` do.
+
+    Example:
+        >>> _ = Path("coded.csv").write_text("id,stance\\np002,pro")
+        >>> wenmai.stance.read_codings(corpus, "coded.csv")
+        {'stance': {1: 'favor'}}
+    """
+    corpus = as_corpus(corpus)
     codings: dict[str, dict[int, str]] = {}
     files = [paths] if isinstance(paths, str | Path) else list(paths)
     for path in files:
@@ -84,7 +80,7 @@ def read_codings(
         if not any(filled.values()):
             raise WenmaiError(f"{path}: no post is coded. Fill in its stance column, and save it.")
         rows = sorted({row for own_rows in filled.values() for row in own_rows})
-        documents = dict(zip(rows, _documents(corpus, table, rows), strict=True))
+        documents = dict(zip(rows, documents_in(corpus, table, rows), strict=True))
         for name, rows in filled.items():
             sides = sides_of([table[name][row] for row in rows], where=f"{path}: ", own=own)
             coder = name if len(files) == 1 else f"{path}: {name}" if coders[1:] else str(path)
@@ -102,13 +98,25 @@ def _by_document(codings: Codings) -> dict[int, Counter[str]]:
 
 
 def consensus(codings: Codings) -> dict[int, str]:
-    """Each post's stance by most of its coders. A tie leaves it out."""
+    """Return each post's stance by most of the coders in `codings`. A tie leaves it out.
+
+    Example:
+        >>> wenmai.stance.consensus({"A": {0: "favor", 1: "none"}, "B": {1: "against"}})
+        {0: 'favor'}
+    """
     ranked = {number: counts.most_common(2) for number, counts in _by_document(codings).items()}
     return {n: top[0][0] for n, top in ranked.items() if len(top) < 2 or top[0][1] > top[1][1]}
 
 
+def coded_labels(corpus: Corpus, coded: Labels | Sheets, model: "StanceModel | None") -> Labels:
+    """Return a sample's labels as they are given, or as the consensus of its coders' sheets."""
+    if coded is None or isinstance(coded, Mapping):
+        return coded
+    return consensus(read_codings(corpus, coded, model.labels if model else None))
+
+
 def _agreement(codings: Codings) -> dict[str, float]:
-    """Over the posts with two codes or more. Cohen's kappa is for a pair of coders."""
+    """Measure over the posts with two codes or more. Cohen's kappa is for a pair of coders."""
     shared = {n: c for n, c in _by_document(codings).items() if c.total() > 1}
     if not shared:
         return {"posts": 0}
@@ -129,14 +137,21 @@ def _agreement(codings: Codings) -> dict[str, float]:
 
 
 def agreement(codings: Codings, judgement: Judgement | None = None) -> pd.DataFrame:
-    """For each pair, the share of equal codes, Cohen's kappa and Krippendorff's nominal alpha."""
+    """Return the share of equal codes, Cohen's kappa and Krippendorff's alpha of pairs of coders.
+
+    `codings` are as `read_codings` gives them. A `judgement` takes part as the coder "wenmai".
+
+    Example:
+        >>> wenmai.stance.agreement({"A": {0: "pro"}, "B": {0: "con"}})["agreement"].tolist()
+        [0.0]
+    """
     coders = dict(codings)
     if judgement is not None:
         coded = np.isin(judgement.corpus.numbers, list(_by_document(codings)))
         guesses = [SIDES[side] for side in judgement.guesses[coded]]
         coders["wenmai"] = dict(zip(judgement.corpus.numbers[coded].tolist(), guesses, strict=True))
     if len(coders) < 2:
-        raise WenmaiError("Agreement needs a second coder, or --model, or --pro and --con.")
+        raise WenmaiError("Agreement needs a second coder, or `model=`, or `pro=` and `con=`.")
     rows = [
         {"coder": first, "other": second} | _agreement({n: coders[n] for n in (first, second)})
         for first, second in combinations(coders, 2)

@@ -37,7 +37,7 @@ def _fingerprints(packed: np.ndarray, posts: Posts, link: np.ndarray) -> np.ndar
 
 
 def fingerprints(posts: Posts) -> tuple[np.ndarray, np.ndarray]:
-    """Each post's key and length, without links, spaces or punctuation. Models hold these keys."""
+    """Return each post's key, which models store, and length, without links, spaces or signs."""
     packed = characters.tables().packed
     found = np.concatenate(list(posts.map(lambda batch, _: _fingerprints(packed, batch, _LINK))))
     return found[:, 0].copy(), found[:, 1].copy()
@@ -46,9 +46,9 @@ def fingerprints(posts: Posts) -> tuple[np.ndarray, np.ndarray]:
 def originals(
     keys: np.ndarray, lengths: np.ndarray, authors: np.ndarray, groups: np.ndarray | int = 0
 ) -> np.ndarray:
-    """A mask of the first post of each kind in its group. An author below 0 is unknown."""
-    voices = np.where(authors < 0, -1 - np.arange(len(keys)), authors + 1) * (lengths < _LONG)
-    kinds, examples = distinct((keys + voices) * _FACTOR.view(np.int64) + groups)
+    """Return a mask of the first of equal posts in each group. An author below 0 is unknown."""
+    writers = np.where(authors < 0, -1 - np.arange(len(keys)), authors + 1) * (lengths < _LONG)
+    kinds, examples = distinct((keys + writers) * _FACTOR.view(np.int64) + groups)
     examples[kinds[::-1]] = np.arange(len(keys))[::-1]
     is_first = np.zeros(len(keys), bool)
     is_first[examples] = True

@@ -35,11 +35,11 @@ class Votes(NamedTuple):
 
     @classmethod
     def of(cls, sides: np.ndarray) -> "Votes":
-        """One whole vote for each post that takes a side."""
+        """Return one whole vote for each post that takes a side."""
         return cls(np.eye(3)[:, :NONE].take(sides, axis=0))
 
     def undoubted(self) -> "Votes":
-        """Without the doubt in the measured error, which all periods share."""
+        """Return the votes without the doubt in the measured error, which all periods share."""
         return self._replace(doubts=np.zeros(3))
 
     def totals(self, periods: np.ndarray, count: int) -> np.ndarray:
@@ -52,7 +52,7 @@ def _tilted(probabilities: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 class Correction(NamedTuple):
-    """What the classifier gave some posts that it had not seen, and their true sides.
+    """It holds what the classifier gave posts that it had not seen, and their true sides.
 
     They are foreign unless they are a random sample of the very posts that are to be counted.
     """
@@ -65,23 +65,23 @@ class Correction(NamedTuple):
     def measure(
         cls, probabilities: np.ndarray, sides: np.ndarray, is_foreign: bool = False
     ) -> "Correction | None":
-        """None if these posts are too few to show that the classifier tells the sides apart."""
+        """Return a correction, or None unless these posts show that the sides are told apart."""
         if np.bincount(sides, minlength=3)[:NONE].min() < FEWEST_PER_SIDE:
             return None
         correction = cls(probabilities, sides, is_foreign)
-        leanings = _tilted(probabilities, correction._evening) @ np.array([1, -1, 0])
+        leanings = _tilted(probabilities, correction._balancing) @ np.array([1, -1, 0])
         pro, con = (leanings[sides == side] for side in (FAVOR, AGAINST))
         doubt = np.sqrt(pro.var(ddof=1) / len(pro) + con.var(ddof=1) / len(con))
         return correction if pro.mean() - con.mean() > _LEAST_Z * doubt else None
 
     @property
-    def _evening(self) -> np.ndarray:
+    def _balancing(self) -> np.ndarray:
         """The tilt that makes all stances equally common."""
         return 1 / (self.probabilities.mean(axis=0) + 0.01)
 
     def _inverted(self, probabilities: np.ndarray, mix: np.ndarray) -> tuple[np.ndarray, ...]:
-        """Votes and their noise. They are unbiased for any `mix`, and least noisy for the true."""
-        weights = mix * self._evening
+        """Return votes and their noise. They are unbiased for any `mix`, and best for the true."""
+        weights = mix * self._balancing
         known, noise = _tilted(self.probabilities, weights), np.zeros((3, 2, 2))
         seen = np.flatnonzero(np.bincount(self.sides) > 1)
         groups = [known[self.sides == side] for side in seen]
@@ -90,13 +90,13 @@ class Correction(NamedTuple):
         return _tilted(probabilities, weights) @ unmixing, noise
 
     def fits(self, probabilities: np.ndarray) -> bool:
-        """False if these posts could be explained only by clearly fewer than none on a side."""
+        """Return False if only clearly fewer than none on a side could explain these posts."""
         values = self._inverted(probabilities[:: len(probabilities) // 5000 + 1], np.ones(3))[0]
         chance = _LEAST_Z * values.std(axis=0) / np.sqrt(len(values))
         return bool((values.mean(axis=0) + chance > -_RAREST).all())
 
     def votes(self, probabilities: np.ndarray, periods: np.ndarray, count: int) -> Votes:
-        """A first pass finds each period's rough mix of stances, and a second is tuned to it."""
+        """Return votes that are tuned to each period's mix of stances, as a first pass finds it."""
         values, noise = self._inverted(probabilities, np.ones(3))[0], np.zeros((count, 3, 2, 2))
         sided, posts = Votes(values).totals(periods, count), np.bincount(periods, minlength=count)
         rough = np.vstack([sided, posts - sided.sum(axis=0)]).clip(0).T + 1

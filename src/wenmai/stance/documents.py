@@ -1,8 +1,6 @@
 """Stance on the user's files: training, judging and scoring."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +14,12 @@ from wenmai.files.document import Document
 from wenmai.files.options import ReadOptions
 from wenmai.files.walk import Inputs
 from wenmai.mining.labelled import labels_of, metadata_column, read_undated
-from wenmai.stance.debate import Debate, open_model
-from wenmai.stance.judgement import NOTHING_GIVEN
-from wenmai.stance.keywords import KeywordLists, Words, sides_by
+from wenmai.stance.debate import Debate
 from wenmai.stance.model import StanceModel
 from wenmai.stance.posts import Posts
 from wenmai.stance.scoring import cross_validation, stance_scores
 from wenmai.stance.sides import SIDES, sides_of
-from wenmai.stance.targets import TARGET_COLUMNS, target_key
+from wenmai.stance.targets import TARGET_COLUMNS
 
 _LABEL_COLUMNS = ("stance", "立場", "立场", "態度", "态度")
 _BATCH_DOCUMENTS = 50_000
@@ -96,54 +92,6 @@ def model_keywords(model: StanceModel | str | Path) -> pd.DataFrame:
     ]
     table = pd.DataFrame(rows, columns=["target", "keyword", "side", "gain"])
     return table if model.targets else table.drop(columns="target")
-
-
-def judge_posts(posts: Sequence[str] | Posts, pro: Words = None, con: Words = None) -> pd.DataFrame:
-    """By keyword lists alone. `score` is (pro - con) / (pro + con), from the `keywords` found."""
-    return _by_lists(posts if isinstance(posts, Posts) else Posts.of(posts), KeywordLists(pro, con))
-
-
-def _by_lists(posts: Posts, lists: KeywordLists) -> pd.DataFrame:
-    hits, found = lists.find(posts), [list[str]() for _ in range(posts.size)]
-    for post, word, polarity in zip(*(each.tolist() for each in hits), strict=True):
-        found[post].append("¬" * (polarity < 0) + lists.words[word])
-    leanings = lists.leanings(hits, posts.size)
-    stances = np.array(SIDES, object)[sides_by(leanings)]
-    return pd.DataFrame({"stance": stances, "score": leanings, "keywords": found})
-
-
-def judge_documents(
-    inputs: Inputs,
-    model: StanceModel | str | Path | None = None,
-    pro: Words = None,
-    con: Words = None,
-    reading: ReadOptions | None = None,
-    *,
-    target: str | None = None,
-) -> pd.DataFrame:
-    """A row for each document, in order. Beside a model, the lists only show their keywords."""
-    opened, lists = open_model(model), KeywordLists(pro, con)
-    if not (opened or lists):
-        raise WenmaiError(NOTHING_GIVEN)
-    if opened and target:
-        opened.require_target(target)
-    documents = read_undated(inputs, replace(reading or ReadOptions(), keep_empty=True))
-    progress.stage("Judging posts")
-    parts: list[pd.DataFrame] = []
-    strangers: set[str] = set()
-    while (batch := list(islice(documents, _BATCH_DOCUMENTS))) or not parts:
-        posts = _posts(batch)
-        table = _by_lists(posts, lists) if lists else pd.DataFrame()
-        if opened:
-            targets = [target] * len(batch) if target else _own_targets(batch, opened)
-            table = opened.judge(posts, targets).join(table.filter(["keywords"]))
-            strangers |= set(map(target_key, set(targets))) - set(map(target_key, opened.targets))
-        table.insert(0, "id", [each.id for each in batch])
-        parts.append(table)
-        progress.advance(len(batch))
-    if opened and strangers and opened.needs_target:
-        progress.note(opened.target_advice)
-    return pd.concat(parts, ignore_index=True)
 
 
 def evaluate_stance(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wenmai.errors import WenmaiError
-from wenmai.files.plain import read_lines
+from wenmai.files.plain import read_text, split_lines
 from wenmai.files.tables import SUFFIXES, read_table
 from wenmai.files.walk import suffix_of
 from wenmai.text.dates import AmbiguousDatesError, parse_date, read_dates
@@ -20,6 +20,8 @@ _LONGEST_DATE = 40
 
 
 class Event(NamedTuple):
+    """An event has a `date` in ISO form and a `name`."""
+
     date: str
     name: str
 
@@ -36,7 +38,7 @@ def _is_date(text: str) -> bool:
 
 
 def _split(line: str) -> tuple[str, str]:
-    """The longest opening that is a date, and the rest."""
+    """Return the longest opening that is a date, and the rest."""
     gaps = reversed(list(_BREAK.finditer(line, 0, _LONGEST_DATE)))
     gap = next((gap for gap in gaps if _is_date(line[: gap.start()])), None)
     return (line[: gap.start()], line[gap.end() :]) if gap else (line, "")
@@ -54,27 +56,45 @@ def _table_rows(path: str | Path) -> list[tuple[str, str, str]]:
     return [(table.place(n), row[date], row[name]) for n, row in enumerate(table)]
 
 
-def _rows(given: Events) -> list[tuple[str, str, str]]:
-    if not isinstance(given, str | Path):
-        pairs = given.items() if isinstance(given, Mapping) else given or ()
-        return [(f"Event {n}", str(date), name) for n, (date, name) in enumerate(pairs, 1)]
-    if suffix_of(str(given)) in SUFFIXES:
-        rows = _table_rows(given)
-    else:
-        lines = enumerate(map(str.strip, read_lines(given)), 1)
-        rows = [(f"{given}, line {number}", *_split(line)) for number, line in lines if line]
-    # A first row without a digit in its date is a header.
-    return (
-        rows[1:]
-        if len(rows) > 1 and not (_is_date(rows[0][1]) or re.search(r"\d", rows[0][1]))
-        else rows
-    )
+def _line_rows(text: str, name: str) -> list[tuple[str, str, str]]:
+    lines = enumerate(map(str.strip, split_lines(text)), 1)
+    return [(f"{name}, line {number}", *_split(line)) for number, line in lines if line]
+
+
+def _without_header(rows: list[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
+    """Drop a first row that has no digit in its date."""
+    has_header = len(rows) > 1 and not (_is_date(rows[0][1]) or re.search(r"\d", rows[0][1]))
+    return rows[has_header:]
+
+
+def events_in(text: str) -> list[Event]:
+    """Return the events of a typed text, in which each line opens with a date."""
+    return _dated(_without_header(_line_rows(text, "The events")), None, "The events: ")
 
 
 def read_events(given: Events, date_order: str | None = None) -> list[Event]:
-    """In order of time. A table has a date and an event column; a text line opens with a date."""
-    rows = [row for row in _rows(given) if row[1].strip() or row[2].strip()]
-    where = f"{given}: " if isinstance(given, str | Path) else ""
+    """Return events in order of time.
+
+    Args:
+        given: A table with a date and an event column, a text file whose lines open with a date,
+            (date, name) pairs, or a mapping. `date_order`, such as "dmy", is for unclear dates.
+
+    Example:
+        >>> wenmai.stance.read_events({"2024/5/20": "Vote"})
+        [Event(date='2024-05-20', name='Vote')]
+    """
+    if not isinstance(given, str | Path):
+        pairs = enumerate(given.items() if isinstance(given, Mapping) else given or (), 1)
+        return _dated([(f"Event {n}", str(date), name) for n, (date, name) in pairs], date_order)
+    is_table = suffix_of(str(given)) in SUFFIXES
+    rows = _table_rows(given) if is_table else _line_rows(read_text(given), str(given))
+    return _dated(_without_header(rows), date_order, f"{given}: ")
+
+
+def _dated(
+    rows: list[tuple[str, str, str]], date_order: str | None, where: str = ""
+) -> list[Event]:
+    rows = [row for row in rows if row[1].strip() or row[2].strip()]
     dates, events = read_dates([row[1] for row in rows], date_order, where).values, []
     for (place, written, name), date in zip(rows, dates, strict=True):
         if date is None:

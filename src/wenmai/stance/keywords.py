@@ -1,6 +1,7 @@
 """A keyword list for each side: finding the keywords, their votes, and their weights."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -28,31 +29,31 @@ class KeywordHits(NamedTuple):
     polarities: np.ndarray
 
 
-def _read(given: Words, side: int, encoding: str | None) -> Iterable[str]:
+def _read(given: Words, side: int) -> Iterable[str]:
     if not isinstance(given, str | Path):
         return () if given is None else given
     from wenmai.files.lists import read_list, read_words
     from wenmai.files.tables import SUFFIXES, read_table
     from wenmai.files.walk import suffix_of
 
-    if not read_list(given, encoding):
+    if not read_list(given):
         raise WenmaiError(f"{given} has no keywords. Write one on each line.")
     if suffix_of(str(given)) in SUFFIXES:
-        table = read_table(given, ["keyword", "side"], encoding=encoding)
+        table = read_table(given, ["keyword", "side"])
         if table.find("keyword") and table.find("side"):
             rows = [row for row in zip(table["keyword"], table["side"], strict=True) if row[1]]
             sides = sides_of([label for _, label in rows], where=f"{given}: ")
             return [word for (word, _), own in zip(rows, sides, strict=True) if own == side]
     # Chinese lists are often typed across the line.
-    return [word for line in read_words(given, encoding) for word in line.split("、")]
+    return [word for line in read_words(given) for word in line.split("、")]
 
 
 class KeywordLists:
-    """`pro` and `con` are lists or files. A table with `keyword` and `side` may serve as both."""
+    """The keywords `pro` and `con`, as lists or files. A table of `keyword` and `side` is both."""
 
-    def __init__(self, pro: Words = None, con: Words = None, encoding: str | None = None) -> None:
+    def __init__(self, pro: Words = None, con: Words = None) -> None:
         lists = [
-            {fold(word): word for word in clean_words(_read(given, side, encoding))}
+            {fold(word): word for word in clean_words(_read(given, side))}
             for side, given in enumerate((pro, con))
         ]
         if both := [word for key, word in lists[FAVOR].items() if key in lists[AGAINST]]:
@@ -60,35 +61,68 @@ class KeywordLists:
         self.pro, self.con = (list(words.values()) for words in lists)
         self.words = self.pro + self.con
         self.sides = np.repeat([FAVOR, AGAINST], [len(self.pro), len(self.con)])
+        # The place in `words` of the keyword that each alias counts as.
+        self._aliases: dict[str, int] = {}
 
     def __len__(self) -> int:
         return len(self.words)
 
+    def aliased(self, aliases: Mapping[str, str]) -> "KeywordLists":
+        """Return lists in which a keyword also finds the words that a corpus counts as the same."""
+        if not aliases:
+            return self
+        lists, places = copy(self), {fold(word): n for n, word in enumerate(self.words)}
+        vars(lists).pop("_phrases", None)
+        mains = {main: main for main in aliases.values()}
+        pairs = [(fold(word), fold(main)) for word, main in {**mains, **aliases}.items()]
+        listed = {main: places[word] for word, main in reversed(pairs) if word in places}
+        lists._aliases = {w: listed[m] for w, m in pairs if m in listed and w not in places}
+        return lists
+
+    def spellings(self) -> tuple[list[str], list[str]]:
+        """Return each side's keywords, followed by their aliases."""
+        pro, con = (
+            [word for word, place in self._aliases.items() if self.sides[place] == side]
+            for side in (FAVOR, AGAINST)
+        )
+        return self.pro + pro, self.con + con
+
     @cached_property
     def _phrases(self) -> Phrases:
-        return Phrases(self.words)
+        return Phrases([*self.words, *self._aliases])
 
     def find(self, posts: Posts) -> KeywordHits:
+        """Return every use of a keyword in the `posts`."""
+        word_of = np.array([*range(len(self)), *self._aliases.values()], np.int32)
+
         def in_batch(batch: Posts, rows: slice) -> KeywordHits:
             codes = plain(batch.codes)
             found = self._phrases.find(codes, batch.bounds)
             holders = np.searchsorted(batch.bounds, found.starts, "right") - 1 + rows.start
             signs = polarities(codes, batch.bounds, found)
-            apply_verdicts(codes, batch.bounds, found, self.sides[found.entries] == FAVOR, signs)
-            return KeywordHits(holders, found.entries, signs)
+            words = word_of[found.entries]
+            apply_verdicts(codes, batch.bounds, found, self.sides[words] == FAVOR, signs)
+            return KeywordHits(holders, words, signs)
 
         if not self.words:
             return KeywordHits(*np.empty((3, 0), np.int64))
         return KeywordHits(*map(np.concatenate, zip(*posts.map(in_batch), strict=True)))
 
+    def named(self, hits: KeywordHits, size: int) -> list[list[str]]:
+        """Return the keywords of each of `size` posts, with ¬ before a denied one."""
+        found = [list[str]() for _ in range(size)]
+        for post, word, polarity in zip(*(each.tolist() for each in hits), strict=True):
+            found[post].append("¬" * (polarity < 0) + self.words[word])
+        return found
+
     def leanings(self, hits: KeywordHits, size: int) -> np.ndarray:
-        """From -1 to 1: (pro - con) / (pro + con), where a denied keyword changes sides."""
+        """Return each post's (pro - con) / (pro + con), where a denied keyword changes sides."""
         votes = np.where(self.sides == FAVOR, 1, -1)[hits.words] * hits.polarities
         totals = np.bincount(hits.posts, np.abs(votes), size)
         return np.bincount(hits.posts, votes, size) / np.maximum(totals, 1)
 
     def gains(self, hits: KeywordHits, sides: np.ndarray) -> np.ndarray:
-        """Each keyword's information gain, in bits, over the posts that take a side."""
+        """Return each keyword's information gain, in bits, over the posts that take a side."""
         # `learn.score_features` gives the same, but loading SciPy would add a sixth to a trend.
         sizes = np.bincount(sides, minlength=3)[:NONE, None]
         if not sizes.any() or not self.words:
@@ -102,7 +136,7 @@ class KeywordLists:
 
 
 def _bits(counts: np.ndarray) -> np.ndarray:
-    """Each column's entropy, times its total."""
+    """Return each column's entropy, times its total."""
     return (counts * np.log2(counts.sum(axis=0).clip(1) / counts.clip(1))).sum(axis=0)
 
 

@@ -93,7 +93,7 @@ def _reverse(
 
 
 def polarities(codes: np.ndarray, bounds: np.ndarray, words: Matches) -> np.ndarray:
-    """For each span of `plain` text: -1 if it is denied, and otherwise 1. Two denials cancel.
+    """Return -1 for each denied span of `plain` text, and 1 for others. Two denials cancel.
 
     A span that is itself a cue, and governs the next, gets 0: it has had its say through that one.
     A cue that is only part of a span, as in the keyword 不要核電, denies nothing further.

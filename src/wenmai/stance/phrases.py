@@ -13,7 +13,7 @@ from wenmai.text.codes import pack
 
 @inlined
 def is_spelt(kind: int) -> bool:
-    """Whether characters of this class run together into words."""
+    """Return whether characters of this class run together into words."""
     return kind == characters.LETTER or kind == characters.DIGIT
 
 
@@ -32,10 +32,6 @@ def _stand_alone(
     return alone
 
 
-def chosen(found: Matches, mask: np.ndarray) -> Matches:
-    return Matches(found.starts[mask], found.ends[mask], found.entries[mask])
-
-
 class Phrases:
     """A phrase never matches inside a Latin word or a number, but `vaccin*` has any ending."""
 
@@ -45,7 +41,7 @@ class Phrases:
         self._lexicon = Lexicon(plain(codes), bounds)
 
     def find(self, codes: np.ndarray, bounds: np.ndarray) -> Matches:
-        """In `plain` text. Of overlapping phrases the first wins, and then the longest."""
+        """Return the matches in `plain` text. Of overlapping ones the first wins, then longest."""
         found = self._lexicon.find(codes, bounds)
         alone = _stand_alone(characters.tables().classes, codes, found, self._is_stem)
-        return chosen(found, alone).longest()
+        return Matches(*(each[alone] for each in found)).longest()

@@ -30,7 +30,7 @@ def _plain_forms() -> np.ndarray:
 
 
 def plain(codes: np.ndarray) -> np.ndarray:
-    """Folded, with one kind of space and of apostrophe, so that a phrase matches as typed."""
+    """Return folded text with one kind of space and apostrophe, so a phrase matches as typed."""
     return _plain_forms().take(codes)
 
 
@@ -42,7 +42,7 @@ class Posts(NamedTuple):
 
     @classmethod
     def of(cls, texts: Sequence[str], spans: Sequence[Sequence[Span]] | None = None) -> "Posts":
-        """Without `spans`, quotations and signatures are looked for as the readers would."""
+        """Return the texts without quotations and signatures, which `spans` may have marked."""
         from wenmai.files.marking.posts import mark_posts
 
         if isinstance(texts, str):
@@ -92,7 +92,7 @@ class Posts(NamedTuple):
         return np.maximum.reduceat(self.codes, self.bounds[:-1]) <= ord(" ")
 
     def map(self, function: Callable[["Posts", slice], Result]) -> Iterator[Result]:
-        """The function gets each batch and its rows. Batches fit the cache, and use all cores."""
+        """Yield `function(batch, its rows)`. Batches fit the cache, and use all cores."""
 
         def apply(batch: tuple[int, int]) -> Result:
             bounds = self.bounds[batch[0] : batch[1] + 1]

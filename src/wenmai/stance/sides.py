@@ -28,22 +28,27 @@ def _key(label: object) -> str:
 def sides_of(
     labels: Iterable[object], own: Mapping[str, int] | None = None, where: str = ""
 ) -> np.ndarray:
-    """`own` gives the sides of a user's own labels, beside the usual ones."""
+    """Return each label's side. `own` has those of a user's labels, beside the usual ones."""
     written = list(map(str, labels))
     keys = {label: _key(label) for label in set(written)}
     known = _SIDE_OF | {_key(label): side for label, side in (own or {}).items()}
     if unknown := sorted(label for label, key in keys.items() if key not in known):
         raise WenmaiError(
             f"{where}It is unclear which side these labels take: {', '.join(unknown[:8])}. Write "
-            "favor, against or none; or, in training, name yours with --favor and --against."
+            "favor, against or none; or, in training, name yours with `favor=` and `against=`."
         )
     return np.array([known[keys[label]] for label in written], np.int64)
+
+
+def fewest_on_a_side(sides: np.ndarray) -> int:
+    """Return the number of posts in favour or of those against, whichever is less."""
+    return int(min(np.count_nonzero(sides == side) for side in (FAVOR, AGAINST)))
 
 
 def label_sides(
     labels: Sequence[object], favor: Iterable[str] = (), against: Iterable[str] = ()
 ) -> dict[str, int]:
-    """Each label's side, commonest first. Beside `favor` and `against`, the rest take none."""
+    """Return each label's side, commonest first. Beside `favor` and `against`, others have none."""
     names = [label for label, _ in Counter(map(str, labels)).most_common()]
     named = {
         _key(label): side
@@ -51,10 +56,10 @@ def label_sides(
         for label in ([given] if isinstance(given, str) else given)
     }
     if len(set(named.values())) == 1:
-        raise WenmaiError("Name the labels of both sides, with --favor and --against.")
+        raise WenmaiError("Name the labels of both sides, with `favor=` and `against=`.")
     if absent := sorted(set(named) - set(map(_key, names))):
         raise WenmaiError(
-            f"No post has the label {absent[0]!r}. Give --favor and --against some of the "
+            f"No post has the label {absent[0]!r}. Give `favor=` and `against=` some of the "
             f"labels: {', '.join(names[:12])}."
         )
     if named:

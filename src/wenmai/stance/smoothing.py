@@ -12,8 +12,8 @@ _WIDTH = 3.92
 _STEPS = np.logspace(-3, 3, 25)
 
 
-def _foreseen(values: np.ndarray, weights: np.ndarray, carried: np.ndarray) -> np.ndarray:
-    """The Kalman filter: each value's mean and precision, from those before it alone.
+def _predicted(values: np.ndarray, weights: np.ndarray, carried: np.ndarray) -> np.ndarray:
+    """Return the Kalman filter's mean and precision for each value, from those before it.
 
     `carried` is values × tried steps: the precision of the step that leads to each value.
     """
@@ -30,7 +30,7 @@ def _foreseen(values: np.ndarray, weights: np.ndarray, carried: np.ndarray) -> n
 def smooth_support(
     chance: dict[str, np.ndarray], sizes: np.ndarray, breaks: np.ndarray
 ) -> np.ndarray:
-    """`chance` has `support`, and the `low` and `high` that each period's own noise gives it.
+    """Return smoothed `support`, from it and the `low` and `high` that `chance` alone gives it.
 
     `sizes` are effective numbers of posts, and support may jump at the periods in `breaks`. Gaps
     stay gaps, and a series too short to show its noise stays as it is.
@@ -44,12 +44,12 @@ def smooth_support(
         return smoothed
     values, weights = support[seen], sizes[seen] / np.median(sizes[seen])
     carried = np.pad(is_linked / np.diff(seen), 1)[:, None] / _STEPS
-    means, precisions = _foreseen(values, weights, carried[:-1])
+    means, precisions = _predicted(values, weights, carried[:-1])
     linked = np.flatnonzero(is_linked) + 1
     variances = 1 / precisions[linked] + 1 / weights[linked, None]
     noise = ((values[linked, None] - means[linked]) ** 2 / variances).mean(axis=0)
     best = np.argmin(np.log(noise + 1e-300) + np.log(variances).mean(axis=0))
-    later = _foreseen(values[::-1], weights[::-1], carried[:0:-1, [best]])[:, ::-1, 0]
+    later = _predicted(values[::-1], weights[::-1], carried[:0:-1, [best]])[:, ::-1, 0]
     level = np.average(
         [means[:, best], values, later[0]], axis=0, weights=[precisions[:, best], weights, later[1]]
     )

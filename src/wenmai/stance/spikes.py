@@ -15,7 +15,7 @@ _LEAST_KEYNESS = 10.83
 
 
 def find_spikes(posts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A mask of the spikes, and each period's usual level: the median of those around it.
+    """Return a mask of the spikes, and each period's usual level: the median around it.
 
     Empty periods are passed over, since they are as often a gap in the collection as a silence.
     """
@@ -35,7 +35,7 @@ def find_spikes(posts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def words_behind(
     corpus: Corpus, periods: np.ndarray, spikes: np.ndarray, top: int = 8
 ) -> list[list[str]]:
-    """For each spike, the words in more of its posts than elsewhere. A period of -1 is skipped."""
+    """Return the words in more of each spike's posts than elsewhere. Period -1 is skipped."""
     from wenmai.learn.matrices import best, rows_with
     from wenmai.mining.keyness import log_likelihood
 

@@ -20,7 +20,7 @@ _TINY = 1e-12
 def design_effects(
     residuals: np.ndarray, periods: np.ndarray, count: int, clusters: np.ndarray
 ) -> np.ndarray:
-    """By how much each period's variance grows because posts of one cluster are alike.
+    """Return by how much each period's variance grows because posts of one cluster are alike.
 
     It is the larger of the period's own figure and Kish's 1 + (size - 1) × correlation. The
     correlation is pooled over all periods, since one with few clusters cannot show it.
@@ -58,7 +58,7 @@ def estimate_support(
     count: int,
     clusterings: Sequence[np.ndarray] = (),
 ) -> dict[str, np.ndarray]:
-    """`support`, `low`, `high` and `design_effect` for `count` periods; NaN where no one votes.
+    """Return `support`, `low`, `high` and `design_effect` by period, or NaN where no one votes.
 
     A clustering numbers each post's thread, or its author. A number below 0 stands alone.
     """
@@ -75,7 +75,7 @@ def estimate_support(
         effects = np.maximum(effects, design_effects(residuals, periods, count, apart))
 
     def misreading(s: np.ndarray) -> np.ndarray:
-        """The variance that the classifier adds, if support is `s`."""
+        """Return the variance that the classifier adds, if support is `s`."""
         if votes.noise is None:
             return np.zeros(count)
         contrast, sizes = (
@@ -98,7 +98,7 @@ def estimate_support(
 
 
 def _median(distance: Callable[[np.ndarray], np.ndarray], count: int) -> np.ndarray:
-    """The middle of what is plausible between 0 and 1, so that noise is not shown as 0% or 100%."""
+    """Return the middle of what is plausible from 0 to 1, so noise is not shown as 0% or 100%."""
     ends = zip(distance(np.zeros(count)).tolist(), distance(np.ones(count)).tolist(), strict=True)
     goals = [_NORMAL.inv_cdf((_NORMAL.cdf(a) + _NORMAL.cdf(b)) / 2) for a, b in ends]
     return _solve(distance, np.array(goals))

@@ -27,6 +27,6 @@ def target_column(targets: Targets, size: int) -> Column:
 
 
 def places_among(known: Sequence[str], targets: Column) -> np.ndarray:
-    """Each post's place in `known`, or -1. Script, case and spaces do not part two names."""
+    """Return each post's place in `known`, or -1. Script, case and spaces are ignored."""
     places = {target_key(name): place for place, name in enumerate(known)}
     return np.array([places.get(target_key(n), -1) for n in targets.values], int)[targets.codes]

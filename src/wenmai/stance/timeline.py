@@ -1,82 +1,116 @@
-"""The periods of a trend, gaps included, and the events that fall in them."""
+"""The rows of a trend: periods with their gaps and events, or else a column's values."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.periods import period_count, period_starts, periods_between
+from wenmai.corpus.groups import PERIODS, groups_of
+from wenmai.corpus.periods import UNITS, period_count, period_starts, periods_between
 from wenmai.errors import WenmaiError
+from wenmai.stance.events import Event, Events, read_events
 
-if TYPE_CHECKING:
-    from wenmai.stance.events import Event, Events
-
+ALL = "all"
 _MOST_PERIODS = 200_000
-_SHOWN = {"minute": "m", "hour": "m", "day": "D", "week": "D", "month": "M", "year": "Y"}
 
 
-@dataclass(frozen=True)
-class Periods:
-    """Times are local, as written. `events` are those within the periods."""
+@dataclass
+class TrendAxis:
+    """`places` has each document's row, or -1. Only periods have `starts`, in local time."""
 
     unit: str
-    starts: np.ndarray
-    events: list["Event"]
-    warnings: list[str]
-
-    @classmethod
-    def of(cls, corpus: Corpus, unit: str, events: "Events" = None) -> "Periods":
-        dates = corpus.snapshot.require_dates()[corpus.numbers]
-        dates, warnings = dates[~np.isnat(dates)], []
-        if not len(dates):
-            raise WenmaiError("None of the chosen posts has a date.")
-        if undated := len(corpus) - len(dates):
-            warnings.append(f"Posts without a date, left out: {undated:,}.")
-        first, last = dates.min(), dates.max()
-        if period_count(first, last, unit) > _MOST_PERIODS:
-            raise WenmaiError(
-                f"From {first} to {last} is over {_MOST_PERIODS:,} {unit}s. Choose a longer period "
-                "with --by, or leave stray dates out with --since and --until."
-            )
-        if _SHOWN[unit] == "m" and (period_starts(dates, "day") == dates).all():
-            raise WenmaiError("The posts' dates have no time of day. Use --by day.")
-        timeline = cls(unit, periods_between(first, last, unit), [], warnings)
-        if events is not None:
-            timeline._add(events)
-        return timeline
-
-    def _add(self, events: "Events") -> None:
-        from wenmai.stance.events import read_events
-
-        outside: list[Event] = []
-        for event in read_events(events):
-            start = np.datetime64(event.date)
-            # An event that is dated by its day alone may have begun before the first hour.
-            is_within = start + 1 > self.starts[0]
-            is_within &= period_starts(np.array([start], "M8[s]"), self.unit)[0] <= self.starts[-1]
-            (self.events if is_within else outside).append(event)
-        if outside:
-            names = ", ".join(event.name for event in outside[:5])
-            self.warnings.append(f"Events outside the posts' dates ({len(outside)}): {names}.")
+    labels: list[str]
+    places: np.ndarray
+    starts: np.ndarray = field(default_factory=lambda: np.empty(0, "M8[s]"))
+    events: list[Event] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
-        return len(self.starts)
+        return len(self.labels)
 
-    def places(self, dates: np.ndarray) -> np.ndarray:
-        """Each date's period, or -1 for none."""
-        rounded = period_starts(dates, self.unit).view(np.int64)
-        found = np.searchsorted(self.starts.view(np.int64), rounded)
-        return np.where(np.isnat(dates), -1, found)
+    @property
+    def is_time(self) -> bool:
+        return len(self.starts) > 0
+
+    @property
+    def key(self) -> str:
+        """The field that names a row."""
+        return "period" if self.is_time else "group"
 
     def names(self) -> list[str]:
-        written = np.datetime_as_string(self.starts, _SHOWN[self.unit]).tolist()  # type: ignore[call-overload]
-        return [name.replace("T", " ") for name in written]
+        return self.labels
 
     def event_names(self) -> list[str]:
-        """For each period."""
+        """Return the names of each period's events."""
         names = [""] * len(self)
-        places = self.places(np.array([event.date for event in self.events], "M8[s]"))
-        for place, event in zip(places.tolist(), self.events, strict=True):
-            names[place] += "; " * bool(names[place]) + event.name
+        dates = np.array([event.date for event in self.events], "M8[s]")
+        rows = (np.searchsorted(self.starts, dates, "right") - 1).clip(0)
+        for row, event in zip(rows.tolist(), self.events, strict=True):
+            names[row] += "; " * bool(names[row]) + event.name
         return names
+
+
+def is_time_unit(corpus: Corpus, by: str) -> bool:
+    """Return whether `by` is a period. A column called `day` must not displace the default."""
+    is_column = by.lower() in map(str.lower, corpus.columns)
+    return by.lower() in UNITS and not (is_column and np.isnat(corpus.snapshot.dates).all())
+
+
+def axis_of(corpus: Corpus, by: str, events: Events = None) -> TrendAxis:
+    """Return the periods of the posts in view, a column's values, or one row for them all."""
+    if is_time_unit(corpus, by):
+        axis = _periods(corpus, by.lower())
+        _add_events(axis, read_events(events))
+        return axis
+    places = np.where(corpus.chosen, 0, -1)
+    if by.lower() == ALL and ALL not in map(str.lower, corpus.columns):
+        return TrendAxis(ALL, [ALL], places)
+    places[corpus.numbers], names = groups_of(corpus, corpus.numbers, by).factorize(sort=True)
+    if names.empty:
+        raise WenmaiError(f"None of the chosen posts has a value of {by}.")
+    return TrendAxis(by, names.tolist(), places)
+
+
+def _periods(corpus: Corpus, unit: str) -> TrendAxis:
+    dates = corpus.snapshot.require_dates()
+    numbers = np.flatnonzero(corpus.chosen & ~np.isnat(dates))
+    if not len(numbers):
+        raise WenmaiError("None of the chosen posts has a date.")
+    length = PERIODS.get(unit, PERIODS["hour"])
+    # A date too rough for the period, such as a bare year, can only be at a month's or day's start.
+    coarser = "day" if length > PERIODS["day"] else "month"
+    starting = numbers[period_starts(dates[numbers], coarser) == dates[numbers]]
+    if coarser == "day" and len(starting) == len(numbers):
+        raise WenmaiError('The posts\' dates have no time of day. Use `by="day"`.')
+    rough = starting[np.array([*map(len, corpus.snapshot.cells("date", starting))]) < length]
+    if len(rough) < len(numbers):
+        numbers = np.setdiff1d(numbers, rough, assume_unique=True)
+    dates = dates[numbers]
+    first, last = dates.min(), dates.max()
+    if period_count(first, last, unit) > _MOST_PERIODS:
+        raise WenmaiError(
+            f"From {first} to {last} is over {_MOST_PERIODS:,} {unit}s. Choose a longer period "
+            "with `by=`, or leave stray dates out with `since=` and `until=`."
+        )
+    starts, places = periods_between(first, last, unit), np.full(len(corpus.chosen), -1)
+    places[numbers] = np.searchsorted(starts.view(np.int64), dates.view(np.int64), "right") - 1
+    names = [name[:length].replace("T", " ") for name in starts.astype(str).tolist()]
+    axis = TrendAxis(unit, names, places, starts)
+    if undated := len(corpus) - len(numbers):
+        axis.warnings.append(
+            f"Posts without a date that gives their {unit}, left out: {undated:,}."
+        )
+    return axis
+
+
+def _add_events(axis: TrendAxis, events: list[Event]) -> None:
+    outside: list[Event] = []
+    for event in events:
+        start = np.datetime64(event.date)
+        # An event that is dated by its day alone may have begun before the first hour.
+        is_within = start + 1 > axis.starts[0]
+        is_within &= period_starts(np.array([start], "M8[s]"), axis.unit)[0] <= axis.starts[-1]
+        (axis.events if is_within else outside).append(event)
+    if outside:
+        names = ", ".join(event.name for event in outside[:5])
+        axis.warnings.append(f"Events outside the posts' dates ({len(outside)}): {names}.")

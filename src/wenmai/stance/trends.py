@@ -1,47 +1,46 @@
 """The tables of a trend: its periods, spikes, keywords and typical posts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from wenmai.corpus.results import ColumnNames, add_columns, corpus_cells
+from wenmai.errors import WenmaiError, require_choice
+from wenmai.stance.authors import concentration
+from wenmai.stance.discussion import Discussion
+from wenmai.stance.explanation import method_of, stance_warnings, support_warnings
 from wenmai.stance.judgement import Judgement
 from wenmai.stance.sides import AGAINST, FAVOR, NONE, SIDES
 from wenmai.stance.smoothing import smooth_support
 from wenmai.stance.spikes import find_spikes, words_behind
 from wenmai.stance.support import estimate_support
-from wenmai.stance.timeline import Periods
-from wenmai.stance.voices import concentration
-
-if TYPE_CHECKING:
-    from wenmai.stance.debate import Debate
+from wenmai.stance.timeline import TrendAxis
 
 FEW_POSTS, TOP_AUTHORS, DOMINANT, _WIDE = 10, 3, 0.5, 0.8
-# In the units of `fingerprints`: a post of this length can be read at a glance, and says something.
+# In the units of `fingerprints`: a post of this length can be read quickly, and says something.
 _READABLE = 90
 
 
 class Series:
-    """One target's trend. `periods` has each post's period, or -1 where the post is not counted."""
+    """One target's trend. `periods` has each post's row, or -1 where the post is not counted."""
 
     def __init__(
         self,
         name: str,
-        debate: "Debate",
+        debate: Discussion,
         judgement: Judgement,
-        timeline: Periods,
+        timeline: TrendAxis,
         copies: bool,
-        smooth: bool = False,
+        smooth: bool,
     ) -> None:
         self.name, self.debate, self.judgement, self.timeline = name, debate, judgement, timeline
         self.keeps_copies, self.is_smoothed = copies, smooth
-        places = timeline.places(debate.corpus.snapshot.dates[debate.corpus.numbers])
+        places = timeline.places[debate.corpus.numbers]
         self._posts = np.bincount(places + 1, minlength=len(timeline) + 1)[1:]
-        counts = copies or debate.originals(places)
-        self.periods = np.where(counts, places, -1)
+        self.periods = np.where(copies or debate.originals(places), places, -1)
         self._counted = np.flatnonzero(self.periods >= 0)
 
     def _support(
@@ -55,12 +54,12 @@ class Series:
         )
 
     def overall(self) -> dict[str, float]:
-        """`support`, `low` and `high` for all periods as one."""
+        """Return `support`, `low` and `high` for all periods as one."""
         found = self._support(np.zeros(len(self._counted), np.int64), 1)
         return {name: float(values[0]) for name, values in found.items()}
 
     def _published(self) -> tuple[np.ndarray, np.ndarray]:
-        """Σ posts Σ keywords IG(w) × count(w), and the supporting keywords' share of that."""
+        """Return Σ posts Σ keywords IG(w) × count(w), and the supporting keywords' share."""
         found, count = self.judgement, len(self.timeline)
         cells = 2 * (self.periods[found.hits.posts] + 1) + found.lists.sides[found.hits.words]
         sums = np.bincount(cells, found.gains[found.hits.words], 2 * count + 2).reshape(-1, 2)[1:]
@@ -75,7 +74,11 @@ class Series:
         counted, support = favor + against + none, self._support(periods, count)
         popularity, support_ig = self._published()
         effects = support.pop("design_effect")
-        columns = {"period": self.timeline.names(), "posts": self._posts, "counted": counted}
+        columns = {
+            self.timeline.key: self.timeline.names(),
+            "posts": self._posts,
+            "counted": counted,
+        }
         if self.is_smoothed:
             sizes, breaks = (favor + against).clip(1) / effects, self.timeline.event_names()
             chance = self._support(periods, count, doubted=False) | {"support": support["support"]}
@@ -95,7 +98,8 @@ class Series:
                 numbers, shares = concentration(owners[self._counted], periods, count, top)
                 columns |= {name: numbers, share: shares}
                 cautions[caution] = (shares > DOMINANT) & (counted >= FEW_POSTS)
-        columns["spike"] = find_spikes(counted)[0]
+        if self.timeline.is_time:
+            columns["spike"] = find_spikes(counted)[0]
         columns["caution"] = [
             ", ".join(name for name, holds in zip(cautions, row, strict=True) if holds)
             for row in np.transpose(list(cautions.values())).tolist()
@@ -106,7 +110,9 @@ class Series:
 
     def spikes(self) -> pd.DataFrame:
         is_spike, usual = find_spikes(self.rows["counted"].to_numpy())
-        shown = self.rows.filter(["period", "counted", "support", "caution", "events"])[is_spike]
+        is_spike &= self.timeline.is_time
+        fields = [self.timeline.key, "counted", "support", "caution", "events"]
+        shown = self.rows.filter(fields)[is_spike]
         shown.insert(2, "usual", usual[is_spike])
         words = words_behind(self.debate.corpus, self.periods, np.flatnonzero(is_spike))
         return shown.assign(words=pd.Series(words, shown.index, object))
@@ -124,18 +130,29 @@ class Series:
         return pd.DataFrame(columns).sort_values("popularity", ascending=False, kind="stable")
 
     def typical(self, count: int = 1) -> pd.DataFrame:
-        """For each period and side, the clearest posts, preferring those of a readable length."""
+        """Return the clearest posts of each period and side, preferring a readable length."""
         found = self.judgement
         rows = self._counted[found.sides[self._counted] != NONE]
-        clarity = found.scores[rows] * np.where(found.sides[rows] == AGAINST, -1, 1)
+        sides = found.sides[rows]
+        clarity = found.held_out[rows, sides] - found.held_out[rows, AGAINST - sides]
         clarity -= 0.05 * abs(np.log((self.debate.lengths[rows] + 1) / _READABLE))
-        groups = 2 * self.periods[rows] + found.sides[rows]
+        groups = 2 * self.periods[rows] + sides
         order = np.lexsort((self.debate.keys[rows], -clarity, groups))
         rows, groups = rows[order], groups[order]
         rows = rows[np.arange(len(rows)) - np.searchsorted(groups, groups) < count]
         table = found.table(rows).drop(columns=["certainty", "labelled"])
-        table.insert(0, "period", np.array(self.timeline.names(), object)[self.periods[rows]])
+        names = np.array(self.timeline.names(), object)
+        table.insert(2, self.timeline.key, names[self.periods[rows]])
         return table.assign(text=list(map(self.debate.posts.text, rows.tolist())))
+
+    def warnings(self) -> Iterator[str]:
+        yield from stance_warnings(self.judgement)
+        yield from support_warnings(self.judgement)
+        if (targets := self.debate.targets) and len(targets.values) > 1:
+            yield (
+                f"This pools {len(targets.values):,} targets, each post for or against its own. "
+                f'To part them, add `compare_by="{self.debate.target_column}"`.'
+            )
 
 
 def _ratio(parts: np.ndarray, wholes: np.ndarray) -> np.ndarray:
@@ -144,40 +161,65 @@ def _ratio(parts: np.ndarray, wholes: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Trend:
-    """Where series are compared, each table opens with the column `compared`, which names them."""
+    """A trend's tables, with sentences on its `method` and `warnings`, from `Debate.trend`.
+
+    It has one or more `series` over one `timeline`. If they are compared, the field `compared`
+    names them in each table, and `choice` tells how their posts were chosen.
+
+    Example:
+        >>> found = wenmai.stance.Debate(corpus).trend(pro=["支持"], con=["反對"], by="month")
+        >>> found.keywords()["keyword"].nunique()
+        2
+    """
 
     series: list[Series]
-    timeline: Periods
+    timeline: TrendAxis
     compared: str | None
+    choice: list[str]
 
     def _joined(self, table: Callable[[Series], pd.DataFrame]) -> pd.DataFrame:
-        if not self.compared:
-            return table(self.series[0]).reset_index(drop=True)
-        tables = {series.name: table(series) for series in self.series}
-        name = "group" if self.compared in tables[self.series[0].name] else self.compared
-        return pd.concat(tables, names=[name]).reset_index(name).reset_index(drop=True)
+        parts = [table(series) for series in self.series]
+        rows = pd.concat(parts, ignore_index=True)
+        if self.compared:
+            field = next(name for name in (self.compared, "group", "series") if name not in rows)
+            names = np.array([series.name for series in self.series], object)
+            rows.insert(2 * ("document" in rows), field, names.repeat([*map(len, parts)]))
+        return rows
 
     def rows(self) -> pd.DataFrame:
+        """Return support, its interval and popularity for each period or group."""
         return self._joined(lambda series: series.rows)
 
     def spikes(self) -> pd.DataFrame:
+        """Return the periods with far more posts than their neighbours, and their words."""
         return self._joined(Series.spikes)
 
     def keywords(self) -> pd.DataFrame:
+        """Return each keyword's weight, and its uses in the counted posts."""
         return self._joined(Series.keywords)
 
     def typical(self, count: int = 1) -> pd.DataFrame:
+        """Return the `count` clearest posts of each period and side."""
         return self._joined(lambda series: series.typical(count))
 
     def posts(self) -> pd.DataFrame:
-        """Each post's stance, and whether it is counted."""
+        """Return each post's stance, and whether it is counted."""
         return self._joined(lambda each: each.judgement.table().assign(counted=each.periods >= 0))
 
-    def _said(self, sentences: Callable[[Judgement], list[str]]) -> list[str]:
-        """What holds for all series is said once."""
+    def table(self, show: str = "periods", with_columns: ColumnNames = ()) -> pd.DataFrame:
+        """Return the table that `show` names. Rows about posts take `with_columns`."""
+        require_choice("table", show, ("periods", "spikes", "keywords", "typical", "posts"))
+        rows, corpus = getattr(self, show, self.rows)(), self.series[0].debate.corpus
+        if with_columns and "document" not in rows:
+            raise WenmaiError('`with_columns=` adds to rows about posts: use `show="posts"`.')
+        add_columns(rows, with_columns, lambda n: corpus_cells(corpus, rows["document"].values, n))
+        return rows
+
+    def _said(self, sentences: Callable[[Series], Iterable[str]]) -> list[str]:
+        """Return what holds for all series once, and the rest under the series' names."""
         speakers: dict[str, list[str]] = {}
         for series in self.series:
-            for sentence in sentences(series.judgement):
+            for sentence in sentences(series):
                 speakers.setdefault(sentence, []).append(series.name)
         return [
             sentence if len(names) == len(self.series) else f"{', '.join(names)}: {sentence}"
@@ -186,8 +228,8 @@ class Trend:
 
     @property
     def method(self) -> list[str]:
-        return self._said(lambda judgement: judgement.method)
+        return self._said(lambda series: [*method_of(series.judgement), *self.choice])
 
     @property
     def warnings(self) -> list[str]:
-        return self._said(lambda judgement: judgement.warnings) + self.timeline.warnings
+        return self._said(Series.warnings) + self.timeline.warnings

@@ -40,7 +40,7 @@ _IS_SECOND = _table("".join(_FILLERS + _REJECTIONS) + "o sr")
 
 
 def _candidates(codes: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """A quick look at the next two characters, so that the pattern is tried on few keywords."""
+    """Return the few keywords whose next two characters could open a rejection."""
 
     def holds(table: np.ndarray, places: np.ndarray) -> np.ndarray:
         return table.take(codes.take(places, mode="clip"), mode="clip")
@@ -53,7 +53,7 @@ def _candidates(codes: np.ndarray, ends: np.ndarray) -> np.ndarray:
 def apply_verdicts(
     codes: np.ndarray, bounds: np.ndarray, found: Matches, is_pro: np.ndarray, signs: np.ndarray
 ) -> None:
-    """Sets the `signs` of rejected keywords to -1, and of keywords within the rejection to 0.
+    """Set the `signs` of rejected keywords to -1, and of keywords within the rejection to 0.
 
     An opposing keyword may be the reason for the rejection and not its object, as in 有噪音我反對
     and 危險，我反對. So it must open its clause, and no pause may follow it.

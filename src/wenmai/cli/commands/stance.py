@@ -5,30 +5,65 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import wenmai
 from wenmai import progress
 from wenmai.cli.command import command, group
-from wenmai.cli.rows import gives_rows, output_options, show
-from wenmai.cli.sources import on_corpus, reading_options
-from wenmai.cli.stances import FILE, judging_options, list_options
+from wenmai.cli.rows import (
+    analysis_option,
+    gives_rows,
+    output_options,
+    report_option,
+    report_page,
+    seed_option,
+    show,
+    store_option,
+    with_option,
+)
+from wenmai.cli.sources import Callback, on_corpus, on_text, reading_options
 from wenmai.files.options import DATE_ORDERS
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_FILE = click.Path(exists=True, dir_okay=False)
+
+
+def _list_options(function: Callback) -> Callback:
+    pro = click.option("--pro", type=_FILE, help="Keywords of the supporting side, one a line.")
+    con = click.option("--con", type=_FILE, help="Keywords of the opposing side, one a line.")
+    return pro(con(function))
+
+
+def _judging_options(function: Callback) -> Callback:
+    model = click.option("--model", metavar="FILE", help="A model that `train stance` made.")
+    target = click.option(
+        "--target", metavar="NAME", help="What the posts are about, if the model has several."
+    )
+    return model(_list_options(target(function)))
+
+
+def _analysis_options(function: Callback) -> Callback:
+    coded = click.option(
+        "--coded",
+        type=_FILE,
+        multiple=True,
+        help="A sample from `coding sample`, filled in. It measures the error, and trains a model "
+        "if none is given. May be repeated.",
+    )
+    return _judging_options(coded(analysis_option(store_option(with_option(function)))))
+
 
 @command()
-@click.argument("inputs", nargs=-1, required=True)
-@judging_options
-@reading_options
+@on_text()
+@_analysis_options
 @gives_rows
-def stance(inputs: tuple[str, ...], **options: Any) -> "DataFrame":
+def stance(source: Any, **options: Any) -> "DataFrame":
     """Tell whether each post is in favour, against, or neither.
 
-    Give two keyword lists, or a model. The score runs from -1, against, to 1, in favour.
+    Give two keyword lists or a model, or a corpus that stores them. The score runs from -1,
+    against, to 1, in favour.
     """
-    from wenmai.stance.documents import judge_documents
-
-    return judge_documents(inputs, **options)
+    return wenmai.stance.judge_documents(source, **options)
 
 
 # Left out on a terminal, where they would squeeze the rest.
@@ -38,21 +73,13 @@ _FOUND = "By default it is looked for; 'none' uses none."
 
 @command()
 @on_corpus
-@judging_options
-@click.option(
-    "--coded",
-    type=FILE,
-    multiple=True,
-    help="A sample from `coding sample`, filled in. It measures the error, and trains a model if "
-    "none is given. May be repeated.",
-)
+@_analysis_options
 @click.option(
     "--by",
-    type=click.Choice(["minute", "hour", "day", "week", "month", "year"], case_sensitive=False),
-    default="day",
-    help="The length of a period.",
+    metavar="COLUMN|PERIOD",
+    help="Group by a column, by all, or by year, month, week, day (the default), hour or minute.",
 )
-@click.option("--events", type=FILE, help="Events to mark: a date and a name on each row.")
+@click.option("--events", type=_FILE, help="Events to mark: a date and a name on each row.")
 @click.option(
     "--date-order",
     type=click.Choice(DATE_ORDERS, case_sensitive=False),
@@ -79,42 +106,34 @@ _FOUND = "By default it is looked for; 'none' uses none."
     default="periods",
     help="What the rows are.",
 )
-@click.option("--report", metavar="FILE", help="Also write an HTML report to this file.")
+@report_option
 @output_options()
 def trend(
     corpus: Any,
-    thread: str | None,
-    author: str | None,
-    target_column: str | None,
-    events: str | None,
     date_order: str | None,
     shown: str,
+    with_columns: tuple[str, ...],
     form: str | None,
     output: Path | None,
-    report: str | None,
+    report: Path | None,
     **options: Any,
 ) -> None:
-    """Support and popularity over time, with 95% intervals.
+    """Show support and popularity over time, with intervals.
 
-    Give two keyword lists, a model, or a coded sample.
+    Give two keyword lists, a model or a coded sample, or a corpus that stores them.
     """
-    from wenmai.stance.debate import Debate
-
-    if events:
-        from wenmai.stance.events import read_events
-
-        options["events"] = read_events(events, date_order)
+    options["events"] = wenmai.stance.read_events(options["events"], date_order)
+    layout = {name: options.pop(name) for name in ("compare", "compare_by", "smooth")}
     progress.stage("Judging posts")
-    trend = Debate(corpus, thread, author, target_column).trend(**options)
-    progress.note(" ".join(trend.method))
-    for warning in trend.warnings:
-        progress.note(warning)
+    found = wenmai.stance.StanceAnalysis.given(corpus, **options).trend(options["by"], **layout)
+    rows = found.table(shown, with_columns)
+    for note in (" ".join(found.method), *found.warnings):
+        progress.note(note)
     if report:
         from wenmai.report.stance import write_trend_report
 
-        write_trend_report(trend, report)
-        progress.note(f"Open {report} in a browser.")
-    rows = getattr(trend, "rows" if shown == "periods" else shown)()
+        write_trend_report(found, page := report_page(report, "trend"))
+        progress.note(f"Open {page} in a browser.")
     if output is None and form in (None, "table"):
         rows = rows.drop(columns=_DETAILS, errors="ignore")
     show(rows, form, output)
@@ -122,7 +141,7 @@ def trend(
 
 @command()
 @on_corpus
-@list_options
+@_list_options
 @click.option("--top", type=click.IntRange(1), default=30, help="New words for each side, at most.")
 @gives_rows
 def seeds(corpus: Any, **options: Any) -> "DataFrame":
@@ -130,41 +149,36 @@ def seeds(corpus: Any, **options: Any) -> "DataFrame":
 
     Save the table, delete the rows that you reject, and give it as both --pro and --con.
     """
-    from wenmai.stance.growing import grow_keywords
-
-    return grow_keywords(corpus, **options)
+    return wenmai.stance.grow_keywords(corpus, **options)
 
 
 @group()
 def coding() -> None:
-    """Draw posts to code for stance, and check the coders' agreement."""
+    """Draw posts to code for stance, and compare the coders."""
 
 
 @coding.command("sample")
 @on_corpus
 @click.option("--size", type=click.IntRange(1), default=200, help="How many posts to draw.")
-@click.option("--seed", type=click.IntRange(0), default=0, help="Another seed draws other posts.")
+@seed_option
+@with_option
 @gives_rows
 def sample(corpus: Any, **options: Any) -> "DataFrame":
     """Draw posts at random. Write favor, against or none in the stance column."""
-    from wenmai.stance.coding import coding_sample
-
-    return coding_sample(corpus, **options)
+    return wenmai.stance.coding_sample(corpus, **options)
 
 
 @coding.command("agreement")
 @on_corpus
-@click.argument("sheets", nargs=-1, required=True, type=FILE)
-@judging_options
+@click.argument("sheets", nargs=-1, required=True, type=_FILE)
+@_judging_options
 @gives_rows
 def agreement(corpus: Any, sheets: tuple[str, ...], **options: Any) -> "DataFrame":
-    """How far coders agree with each other, and with a model or keyword lists.
+    """Measure how far coders agree, also with a model or lists.
 
     Each coder has a sheet, or a column whose name starts with stance.
     """
-    from wenmai.stance.debate import Debate
-
-    return Debate(corpus).agreement(sheets, **options)
+    return wenmai.stance.Debate(corpus).agreement(sheets, **options)
 
 
 @command("stance")
@@ -182,25 +196,28 @@ def agreement(corpus: Any, sheets: tuple[str, ...], **options: Any) -> "DataFram
     default="ngrams",
     help="published is an SVM on the TF-IDF of keywords alone.",
 )
-@list_options
+@_list_options
 @click.option(
     "--keywords",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write the given or proposed keywords, with their information gain, to this table.",
 )
-@click.option("--favor", multiple=True, metavar="LABEL", help="A label that means in favour.")
-@click.option("--against", multiple=True, metavar="LABEL", help="A label that means against.")
+@click.option("--favor-label", "favor", multiple=True, metavar="LABEL", help="It means in favour.")
+@click.option(
+    "--against-label", "against", multiple=True, metavar="LABEL", help="It means against."
+)
 @click.option("--target-column", metavar="COLUMN", help="The column of the targets, if not target.")
 @click.option("--unlabelled", metavar="PATH", help="Also self-train on this corpus or file.")
 @click.option("--folds", type=click.IntRange(2), default=10, help="Parts for cross-validation.")
-@click.option("--seed", type=click.IntRange(0), default=0, help="For the folds and for training.")
+@seed_option
 @reading_options
 def train_stance(
     data: tuple[str, ...], output: Path, keywords: Path | None, **options: Any
 ) -> None:
-    """Learn to tell posts in favour from posts against, and show cross-validated scores.
+    """Learn to tell posts in favour from posts against.
 
-    DATA is tables with a text and a stance or label column, and perhaps a target column.
+    DATA is tables with a text and a stance or label column, and perhaps a target column. The
+    scores that it shows are cross-validated.
     """
     from wenmai.stance.documents import model_keywords, train_stance
 

@@ -10,6 +10,7 @@ from wenmai import progress, stance
 from wenmai.corpus.corpus import Corpus
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.mining.distribution import timeline
+from wenmai.stance.explanation import method_of
 from wenmai.stance.sides import SIDES
 from wenmai.web import notebook
 from wenmai.web.asking import Ask, answers
@@ -133,7 +134,7 @@ def trend(ask: Ask) -> dict[str, Any]:
         if ask.text("download"):
             return {"table": judged.table()}
         totals = {side: np.count_nonzero(judged.sides == n) for n, side in enumerate(SIDES)}
-        return {"periods": None, "totals": totals, "method": judged.method}
+        return {"periods": None, "totals": totals, "method": list(method_of(judged))}
     found = _trend(ask)
     if ask.text("download"):
         return {"table": found.posts()}

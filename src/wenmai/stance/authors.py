@@ -20,7 +20,7 @@ _NOBODY = {"", "[deleted]", "[user]", "@user", "anonymous", "unknown", "n/a", "n
 
 
 def find_column(corpus: Corpus, given: str | None, usual: Sequence[str]) -> str | None:
-    """The column that was asked for, none for 'none', or else the first with a usual name."""
+    """Return the `given` column, None for 'none', or else the first that has a `usual` name."""
     if given:
         return None if given.lower() == NO_COLUMN else given
     columns = {column_key(name): name for name in corpus.columns}
@@ -28,7 +28,7 @@ def find_column(corpus: Corpus, given: str | None, usual: Sequence[str]) -> str 
 
 
 def numbered(corpus: Corpus, name: str | None) -> np.ndarray:
-    """A number for each post's value, or -1: posts without an author are not one person's."""
+    """Return a number for each post's value, or -1, since the nameless are not one person."""
     if name is None:
         return np.full(len(corpus), -1)
     values, codes = corpus.column(name)
@@ -41,7 +41,7 @@ def numbered(corpus: Corpus, name: str | None) -> np.ndarray:
 def concentration(
     owners: np.ndarray, periods: np.ndarray, count: int, top: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For each period: its known owners, and the share of its posts that the `top` ones have."""
+    """Return each period's number of owners, and the `top` ones' share of its posts."""
     is_known = owners >= 0
     members, examples = distinct(owners[is_known] * count + periods[is_known])
     sizes, homes = np.bincount(members), periods[is_known][examples]

@@ -1,0 +1,273 @@
+"""The stance analysis that a corpus keeps by name: lists, events, model, columns and labels."""
+
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from wenmai import progress
+from wenmai.corpus import storing
+from wenmai.corpus.annotations import ASSIGNED
+from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.source import SourceLike, as_corpus
+from wenmai.errors import WenmaiError, require_choice
+from wenmai.files.lists import read_words
+from wenmai.files.models import json_checksum, model_checksum
+from wenmai.stance.coding import Sheets, coded_labels
+from wenmai.stance.debate import Debate, ModelLike, open_model
+from wenmai.stance.events import Events, events_in, read_events
+from wenmai.stance.judgement import Judgement
+from wenmai.stance.judging import FEWEST_TO_TRAIN, NOTHING_GIVEN, Labels, known_sides
+from wenmai.stance.keywords import KeywordLists, Words
+from wenmai.stance.sides import SIDES, fewest_on_a_side, sides_of
+from wenmai.stance.timeline import ALL, is_time_unit
+from wenmai.stance.trends import Trend
+
+if TYPE_CHECKING:
+    from wenmai.stance.model import StanceModel
+
+KIND = "stance"
+_TEXTS, _COLUMNS = ("pro", "con", "events"), ("thread", "author", "target_column")
+# An analysis that has no period of its own takes one long enough for so many posts.
+_POSTS_A_PERIOD = 100
+
+
+def words_in(text: str, name: str) -> list[str]:
+    with TemporaryDirectory() as folder:
+        Path(folder, f"{name}.txt").write_text(text, "utf-8")
+        return read_words(Path(folder, f"{name}.txt"))
+
+
+class StanceAnalysis:
+    """The analysis of this `name` in a corpus, or its latest, or else an empty one.
+
+    `source` is the corpus, or an open `Debate` whose work is reused. `labelled` maps posts that
+    were chosen for their doubt to their sides, and `sampled` those of a random sample.
+
+    Example:
+        >>> wenmai.stance.StanceAnalysis(corpus).save(pro="支持", con="反對")
+        >>> wenmai.stance.StanceAnalysis(corpus).lists.pro
+        ['支持']
+    """
+
+    def __init__(self, source: "SourceLike | Debate", name: str | None = None) -> None:
+        self._open = source if isinstance(source, Debate) else None
+        self.corpus = source.corpus if isinstance(source, Debate) else as_corpus(source)
+        found = storing.find_analysis(self.corpus, KIND, name)
+        self.name, self.is_stored, self._is_to_store = found or KIND, found is not None, False
+        self.settings: dict[str, Any] = dict.fromkeys(_TEXTS, "")
+        # Lists apply to posts that came later too, unless a filter chose the posts.
+        self._scope = self.corpus.whole()
+        if found is not None:
+            saved = self.corpus.analyses[found]
+            self.settings |= saved.settings
+            if saved.filters:
+                self._scope = self.corpus.only(saved.covers)
+                self._scope.filters = saved.filters
+        self._scope.borrowed = self.settings.get("borrowed", False)
+        self.labelled, self.sampled = self._labels("labelled"), self._labels("sampled")
+
+    def _labels(self, kind: str) -> dict[int, str]:
+        name, stored = f"{self.name}_{kind}", self.corpus.snapshot.stored_columns
+        if name.lower() not in map(str.lower, stored):
+            return {}
+        column = self.corpus.column(name)
+        numbers = np.flatnonzero(np.array([*map(bool, column.values)])[column.codes])
+        sides = sides_of(column.cells(numbers), where=f"The column {name}: ")
+        return {n: SIDES[side] for n, side in zip(numbers.tolist(), sides, strict=True)}
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """The lists `pro` and `con`, and the `events`, as a person edits them."""
+        return {name: self.settings[name] for name in _TEXTS}
+
+    @property
+    def state(self) -> str:
+        """A key that changes with the settings and the labels."""
+        return json_checksum([self.name, self.settings, self.labelled, self.sampled])
+
+    def _entries(self, name: str) -> list[str] | None:
+        """Return the lines of a text that came from a file, and so must not be parsed again."""
+        is_parsed = name in self.settings.get("parsed", ())
+        return self.settings[name].splitlines() if is_parsed else None
+
+    @property
+    def lists(self) -> KeywordLists:
+        pro, con = (self._entries(n) or words_in(self.settings[n], n) for n in ("pro", "con"))
+        return KeywordLists(pro, con)
+
+    @cached_property
+    def model(self) -> "StanceModel | None":
+        if "model" not in self.settings:
+            return None
+        path = Path(self.settings["model"])
+        # A project's folder may have moved, with the model beside the corpus.
+        for place in (path, self.corpus.path.resolve().parent / path.name):
+            if place.is_file() and model_checksum(place) == self.settings["model_checksum"]:
+                return open_model(place)
+        raise WenmaiError(
+            f"{self.name!r} was stored with the model {path}, which has moved or changed. Put it "
+            "back, or store the analysis again with `model=` and `store=`."
+        )
+
+    @property
+    def view(self) -> Corpus:
+        """The posts in view that the analysis is about."""
+        view = self.corpus.only(self.corpus.chosen & self._scope.chosen)
+        view.filters = tuple(dict.fromkeys((*self._scope.filters, *self.corpus.filters)))
+        view.borrowed = self.corpus.borrowed or self._scope.borrowed
+        return view
+
+    @cached_property
+    def debate(self) -> Debate:
+        named = {name: self.settings.get(name) for name in _COLUMNS}
+        return self._open.part(self.view, **named) if self._open else Debate(self.view, **named)
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether both sides can be found. One list alone would read as support of 0 or 100%."""
+        known = known_sides(self.corpus, self.labelled | self.sampled, None)[self.view.numbers]
+        lists = self.lists
+        is_trained = fewest_on_a_side(known) >= (FEWEST_TO_TRAIN if lists else 1)
+        return bool("model" in self.settings or (lists.pro and lists.con) or is_trained)
+
+    def _evidence(self) -> tuple[Any, ...]:
+        lists, target = self.lists, self.settings.get("target")
+        return self.model, lists.pro, lists.con, self.labelled, self.sampled, target
+
+    def judge(self) -> Judgement:
+        """Return the stance of each post."""
+        found = self.debate.judge(*self._evidence())
+        if self._is_to_store:
+            self._store(found)
+        return found
+
+    def trend(self, by: str | None = None, **options: Any) -> Trend:
+        """Return the trend `by` a period or a column. `options` go to `Debate.trend`."""
+        if self._is_to_store and options.get("compare"):
+            raise WenmaiError("A post has one stored stance: `store=` cannot go with `compare=`.")
+        by, lines = by or self.settings.get("by") or self._fitting_period(), self._entries("events")
+        events: Any = [line.split("\t") for line in lines] if lines else None
+        found = self.debate.trend(
+            *self._evidence(),
+            by=by,
+            events=events or events_in(self.settings["events"]),
+            keep_copies=self.settings.get("keep_copies", False),
+            **options,
+        )
+        if self._is_to_store:
+            whole = self.debate.judge(*self._evidence()) if found.compared else None
+            self._store(whole or found.series[0].judgement)
+        return found
+
+    @property
+    def _is_undated(self) -> bool:
+        return bool(np.isnat(self.corpus.snapshot.dates[self.view.numbers]).all())
+
+    def _fitting_period(self) -> str:
+        from wenmai.mining.distribution import timeline
+
+        found = timeline(self.view, _POSTS_A_PERIOD)
+        return found.unit if found else ALL if self._is_undated else "day"
+
+    def save(self, **texts: str) -> None:
+        """Keep the typed `texts` of `pro`, `con` or `events` in the corpus."""
+        for name in texts:
+            require_choice("text", name, _TEXTS)
+        changed = {name for name, text in texts.items() if text != self.settings[name]}
+        parsed = [name for name in self.settings.get("parsed", ()) if name not in changed]
+        self.settings |= {**texts, "parsed": parsed}
+        self._commit({}, [])
+
+    def label(self, document: int, side: str, sampled: bool = False) -> None:
+        """Keep a person's label for a `document`. An empty `side` takes it back."""
+        require_choice("side", side or SIDES[0], SIDES)
+        labels = self.sampled if sampled else self.labelled
+        labels.pop(document, None)
+        labels |= {document: side} if side else {}
+        self._commit({"sampled" if sampled else "labelled": [side]}, [document])
+
+    def _commit(
+        self, labels: dict[str, list[Any]], numbers: list[int], found: Judgement | None = None
+    ) -> None:
+        """Write the settings and these labels, and keep the column of stances true to them."""
+        columns = {f"{self.name}_{kind}": sides for kind, sides in labels.items()}
+        saved = {self.name: storing.analysis_of(self._scope, KIND, self.settings)}
+        storing.store(self.corpus, ASSIGNED, columns, np.array(numbers, np.int64), saved)
+        self.is_stored, self._is_to_store = True, False
+        column = self.corpus.snapshot.stored_columns.get(self.name)
+        if found is None and column and column.made_by == KIND:
+            with suppress(WenmaiError):  # A list may be half typed. The trend shows the cause.
+                found = StanceAnalysis(self._scope, self.name).judge()
+        if found is not None:
+            stances = np.array(found.names, object)[found.sides]
+            storing.store(self.corpus, KIND, {self.name: stances}, found.corpus.numbers)
+
+    def _store(self, found: Judgement) -> None:
+        """Keep the analysis, its labels, and the stances that it `found` as a column."""
+        self._scope, numbers = self.view, sorted(self.labelled | self.sampled)
+        if self._is_undated:
+            self.settings.pop("by", None)
+        kinds = {"labelled": self.labelled, "sampled": self.sampled}
+        labels = {kind: [*map(sides.get, numbers)] for kind, sides in kinds.items() if sides}
+        self._commit(labels, numbers, found)
+
+    @classmethod
+    def given(
+        cls,
+        source: SourceLike,
+        model: ModelLike = None,
+        pro: Words = None,
+        con: Words = None,
+        labels: Labels = None,
+        coded: Labels | Sheets = None,
+        events: Events = None,
+        analysis: str | None = None,
+        store: str | None = None,
+        **settings: Any,
+    ) -> Self:
+        """Return the analysis that the arguments of `trend` describe.
+
+        With `store`, it is written with its first result, so that a failure overwrites nothing.
+        """
+        self, lists = cls(source, analysis), KeywordLists(pro, con)
+        if analysis is None and (model or lists or labels or coded):
+            self.settings, self.labelled, self.sampled = dict.fromkeys(_TEXTS, ""), {}, {}
+            self._scope, self.settings["by"] = self.corpus, "day"
+        elif storing.open_analysis(self.corpus, KIND, analysis) is None:
+            raise WenmaiError(NOTHING_GIVEN)
+        if store is not None:
+            self._rename(store)
+        if (by := settings.pop("by", None)) and is_time_unit(self.corpus, by):
+            self.settings["by"] = by
+        lines = {"pro": lists.pro, "con": lists.con, "events": map("\t".join, read_events(events))}
+        texts = {name: text for name, each in lines.items() if (text := "\n".join(each))}
+        self.settings |= {name: value for name, value in settings.items() if value} | texts
+        self.settings["parsed"] = sorted({*self.settings.get("parsed", ()), *texts})
+        if model is not None:
+            self.model = open_model(model)
+            if isinstance(model, str | Path):
+                path = Path(model).resolve()
+                self.settings |= {"model": str(path), "model_checksum": model_checksum(path)}
+            elif store is not None:
+                raise WenmaiError("An analysis names its model's file. Save it, and give that.")
+        sample = coded_labels(self.corpus, coded, self.model)
+        for own, more in ((self.labelled, labels), (self.sampled, sample)):
+            sides = known_sides(self.corpus, more, self.model)
+            own |= {n: SIDES[sides[n]] for n in np.flatnonzero(sides >= 0).tolist()}
+        return self
+
+    def _rename(self, name: str) -> None:
+        """Take a name, with the labels and events that are kept under it: they are a person's."""
+        storing.require_storable(self.corpus, name, KIND)
+        self._is_to_store = True
+        self.name = next((n for n in self.corpus.analyses if n.lower() == name.lower()), name)
+        labelled, sampled = self._labels("labelled"), self._labels("sampled")
+        if others := len({*labelled, *sampled} - {*self.labelled, *self.sampled}):
+            progress.note(f"Labelled posts that {name!r} already has, also used: {others:,}.")
+        self.labelled, self.sampled = labelled | self.labelled, sampled | self.sampled
+        if (earlier := self.corpus.analyses.get(self.name)) and not self.settings["events"]:
+            self.settings["events"] = earlier.settings.get("events", "")

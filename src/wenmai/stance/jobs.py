@@ -1,0 +1,158 @@
+"""One call for each job: the stance of posts, and its trend."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from wenmai import progress
+from wenmai.corpus.predicting import predict_documents
+from wenmai.corpus.results import ColumnNames, document_rows
+from wenmai.corpus.source import SourceLike, open_source
+from wenmai.errors import WenmaiError
+from wenmai.files.document import Document
+from wenmai.files.options import ReadOptions
+from wenmai.mining.labelled import metadata_column
+from wenmai.stance.analysis import StanceAnalysis
+from wenmai.stance.coding import Sheets
+from wenmai.stance.debate import Compared, ModelLike, open_model
+from wenmai.stance.events import Events
+from wenmai.stance.explanation import stance_warnings
+from wenmai.stance.judging import NOTHING_GIVEN, Labels
+from wenmai.stance.keywords import KeywordLists, Words, sides_by
+from wenmai.stance.posts import Posts
+from wenmai.stance.sides import SIDES
+from wenmai.stance.targets import TARGET_COLUMNS, target_key
+
+
+def judge_posts(posts: Sequence[str], pro: Words = None, con: Words = None) -> pd.DataFrame:
+    """Return the `stance`, `score` and `keywords` of `posts`, by the lists `pro` and `con` alone.
+
+    Example:
+        >>> wenmai.stance.judge_posts(["一點都不方便"], ["方便"], ["噪音"]).values.tolist()
+        [['against', -1.0, ['¬方便']]]
+    """
+    return _by_lists(Posts.of(posts), KeywordLists(pro, con))
+
+
+def _by_lists(posts: Posts, lists: KeywordLists) -> pd.DataFrame:
+    hits = lists.find(posts)
+    leanings = lists.leanings(hits, posts.size)
+    stances, found = np.array(SIDES, object)[sides_by(leanings)], lists.named(hits, posts.size)
+    return pd.DataFrame({"stance": stances, "score": leanings, "keywords": found})
+
+
+def judge_documents(
+    inputs: SourceLike,
+    model: ModelLike = None,
+    pro: Words = None,
+    con: Words = None,
+    reading: ReadOptions | None = None,
+    *,
+    target: str | None = None,
+    coded: Labels | Sheets = None,
+    analysis: str | None = None,
+    store: str | None = None,
+    with_columns: ColumnNames = (),
+) -> pd.DataFrame:
+    """Return the `stance` and `score` of each document of `inputs`, read as `reading` says.
+
+    `model`, `pro`, `con`, `target`, `coded`, `analysis`, `store` and `with_columns` are as in
+    `trend`. Beside a model, the lists only show their keywords.
+
+    Example:
+        >>> rows = wenmai.stance.judge_documents(corpus, pro=["支持"], con=["反對"], store="side")
+        >>> len(corpus.select("side=favor")) == sum(rows["stance"] == "favor")
+        True
+    """
+    source = open_source(inputs, reading)
+    if source.stored is not None or coded or analysis or store:
+        chosen = StanceAnalysis.given(
+            source, model, pro, con, coded=coded, analysis=analysis, store=store, target=target
+        )
+        return _judged_corpus(chosen, with_columns)
+    # Files pass through in batches, since mining them would take far longer than judging them.
+    model, lists, met = open_model(model), KeywordLists(pro, con), set[str]()
+    if not (model or lists):
+        raise WenmaiError(NOTHING_GIVEN)
+    if model and target:
+        model.require_target(target)
+
+    def predict(batch: list[Document]) -> pd.DataFrame:
+        posts = Posts.of([each.text for each in batch], [each.spans for each in batch])
+        table = _by_lists(posts, lists) if lists else pd.DataFrame()
+        if model is None:
+            return table
+        columns = [*filter(None, [model.target_column]), *TARGET_COLUMNS]
+        targets = [target] * len(batch) if target else metadata_column(batch, columns)
+        met.update(map(target_key, set(targets)))
+        return model.judge(posts, targets).join(table.filter(["keywords"]))
+
+    rows = predict_documents(source, predict, "Judging posts", with_columns)
+    if model and model.needs_target and met - set(map(target_key, model.targets)):
+        progress.note(model.target_advice)
+    return rows
+
+
+def _judged_corpus(chosen: StanceAnalysis, names: ColumnNames) -> pd.DataFrame:
+    progress.stage("Judging posts")
+    found = chosen.judge()
+    columns = {"stance": np.array(found.names, object)[found.sides], "score": found.scores}
+    if found.model:
+        columns["probability"] = found.probabilities[np.arange(len(found.sides)), found.sides]
+    if chosen.lists:
+        columns["keywords"] = found.lists.named(found.hits, len(found.sides))
+    for warning in stance_warnings(found):
+        progress.note(warning)
+    return document_rows(found.corpus, found.corpus.numbers, columns, names)
+
+
+def trend(
+    corpus: SourceLike,
+    model: ModelLike = None,
+    pro: Words = None,
+    con: Words = None,
+    labels: Labels = None,
+    coded: Labels | Sheets = None,
+    target: str | None = None,
+    *,
+    by: str | None = None,
+    events: Events = None,
+    compare: Compared = (),
+    compare_by: str | None = None,
+    keep_copies: bool = False,
+    smooth: bool = False,
+    thread: str | None = None,
+    author: str | None = None,
+    target_column: str | None = None,
+    analysis: str | None = None,
+    store: str | None = None,
+    show: str = "periods",
+    with_columns: ColumnNames = (),
+) -> pd.DataFrame:
+    """Return support, its 95% interval and popularity in a `corpus` or any other source.
+
+    Args:
+        model: A stance model or its file. `pro` and `con` are keywords or their files.
+        labels: Stances by document number. Without a model, one is trained on them.
+        coded: The same, or coders' sheets, for a random sample, which also measures the error.
+        target: What the posts are about. `thread`, `author` and `target_column` name columns.
+        by: A period, by default "day", or a column, or "all". `events` are marked on periods.
+        compare: Targets that each get a series. With `compare_by`, a column's values do.
+        keep_copies: Count every copy and repeat. `smooth` adds the field `smoothed`.
+        analysis: The stored analysis to start from; the latest, if nothing else can judge.
+        store: A name under which to keep the analysis, and each post's stance as a column.
+        show: "periods", "spikes", "keywords", or "typical" or "posts", which take `with_columns`.
+
+    Example:
+        >>> rows = wenmai.stance.trend(corpus, pro=["支持"], con=["反對"], by="board")
+        >>> list(rows)[:6]
+        ['group', 'posts', 'counted', 'support', 'low', 'high']
+    """
+    columns = {"thread": thread, "author": author, "target_column": target_column}
+    settings = {"target": target, "by": by, "keep_copies": keep_copies, **columns}
+    chosen = StanceAnalysis.given(
+        corpus, model, pro, con, labels, coded, events, analysis, store, **settings
+    )
+    found = chosen.trend(by, compare=compare, compare_by=compare_by, smooth=smooth)
+    return found.table(show, with_columns)

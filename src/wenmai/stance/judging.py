@@ -1,0 +1,161 @@
+"""Judging posts by whatever the user has (lists, labels or a model), and measuring the error."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wenmai.corpus.columns import Column
+from wenmai.corpus.corpus import Corpus
+from wenmai.errors import WenmaiError
+from wenmai.stance.correction import Correction
+from wenmai.stance.discussion import Discussion
+from wenmai.stance.judgement import UNLABELLED, ErrorSource, GainSource, Judgement
+from wenmai.stance.keywords import KeywordLists, sides_by
+from wenmai.stance.sides import NONE, SIDES, fewest_on_a_side, sides_of
+from wenmai.stance.targets import places_among, target_column
+
+if TYPE_CHECKING:
+    from wenmai.stance.model import StanceModel
+
+# A stance for each of some document numbers.
+Labels = Mapping[int, object] | None
+NOTHING_GIVEN = "Give keyword lists with `pro=` and `con=`, or a model with `model=`."
+# On each side: the labels that outweigh lists, and the posts that can measure a model's error.
+FEWEST_TO_TRAIN, _FEWEST_FOR_ERROR = 10, 10
+
+
+def known_sides(corpus: Corpus, labels: Labels, model: "StanceModel | None") -> np.ndarray:
+    """Return the labelled side of each document of the corpus, in view or not."""
+    given = {n: label for n, label in (labels or {}).items() if label not in (None, "")}
+    numbers = np.array(list(given), np.int64)
+    if len(strays := numbers[(numbers < 0) | (numbers >= len(corpus.chosen))]):
+        raise WenmaiError(f"{corpus.name} has no document number {strays[0]}.")
+    sides = np.full(len(corpus.chosen), UNLABELLED)
+    sides[numbers] = sides_of(given.values(), model.labels if model else None)
+    return sides
+
+
+def judge_discussion(
+    debate: Discussion,
+    model: "StanceModel | None",
+    lists: KeywordLists,
+    labels: Labels,
+    coded: Labels,
+    target: str | None,
+) -> Judgement:
+    """Return each post's stance. Only `coded` posts, a random sample, can measure the error."""
+    corpus, targets = debate.corpus, target_column(target or debate.targets, debate.posts.size)
+    sample, chosen = (known_sides(corpus, each, model)[corpus.numbers] for each in (coded, labels))
+    known, is_coded = np.where(sample == UNLABELLED, chosen, sample), sample != UNLABELLED
+    lists = lists.aliased(corpus.aliases)
+    if model is not None:
+        if target:
+            model.require_target(target)
+        found = _by_model(debate, model, lists, known, is_coded, targets)
+    elif fewest_on_a_side(known) >= (FEWEST_TO_TRAIN if lists else 1):
+        found = _by_labels(debate, lists, known, is_coded, targets)
+    elif lists:
+        found = _by_lists(debate, lists, known, is_coded)
+    else:
+        raise WenmaiError(
+            "Both sides need labelled posts, or keywords." if labels or coded else NOTHING_GIVEN
+        )
+    if not found.gains.any():
+        found.gain_source = GainSource.PREDICTIONS
+        found.gains = found.lists.gains(found.hits, np.where(debate.is_original, found.sides, NONE))
+    if not found.gains.any():
+        found.gains, found.gain_source = np.ones(len(found.lists)), GainSource.NOTHING
+    return found
+
+
+def _by_lists(
+    debate: Discussion, lists: KeywordLists, known: np.ndarray, is_coded: np.ndarray
+) -> Judgement:
+    hits = lists.find(debate.posts)
+    leanings = lists.leanings(hits, debate.posts.size)
+    shares = np.column_stack([leanings.clip(0), (-leanings).clip(0), 1 - abs(leanings)])
+    found = Judgement(debate.corpus, shares, shares, sides_by(leanings), known, lists, hits)
+    _measure(found, np.eye(3)[found.guesses[is_coded]], known[is_coded], ErrorSource.SAMPLE)
+    return found
+
+
+def _by_labels(
+    debate: Discussion,
+    lists: KeywordLists,
+    known: np.ndarray,
+    is_coded: np.ndarray,
+    targets: Column,
+) -> Judgement:
+    from wenmai.stance.training import StanceTraining
+
+    rows = np.flatnonzero(known != UNLABELLED)
+    pro, con = lists.spellings()
+    model = StanceTraining(pro=pro, con=con).fit(
+        debate.posts.take(rows),
+        [SIDES[side] for side in known[rows]],
+        Column(targets.values, targets.codes[rows]),
+    )
+    found = _classified(debate, model, lists, known, targets)
+    found.held_out[rows] = model.held_out.probabilities
+    found.guesses[rows] = model.decide(found.held_out[rows])
+    if lists:  # The model has weighed a keyword's aliases apart.
+        found.gains = lists.gains(found.hits, np.where(known == UNLABELLED, NONE, known))
+    _measure(found, found.held_out[is_coded], known[is_coded], ErrorSource.TRAINING_SAMPLE)
+    return found
+
+
+def _by_model(
+    debate: Discussion,
+    model: "StanceModel",
+    lists: KeywordLists,
+    known: np.ndarray,
+    is_coded: np.ndarray,
+    targets: Column,
+) -> Judgement:
+    found, held = _classified(debate, model, lists, known, targets), model.held_out
+    rows, learnt = model.learnt_from(debate.keys, targets)
+    found.held_out = found.probabilities.copy()
+    found.held_out[rows] = held.probabilities[learnt]
+    found.guesses[rows] = model.decide(found.held_out[rows])
+    known[rows] = np.where(known[rows] == UNLABELLED, held.sides[learnt], known[rows])
+    if fewest_on_a_side(known[is_coded]) >= _FEWEST_FOR_ERROR:
+        _measure(found, found.held_out[is_coded], known[is_coded], ErrorSource.SAMPLE)
+        return found
+    found.has_unused_sample = bool(is_coded.any())
+    # The training posts of these targets serve if they are enough, and otherwise all do.
+    places = np.unique(places_among(model.targets, targets))
+    serves = np.isin(held.targets, places)
+    serves |= fewest_on_a_side(held.sides[serves]) < _FEWEST_FOR_ERROR
+    tested, sides = held.probabilities[serves], held.sides[serves]
+    if model.targets and (places < 0).all():
+        tested, sides = held.by_shared, held.sides
+    _measure(found, tested, sides, ErrorSource.TRAINING_ELSEWHERE)
+    return found
+
+
+def _classified(
+    debate: Discussion,
+    model: "StanceModel",
+    lists: KeywordLists,
+    known: np.ndarray,
+    targets: Column,
+) -> Judgement:
+    """Return the model's judgement, with its own keywords unless `lists` has some."""
+    places = np.unique(places_among(model.targets, targets))
+    own, gains = model.keywords[places[0] if len(places) == 1 else -1]
+    lists = lists or own.aliased(debate.corpus.aliases)
+    given, hits = model.probabilities(debate.posts, targets), lists.find(debate.posts)
+    found = Judgement(debate.corpus, given, given, model.decide(given), known, lists, hits, model)
+    if {*lists.words} <= {*own.words}:
+        found.gains = np.array([*map(dict(zip(own.words, gains, strict=True)).get, lists.words)])
+    found.lacks_targets = model.needs_target and -1 in places
+    return found
+
+
+def _measure(found: Judgement, tested: np.ndarray, sides: np.ndarray, source: ErrorSource) -> None:
+    """Record the error, from the probabilities that posts of these true `sides` were given."""
+    found.error_source = source
+    found.correction = Correction.measure(tested, sides, source is ErrorSource.TRAINING_ELSEWHERE)
+    if len(sides):
+        found.check = found.model.decide(tested) if found.model else tested.argmax(axis=1), sides
