@@ -3,7 +3,6 @@
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -14,7 +13,7 @@ from wenmai.corpus.annotations import ASSIGNED
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.source import SourceLike, as_corpus
 from wenmai.errors import WenmaiError, require_choice
-from wenmai.files.lists import read_words
+from wenmai.files.lists import words_in
 from wenmai.files.models import json_checksum, model_checksum
 from wenmai.stance.coding import Sheets, coded_labels
 from wenmai.stance.debate import Debate, ModelLike, open_model
@@ -33,12 +32,6 @@ KIND = "stance"
 _TEXTS, _COLUMNS = ("pro", "con", "events"), ("thread", "author", "target_column")
 # An analysis that has no period of its own takes one long enough for so many posts.
 _POSTS_A_PERIOD = 100
-
-
-def words_in(text: str, name: str) -> list[str]:
-    with TemporaryDirectory() as folder:
-        Path(folder, f"{name}.txt").write_text(text, "utf-8")
-        return read_words(Path(folder, f"{name}.txt"))
 
 
 class StanceAnalysis:

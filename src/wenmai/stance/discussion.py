@@ -14,6 +14,8 @@ from wenmai.stance.copies import fingerprints, originals
 from wenmai.stance.posts import Posts
 from wenmai.stance.targets import TARGET_COLUMNS, places_among, target_column
 
+USUAL_COLUMNS = (*THREAD_COLUMNS, *AUTHOR_COLUMNS, *TARGET_COLUMNS)
+
 
 class Discussion:
     """Each array has a row for each post in view. `keys` and `lengths` are their fingerprints."""

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from wenmai.errors import WenmaiError
 from wenmai.files.plain import read_text, split_lines
-from wenmai.files.tables import SUFFIXES, read_table
-from wenmai.files.walk import suffix_of
+from wenmai.files.tables import is_table, read_table
 from wenmai.text.dates import AmbiguousDatesError, parse_date, read_dates
 
 _DATES = "date day datetime time period when 日期 時間 时间".split()
@@ -86,8 +85,7 @@ def read_events(given: Events, date_order: str | None = None) -> list[Event]:
     if not isinstance(given, str | Path):
         pairs = enumerate(given.items() if isinstance(given, Mapping) else given or (), 1)
         return _dated([(f"Event {n}", str(date), name) for n, (date, name) in pairs], date_order)
-    is_table = suffix_of(str(given)) in SUFFIXES
-    rows = _table_rows(given) if is_table else _line_rows(read_text(given), str(given))
+    rows = _table_rows(given) if is_table(given) else _line_rows(read_text(given), str(given))
     return _dated(_without_header(rows), date_order, f"{given}: ")
 
 

@@ -33,12 +33,11 @@ def _read(given: Words, side: int) -> Iterable[str]:
     if not isinstance(given, str | Path):
         return () if given is None else given
     from wenmai.files.lists import read_list, read_words
-    from wenmai.files.tables import SUFFIXES, read_table
-    from wenmai.files.walk import suffix_of
+    from wenmai.files.tables import is_table, read_table
 
     if not read_list(given):
         raise WenmaiError(f"{given} has no keywords. Write one on each line.")
-    if suffix_of(str(given)) in SUFFIXES:
+    if is_table(given):
         table = read_table(given, ["keyword", "side"])
         if table.find("keyword") and table.find("side"):
             rows = [row for row in zip(table["keyword"], table["side"], strict=True) if row[1]]

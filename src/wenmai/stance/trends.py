@@ -145,6 +145,14 @@ class Series:
         table.insert(2, self.timeline.key, names[self.periods[rows]])
         return table.assign(text=list(map(self.debate.posts.text, rows.tolist())))
 
+    def members(self, row: int | None = None, side: str | None = None) -> np.ndarray:
+        """Return the counted documents, clearest first, perhaps of one `row` and one `side`."""
+        found, kept = self.judgement, self.periods >= 0 if row is None else self.periods == row
+        if side is not None:
+            require_choice("side", side, SIDES)
+            kept &= found.sides == SIDES.index(side)
+        return found.corpus.numbers[kept][np.argsort(-abs(found.scores[kept]), kind="stable")]
+
     def warnings(self) -> Iterator[str]:
         yield from stance_warnings(self.judgement)
         yield from support_warnings(self.judgement)
