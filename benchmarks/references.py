@@ -18,16 +18,8 @@ from wenmai.references.flat import flatten
 from wenmai.references.labelled import read_labelled
 from wenmai.references.labels import canonical
 from wenmai.references.passage import Field, passages_of
-from wenmai.references.records import family_names, year_of
-from wenmai.references.scoring import (
-    VALUES,
-    field_tally,
-    note_accuracy,
-    span_tally,
-    value_tally,
-    values_of,
-)
-from wenmai.references.training import train_on
+from wenmai.references.records import PLAIN, family_names, year_of
+from wenmai.references.scoring import FieldCounts, span_tally
 from wenmai.references.values import comparable
 
 # The data's own README gives these for python-crfsuite, trained on GROBID and AnyStyle's core.
@@ -43,6 +35,27 @@ PUBLISHED = {
     "gbt7714": 57.5,
 }
 _TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|\d+|\S")
+VALUES = ("title", "container", "pages", "volume", "publisher", "year")
+
+
+def values_of(item):
+    values = {name: item[key] for name, key in PLAIN.items() if key in item}
+    return values | {"year": year_of(item), "authors": family_names(item)}
+
+
+def value_tally(found, gold):
+    """A value that the labels lack counts as wrong. Authors count only where they are labelled."""
+    tally = FieldCounts()
+    for pair in zip(found, gold, strict=True):
+        tally.add(*([(comparable(v[name]), name) for name in VALUES if v.get(name)] for v in pair))
+        if pair[1].get("authors"):
+            tally.add(*([(comparable(name), "authors") for name in v["authors"]] for v in pair))
+    return tally
+
+
+def note_accuracy(parser, notes, cites):
+    pairs = zip(parser.find(notes), cites, strict=True)
+    return sum(bool(note.works) == right for note, right in pairs) / len(cites)
 
 
 class Peer:
@@ -166,7 +179,7 @@ def notes(data):
     )
     shipped = note_accuracy(ReferenceParser.load(), texts, cites)
     show("telling notes, shipped", 100 * shipped, always_yes=100 * sum(cites) / len(cites))
-    own = train_on(read_labelled([data / "references/bilbo-notes.train.xml.gz"]))
+    own = ReferenceParser.train(read_labelled([data / "references/bilbo-notes.train.xml.gz"]))
     show("telling notes, trained on Bilbo's", 100 * note_accuracy(own, texts, cites), logistic=94.4)
 
 
@@ -184,7 +197,7 @@ def bilbo(data):
             theirs = span_tally(test_texts, [peer.label(text.text) for text in test_texts])
         peers = {"crfsuite": 100 * theirs.score()["f1"], "published": published}
         for listed in (False, True):
-            ours = field_tally(train_on(train, lists=listed), test).score()["f1"]
+            ours = ReferenceParser.train(train, lists=listed).evaluate(test)["f1"][0]
             show(f"field F1, trained on bilbo-{part}{', with lists' * listed}", 100 * ours, **peers)
 
 

@@ -11,13 +11,15 @@ from recipes.references import compose, corpora
 from recipes.references.material import Material
 from recipes.references.render import Style
 from wenmai.crf.online import Training
-from wenmai.files.models import SHIPPED
+from wenmai.files.models import SHIPPED, save_stored
 from wenmai.references.context import columns_of
 from wenmai.references.finder import ReferenceFinder
 from wenmai.references.labels import FIELDS
+from wenmai.references.layout import line_column
 from wenmai.references.names import NameTagger
 from wenmai.references.notes import NoteClassifier
-from wenmai.references.parser import NAME_FIELDS, ReferenceParser, with_lines, with_nothing
+from wenmai.references.parser import NAME_FIELDS
+from wenmai.references.parts import KIND, VERSION, ParserParts
 from wenmai.references.tagger import FieldTagger, gold_runs
 from wenmai.references.tokens import tokenize
 from wenmai.references.wordlists import WordLists
@@ -59,17 +61,16 @@ def name_tagger(lists, references, training=TRAINING):
 def note_models(lists, notes, training=TRAINING):
     tokens = tokenize(notes)
     columns = columns_of(tokens, lists)
-    finder = ReferenceFinder().trained(tokens, with_nothing(columns), notes, training)
+    finder = ReferenceFinder().trained(tokens, columns, notes, training)
     classifier = NoteClassifier.trained(tokens, columns, [bool(note.works) for note in notes], 5)
     return ReferenceFinder(finder.crf.pruned(most=45_000)), classifier
 
 
 def splitter(lists, bibliographies, training=TRAINING):
     tokens = tokenize(bibliographies)
-    columns = with_lines(bibliographies, tokens, columns_of(tokens, lists))
-    return ReferenceFinder(
-        ReferenceFinder().trained(tokens, columns, bibliographies, training).crf.pruned(most=35_000)
-    )
+    columns, layout = columns_of(tokens, lists), line_column(bibliographies, tokens)
+    finder = ReferenceFinder().trained(tokens, columns, bibliographies, training, layout)
+    return ReferenceFinder(finder.crf.pruned(most=35_000))
 
 
 def all_notes(material, real, linked):
@@ -88,7 +89,7 @@ def build(data):
     lists = WordLists.of(material.word_lists())
     made = rendered(material, 40_000)
     notes, classifier = note_models(lists, all_notes(material, real, linked))
-    return ReferenceParser(
+    return ParserParts(
         lists,
         field_tagger(lists, real * 2 + random.sample(books, 600) + made),
         name_tagger(lists, made),
@@ -103,4 +104,4 @@ if __name__ == "__main__":
     arguments.add_argument("--data", type=Path, required=True, help="the folder of data sets")
     arguments.add_argument("--output", type=Path, default=SHIPPED / "references.safetensors")
     options = arguments.parse_args()
-    build(options.data).save(options.output, np.int8)
+    save_stored(options.output, KIND, VERSION, build(options.data).stored(np.int8))

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import wenmai
 from wenmai.errors import WenmaiError
-from wenmai.references import extract, extraction, train
+from wenmai.references import extract, extraction
 from wenmai.references.export import WRITERS
 from wenmai.references.links import with_links
 from wenmai.references.passage import Field
@@ -119,6 +120,7 @@ def test_refusals_name_the_file(saved, monkeypatch):
 
 def test_python_callers_may_give_one_path_and_empty_cells(parser, saved):
     data = "<dataset><sequence><author>Lee, K.</author><title>Tides.</title></sequence></dataset>"
-    assert list(train(str(saved("own.xml", data))).tagger.fields) == ["author", "title"]
+    wenmai.train("references", str(saved("own.xml", data)), model := saved("own.model", ""))
+    assert list(wenmai.load_model(model).parts.tagger.fields) == ["author", "title"]
     kinds = [csl["type"] for csl, _ in parser.parse([None, BOOK, float("nan")])]
     assert kinds == ["document", "book", "document"]

@@ -8,7 +8,7 @@ import pytest
 
 from wenmai.files.document import Document
 from wenmai.references import extract
-from wenmai.references.excerpts import Layout
+from wenmai.references.excerpts import ExcerptCutter
 from wenmai.references.passage import Passage
 from wenmai.references.unwrap import unwrapped
 from wenmai.text.spans import Kind, Span
@@ -70,7 +70,7 @@ def test_a_list_goes_on_over_a_running_header():
         Span(6, 12, Kind.RUNNING_HEADER),
         Span(13, 18, Kind.REFERENCES),
     ]
-    (excerpt,) = Layout(Document("", "first\nPage 2\nlater", spans=spans)).lists()
+    (excerpt,) = ExcerptCutter(Document("", "first\nPage 2\nlater", spans=spans)).lists()
     assert (excerpt.passage.text, excerpt.place(6)) == ("first\nlater", 13)
 
 

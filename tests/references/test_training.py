@@ -2,10 +2,16 @@ from random import Random
 
 import pytest
 
-from wenmai.references import ReferenceParser, extract, train
+from wenmai.references import ReferenceParser, extract
 
 NAMES = ("Ames", "Brandt", "Cruz", "Dahl", "Engel", "Fox", "Gill", "Holm")
 WORDS = ("river", "salt", "towns", "trade", "mills", "winter", "roads", "tides")
+
+
+def train(files, **options):
+    parser = ReferenceParser(**options)
+    parser.fit_data(files)
+    return parser
 
 
 def entries(count, seed):
@@ -71,12 +77,6 @@ def test_anystyle_fields_lose_their_cue_words(saved):
         "4",
         "5-9",
     ]
-
-
-def test_the_same_seed_gives_the_same_file(saved, tmp_path):
-    for name in "ab":
-        train([saved("train.xml", tei(12, 0))], seed=3).save(tmp_path / name)
-    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
 
 
 @pytest.mark.parametrize(

@@ -3,5 +3,3 @@ from .export import write as write
 from .extraction import extract as extract
 from .parser import ReferenceParser as ReferenceParser
 from .tei import annotate_tei as annotate_tei
-from .tei import write_annotated as write_annotated
-from .training import train as train

@@ -4,15 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
-from wenmai.references.excerpts import Level
-from wenmai.references.records import Item, Record, family_names, year_of
+from wenmai.references.excerpts import Excerpt, Level
+from wenmai.references.passage import Range
+from wenmai.references.records import Item, Record, leading_names, year_of
 from wenmai.references.values import comparable, numbers
 from wenmai.text.characters import fold
-
-if TYPE_CHECKING:
-    from wenmai.references.citations import Citation
 
 WORK, AUTHOR, OPEN = "work", "author", "open"
 # These read folded text, which is in lower case and Simplified characters.
@@ -41,26 +39,37 @@ _IMPRINT = {"publisher", "publisher-place", "container-title", "DOI", "URL"}
 _SHORT_TITLE = 12
 
 
+@dataclass
+class Citation:
+    """A parsed reference. `refers_to` is the one that it points back to; `link` says for what."""
+
+    excerpt: Excerpt
+    span: Range
+    text: str
+    record: Record
+    link: str = ""
+    refers_to: "Citation | None" = None
+
+
 def _words(text: str) -> list[str]:
     return [comparable(word) for word in re.findall(r"\w+", fold(text))]
 
 
 def _name_keys(csl: Item) -> list[str]:
-    """The last word of each family name, which a short citation is sure to repeat."""
-    names = family_names(csl) or family_names(csl, "editor")
-    return [words[-1] for name in names if (words := _words(name))]
+    """Return the last word of each family name, which a short citation is sure to repeat."""
+    return [words[-1] for name in leading_names(csl) if (words := _words(name))]
 
 
 def _title(csl: Item) -> str:
     return comparable(fold(csl.get("title", "")))
 
 
-def _work_of(citation: "Citation") -> "Citation | None":
+def _work_of(citation: Citation) -> Citation | None:
     return {OPEN: None, WORK: citation.refers_to}.get(citation.link, citation)
 
 
-def _only(works: Iterable["Citation | None"]) -> "Citation | None":
-    """The one work among them, though it may be cited in full more than once."""
+def _only(works: Iterable[Citation | None]) -> Citation | None:
+    """Return the one work among them, though it may be cited in full more than once."""
     distinct: dict[tuple, Citation | None] = {}
     for work in works:
         csl = work.record.csl if work else {}
@@ -77,8 +86,8 @@ class _CitedWorks:
         self._by_name: dict[str, dict[tuple, Citation]] = defaultdict(dict)
         self._indexed = 0
 
-    def by_name(self, key: str) -> Iterable["Citation"]:
-        """Works are indexed only once something points back, which in most lists is never."""
+    def by_name(self, key: str) -> Iterable[Citation]:
+        """Return an author's works. The index is built on demand, which in most lists is never."""
         for work in self.works[self._indexed :]:
             csl = work.record.csl
             for first in _name_keys(csl)[:1]:
@@ -86,12 +95,12 @@ class _CitedWorks:
         self._indexed = len(self.works)
         return self._by_name.get(key, {}).values()
 
-    def named_in(self, text: str) -> list["Citation"]:
+    def named_in(self, text: str) -> list[Citation]:
         return [work for word in sorted(set(_words(text))) for work in self.by_name(word)]
 
 
-def _narrowed(works: list["Citation"], text: str) -> list["Citation"]:
-    """Those that fit the short title, if `text` has one besides their authors' names."""
+def _narrowed(works: list[Citation], text: str) -> list[Citation]:
+    """Keep the works that fit the short title, if `text` has one besides their authors' names."""
     said, fitting = comparable(text), []
     for work in works:
         csl = work.record.csl
@@ -106,7 +115,7 @@ def _narrowed(works: list["Citation"], text: str) -> list["Citation"]:
     return fitting
 
 
-def _cited_before(memory: _CitedWorks, cue: re.Match[str]) -> "Citation | None":
+def _cited_before(memory: _CitedWorks, cue: re.Match[str]) -> Citation | None:
     before = cue.string[: cue.start()]
     works = _narrowed(memory.named_in(before), before) if _words(before) else memory.works[:2]
     is_part = bool(cue["article"] or cue["paper"])
@@ -115,7 +124,7 @@ def _cited_before(memory: _CitedWorks, cue: re.Match[str]) -> "Citation | None":
     return _only(works)
 
 
-def _in_note(memory: _CitedWorks, cue: re.Match[str]) -> "Citation | None":
+def _in_note(memory: _CitedWorks, cue: re.Match[str]) -> Citation | None:
     before = cue.string[: cue.start()]
     works = list(map(_work_of, memory.by_mark.get(cue[1] or cue[2], ())))
     if words := set(_words(before)):
@@ -124,8 +133,8 @@ def _in_note(memory: _CitedWorks, cue: re.Match[str]) -> "Citation | None":
     return _only(works)
 
 
-def _short_form(memory: _CitedWorks, citation: "Citation") -> "Citation | None":
-    """An author with a year, or with the start of a title."""
+def _short_form(memory: _CitedWorks, citation: Citation) -> Citation | None:
+    """Return the work that an author with a year, or with the start of a title, points to."""
     csl = citation.record.csl
     keys, year, title = _name_keys(csl), year_of(csl), _title(csl)
     works = [
@@ -144,13 +153,13 @@ def _short_form(memory: _CitedWorks, citation: "Citation") -> "Citation | None":
     return _only(works)
 
 
-def _link_work(citation: "Citation", work: "Citation | None", page: str | None) -> None:
+def _link_work(citation: Citation, work: Citation | None, page: str | None) -> None:
     citation.link, citation.refers_to = (WORK, work) if work else (OPEN, None)
     csl = deepcopy(work.record.csl) if work else citation.record.csl
     citation.record = Record(csl | ({"page": page} if page else {}), citation.record.fields)
 
 
-def _link_author(citation: "Citation", earlier: "Citation | None") -> None:
+def _link_author(citation: Citation, earlier: Citation | None) -> None:
     csl, fields = citation.record
     csl.pop("author", None)
     fields[:] = [field for field in fields if not field.label.startswith("author")]
@@ -162,8 +171,8 @@ def _link_author(citation: "Citation", earlier: "Citation | None") -> None:
         csl[role] = deepcopy(earlier.record.csl[roles[0]])
 
 
-def _just_before(citation: "Citation", earlier: Sequence["Citation"]) -> "Citation | None":
-    """The last work of the same note, or the only work of the note before."""
+def _just_before(citation: Citation, earlier: Sequence[Citation]) -> Citation | None:
+    """Return the last work of the same note, or the only work of the note before."""
     note = citation.excerpt.note
     if not earlier or earlier[-1].excerpt.note < note - 1:
         return None
@@ -172,7 +181,7 @@ def _just_before(citation: "Citation", earlier: Sequence["Citation"]) -> "Citati
     return earlier[-1] if _only(map(_work_of, earlier)) else None
 
 
-def _link(citation: "Citation", memory: _CitedWorks, earlier: Sequence["Citation"]) -> None:
+def _link(citation: Citation, memory: _CitedWorks, earlier: Sequence[Citation]) -> None:
     csl, text = citation.record.csl, fold(citation.text).replace("*", " ")
     in_list = citation.excerpt.level == Level.BIBLIOGRAPHY
     is_full = "title" in csl and "issued" in csl and bool(_IMPRINT & csl.keys())
@@ -193,8 +202,8 @@ def _link(citation: "Citation", memory: _CitedWorks, earlier: Sequence["Citation
             _link_work(citation, work, csl.get("page"))
 
 
-def link_back(citations: Sequence["Citation"]) -> None:
-    """Links one file's citations in place. Notes and prose may point into its bibliography."""
+def link_back(citations: Sequence[Citation]) -> None:
+    """Link one file's citations in place. Notes and prose may point into its bibliography."""
     memory = _CitedWorks()
     for level in Level:
         # The citations of the latest note, or the latest one alone.

@@ -4,14 +4,13 @@
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from wenmai.references.antecedents import link_back
+from wenmai.references.antecedents import Citation, link_back
 from wenmai.references.excerpts import Excerpt, Level
 from wenmai.references.marked import merged
 from wenmai.references.parser import ReferenceParser
-from wenmai.references.passage import Passage, Range
+from wenmai.references.passage import Range
 from wenmai.references.records import Record
 from wenmai.references.unwrap import unwrapped
 from wenmai.references.values import balanced
@@ -23,29 +22,15 @@ _SURE_IN_PROSE = 0.7
 _OPENERS, _CLOSERS = "“\"«„‘'《〈「", "”\"»“’'》〉」"
 
 
-class File(NamedTuple):
-    """`as_list` is the whole text, where nothing says whether it is a list or prose."""
+class FileExcerpts(NamedTuple):
+    """A file's excerpts. `as_list` is the whole text, where it may be a list and not prose."""
 
-    source: str
     excerpts: list[Excerpt]
     as_list: Excerpt | None = None
 
 
-@dataclass
-class Citation:
-    """`refers_to` is the citation that this one points back to; `link` says for what."""
-
-    source: str
-    excerpt: Excerpt
-    span: Range
-    text: str
-    record: Record
-    link: str = ""
-    refers_to: "Citation | None" = None
-
-
 def whole_work(text: str, start: int, end: int) -> Range:
-    """With the quotation marks, brackets and abbreviation's full stop at its edges."""
+    """Widen a work by the quotation marks, brackets or abbreviation's full stop at its edges."""
     start, end = balanced(text, start, end)
     if start and text[start - 1] in _OPENERS and any(mark in text[start:end] for mark in _CLOSERS):
         start -= 1
@@ -54,7 +39,7 @@ def whole_work(text: str, start: int, end: int) -> Range:
 
 
 def _is_list(parser: ReferenceParser, excerpt: Excerpt) -> bool:
-    """Whether references make up most of the text, as far as a sample shows."""
+    """Return whether references make up most of the text, as far as a sample shows."""
     sample = excerpt.passage.cut(0, _SAMPLE)
     parts = [sample.cut(*span) for span in parser.split([sample])[0]]
     cited = sum(work.end - work.start for note in parser.find(parts) for work in note.works)
@@ -62,7 +47,7 @@ def _is_list(parser: ReferenceParser, excerpt: Excerpt) -> bool:
 
 
 def work_spans(parser: ReferenceParser, excerpts: Sequence[Excerpt]) -> Iterator[list[Range]]:
-    """For each excerpt, where its references stand."""
+    """Yield where the references stand in each excerpt."""
     open_ = [excerpt for excerpt in excerpts if not excerpt.single]
     lists = iter(parser.split([e.passage for e in open_ if e.level == Level.BIBLIOGRAPHY]))
     notes = iter(parser.find([e.passage for e in open_ if e.level != Level.BIBLIOGRAPHY]))
@@ -79,7 +64,7 @@ def work_spans(parser: ReferenceParser, excerpts: Sequence[Excerpt]) -> Iterator
 
 
 def is_plausible(excerpt: Excerpt, record: Record) -> bool:
-    """Prose names many people and years, and lists hold subheadings. Neither is a reference."""
+    """Return False for the names and years in prose, and the subheadings in lists."""
     keys = record.csl.keys() - {"type", "note"}
     if excerpt.single or excerpt.level == Level.NOTE:
         return True
@@ -97,13 +82,13 @@ def _with_marked(parser: ReferenceParser, citations: list[Citation]) -> None:
         citation.record = merged(marked, people, citation.record)
 
 
-def cite_batch(files: Sequence[File], parser: ReferenceParser) -> list[Citation]:
+def cite_batch(files: Sequence[FileExcerpts], parser: ReferenceParser) -> list[Citation]:
     chosen = [
         [file.as_list] if file.as_list and _is_list(parser, file.as_list) else file.excerpts
         for file in files
     ]
     spans = work_spans(parser, [excerpt for excerpts in chosen for excerpt in excerpts])
-    found: list[tuple[int, Excerpt, Range, Passage]] = [
+    found = [
         (index, excerpt, span, unwrapped(excerpt.passage.cut(*span)))
         for index, excerpts in enumerate(chosen)
         for excerpt in excerpts
@@ -113,9 +98,7 @@ def cite_batch(files: Sequence[File], parser: ReferenceParser) -> list[Citation]
     records = parser.parse([passage for *_, passage in found])
     for (index, excerpt, span, passage), record in zip(found, records, strict=True):
         if is_plausible(excerpt, record):
-            by_file[index].append(
-                Citation(files[index].source, excerpt, span, passage.text, record)
-            )
+            by_file[index].append(Citation(excerpt, span, passage.text, record))
     citations = [citation for own in by_file for citation in own]
     _with_marked(parser, citations)
     for own in by_file:

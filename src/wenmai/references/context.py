@@ -1,297 +1,180 @@
 """The columns that the models read: each token, its segment, and what stands far around it.
 
-A segment is a run of words, or of numbers, between punctuation marks. Describing whole segments
-lets a chain model judge a field at once, and not only by its edges.
+Model files hold the columns' places and values, so neither their order nor a bit layout may change.
 """
 
 import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
 from wenmai.compiled.keytable import slot_of
-from wenmai.references import tokens as kinds
-from wenmai.references.tokens import HAN, MARKS, ONE_DIGIT, YEAR, ReferenceTokens
-from wenmai.references.wordlists import CUE_BITS, PHRASE_FACTOR, WordLists, cue
+from wenmai.references.segments import NUMBER, PROSE, SEGMENT, find_segments, mark_enclosures
+from wenmai.references.tokens import HAN, MARKS, ReferenceTokens, is_number, pack_bits
+from wenmai.references.wordlists import CUE_BITS, CUE_MASK, LISTS, WordLists
 
-(
-    WORD,
-    PREFIX,
-    SUFFIX,
-    KIND,  # With whether a space comes before.
-    SIGN,  # KIND and the cue class.
-    CUE,
-    LISTED,
-    ITALIC,
-    ENCLOSURE,
-    POSITION,
-    SEEN,
-    AHEAD,
-    SENTENCES,
-    PHRASES,  # How many long segments stand before and after.
-    SEGMENT,
-    EDGES,
-    PLACE_IN_SEGMENT,
-    SEGMENT_TEXT,
-    SEGMENT_LISTED,
-    FIRST_WORD,
-    LAST_WORDS,
-    LAST_WORD,
-    BEFORE,
-    AFTER,
-    SECOND_AFTER,
-    NEAR_BEFORE,
-    NEAR_AFTER,
-    SENTENCE_CUES,
-    LARGER,
-) = range(29)
-COLUMNS = LARGER + 1
-
-_EDITOR, _WITHIN, _PAGES, _ISSUE, _JOINER, _CLAUSE, _PUBLISHER = map(
-    cue, ("editor", "within", "pages", "issue", "joiner", "clause", "publisher")
+# `a | b` is a bit layout. `is_mark` tells the marks around a segment from its own tokens.
+COLUMNS = (
+    "word",
+    "prefix",
+    "suffix",
+    "kind",  # The token's kind | whether a space comes before.
+    "kind_and_cue",
+    "cue",
+    "listed",  # A bit for each word list that holds the token.
+    "italic",  # 0 in a passage without italics; otherwise 1 for upright and 2 for italic.
+    "enclosure",  # The brackets or quotation marks around it.
+    "position",  # Which tenth of the passage.
+    "flags_before",  # The flags of all earlier segments.
+    "flags_after",
+    "sentences",  # How many stand before | after.
+    "long_segments",  # How many stand before | after.
+    "segment",  # Its summary | is_mark.
+    "edges",  # The mark before the segment | the mark after it | is_mark.
+    "place",  # Whether the segment is one token | the place in it.
+    "segment_text",  # A short segment's key | is_mark.
+    "segment_listed",  # A bit for each list of phrases that holds the segment | is_mark.
+    "first_word",  # The segment's first word | is_mark.
+    "last_han_pair",
+    "last_word",  # The segment's last word | is_mark.
+    "previous",  # The summary of the segment before | is_mark.
+    "next",
+    "second_next",
+    "near_before",  # The flags of the `_NEAR` segments before.
+    "near_after",
+    "sentence_flags",
+    "number_size",  # 0 for no number, else 1 + (over 31 | over the number before).
 )
-_CUE_MASK = (1 << CUE_BITS) - 1
-_NAME_LISTS = 3
-# What a segment holds, as bits.
-_YEAR, _IN, _EDITED, _LOCATOR, _QUOTED, _PRESS, _NUMBER, _PROSE = (1 << bit for bit in range(8))
-_START, _END, _SUMMARY, _HOLDS, _LONG, _SENTENCE, _KEY = range(7)
-_FARTHEST_CLOSER = 150
+_ROW = np.dtype([(name, np.int64) for name in COLUMNS])
+COUNT_BITS, _PLACE_BITS, _MARK_BITS, _HAN_BITS = 3, 2, 20, 24
+_FIRST, _INNER, _LAST, _AFTER = range(4)
+_MOST_SENTENCES, _MOST_LONG = 4, 3
+_FIRST_PHRASE_BIT = CUE_BITS + LISTS.index("place")
+_LAST_DAY = 31
 _NEAR = 3
 
 
 @inlined
-def _closes(opener: int, mark: int) -> bool:
-    if opener == ord("(") or opener == ord("«"):
-        return mark == (ord(")") if opener == ord("(") else ord("»"))
-    if opener == ord("["):
-        return mark == ord("]")
-    if opener == ord("»"):
-        return mark == ord("«")
-    if opener == ord("„"):
-        return (mark == ord("“")) | (mark == ord("”")) | (mark == ord('"'))
-    if opener == ord('"') or opener == ord("“"):
-        return (mark == ord('"')) | (mark == ord("”"))
-    if ord("〈") <= opener <= ord("〔") and opener % 2 == 0:
-        return mark == opener + 1
-    return opener == ord("<") and mark == ord(">")
-
-
-@inlined
-def _enclose(tokens: ReferenceTokens, first: int, end: int, out: np.ndarray) -> None:
-    """Marks each token between a pair of quotation marks or brackets with the pair's kind."""
-    at = first
-    while at < end - 1:
-        kind, closer = tokens.kinds[at], at
-        single = kind == ord("'") and tokens.spaced[at] and not tokens.spaced[at + 1]
-        if single or kind == ord('"') or kind == ord("(") or kind == ord("[") or kind > 0x3000:
-            depth = 0
-            for other in range(at + 1, min(end, at + _FARTHEST_CLOSER)):
-                if single:
-                    loose = other + 1 == end or tokens.spaced[other + 1]
-                    closes = tokens.kinds[other] == kind and (
-                        loose or tokens.kinds[other + 1] >= MARKS
-                    )
-                else:
-                    closes = _closes(tokens.words[at], tokens.words[other])
-                if closes and depth == 0:
-                    closer = other
-                    break
-                depth += -1 if closes else not single and tokens.words[other] == tokens.words[at]
-        for inside in range(at, closer + (closer > at)):
-            edge = 1 if inside == at else 2 if inside == closer else 0
-            out[ENCLOSURE, inside] = (ord('"') if single else kind) * 4 + edge
-        # A note may put a whole reference in brackets, so look on inside those.
-        at = at + 1 if kind == ord("(") else closer + 1
-
-
-@inlined
-def _is_number(kind: int) -> bool:
-    return ONE_DIGIT <= kind < MARKS
-
-
-@inlined
-def _segment_end(tokens: ReferenceTokens, at: int, end: int) -> int:
-    number = _is_number(tokens.kinds[at])
-    at += 1
-    while at < end:
-        kind, step = tokens.kinds[at], 1
-        if kind >= MARKS and at + 1 < end:
-            dash = kind == ord("-") or (number and kind == ord("–"))
-            glued = (dash or kind == ord("'")) and (number or not tokens.spaced[at])
-            if glued or kind == ord("&") or kind == ord("·"):
-                kind, step = tokens.kinds[at + 1], 2
-        if kind >= MARKS or _is_number(kind) != number or (number and step == 1):
-            break
-        at += step
-    return at
-
-
-@inlined
-def _describe(tokens: ReferenceTokens, out: np.ndarray, segment: np.ndarray) -> None:
-    """Sums a segment up by its length, its capitals and its strongest cue."""
-    start, end = segment[_START], segment[_END]
-    length = han = lower = capitals = initials = holds = key = 0
-    strongest = _CUE_MASK
-    for at in range(start, end):
-        kind, sign = tokens.kinds[at], out[CUE, at]
-        if kind >= MARKS:
-            continue
-        key = key * PHRASE_FACTOR + tokens.words[at]
-        length += 1
-        han += kind == HAN
-        lower += kind == kinds.LOWER and sign < _JOINER
-        capitals += kind == kinds.CAPITALS
-        initials += kind == kinds.INITIAL or kind == kinds.FEW_CAPITALS
-        # These cues are also ordinary words, unless they open or close the segment.
-        weak = sign == _WITHIN and at > start
-        weak |= kind == HAN and at < end - 1 and sign != _WITHIN
-        if sign and not weak and (sign < _JOINER or sign == _CLAUSE):
-            strongest = min(strongest, sign)
-            holds |= _IN * (sign == _WITHIN) | _EDITED * (sign == _EDITOR)
-            holds |= _LOCATOR * (_PAGES <= sign <= _ISSUE and kind != kinds.INITIAL)
-            holds |= _PRESS * (sign == _PUBLISHER) | _PROSE * (sign == _CLAUSE)
-    head = tokens.kinds[start]
-    size = length - han // 2
-    if _is_number(head):
-        casing = head
-        holds |= _YEAR if head == YEAR else _NUMBER
-    elif han or lower:
-        casing = HAN if han else 1 + (head == kinds.LOWER) + 2 * (2 * lower >= length)
-    else:
-        casing = 5 if initials == length else 6 if initials else 7 if capitals else 8
-    enclosure = out[ENCLOSURE, start] >> 2
-    holds |= _QUOTED * (enclosure == ord('"') or enclosure > 0x3000)
-    bucket = size if size <= 3 else 4 if size <= 6 else 5
-    segment[_SUMMARY] = (strongest * 32 + casing) * 8 + bucket
-    segment[_HOLDS], segment[_KEY] = holds, key
-    segment[_LONG] = size - initials >= 3 or lower >= 2
-
-
-@inlined
-def _ends_sentence(tokens: ReferenceTokens, out: np.ndarray, at: int, end: int) -> bool:
-    """Whether the marks from `at` on hold a full stop that ends no initial or cue word."""
-    short = tokens.ends[at - 1] - tokens.starts[at - 1] <= 2 and tokens.kinds[at - 1] < HAN
-    abbreviated = short or 0 < out[CUE, at - 1] < _JOINER
-    for mark in range(at, end):
-        kind = tokens.kinds[mark]
-        if kind < MARKS:
-            break
-        if kind == ord("?") or (kind == ord(".") and (mark > at or not abbreviated)):
-            return True
-    return False
-
-
-@inlined
-def _near(segments: np.ndarray, start: int, end: int) -> int:
-    holds = 0
-    for index in range(start, end):
-        holds |= segments[index, _HOLDS]
-    return holds
-
-
-@inlined
-def _spread(
-    tokens: ReferenceTokens, first: int, end: int, segments: np.ndarray, count: int, out: np.ndarray
+def _fill_tokens(
+    tokens: ReferenceTokens, first: int, end: int, lists: tuple, rows: np.ndarray
 ) -> None:
-    """Gives each segment's description to its tokens and to the marks that follow it."""
-    long_after = 0
-    for index in range(count):
-        long_after += segments[index, _LONG]
-    seen = long_before = sentence_holds = 0
-    for index in range(count):
-        start, stop = segments[index, _START], segments[index, _END]
-        last = index + 1 == count
-        following = end if last else segments[index + 1, _START]
-        sentence = segments[index, _SENTENCE]
-        if index == 0 or segments[index - 1, _SENTENCE] != sentence:
-            other = index
-            while other < count and segments[other, _SENTENCE] == sentence:
-                other += 1
-            sentence_holds = _near(segments, index, other)
-        long_after -= segments[index, _LONG]
-        opener = tokens.kinds[start - 1] if start > first else 0
-        closer = tokens.kinds[stop] if stop < end else 0
-        near_before = _near(segments, max(0, index - _NEAR), index)
-        near_after = _near(segments, index + 1, min(count, index + 1 + _NEAR))
-        short = segments[index, _SUMMARY] & 7 <= 4
-        for at in range(start if index else first, following):
-            place = 0 if at == start else 1 if at < stop - 1 else 2 if at < stop else 3
-            out[PLACE_IN_SEGMENT, at] = place + 4 * (stop - start == 1)
-            mark = at >= stop or at < start
-            out[SEGMENT, at] = segments[index, _SUMMARY] * 2 + mark
-            out[EDGES, at] = (max(opener, MARKS) << 20 | max(closer, MARKS)) * 2 + mark
-            out[SEGMENT_TEXT, at] = segments[index, _KEY] * short * 2 + mark
-            out[SEGMENT_LISTED, at] = out[SEGMENT_LISTED, start] | mark
-            out[FIRST_WORD, at] = tokens.words[start] * 2 + mark
-            out[LAST_WORD, at] = tokens.words[stop - 1] * 2 + mark
-            out[LAST_WORDS, at] = 0
+    """Fill the columns that describe each token of one passage."""
+    slots, entries = lists
+    has_italics = last_number = 0
+    for at in range(first, end):
+        has_italics |= tokens.italic[at]
+    for at in range(first, end):
+        row, kind, suffix = rows[at], tokens.kinds[at], tokens.suffixes[at]
+        entry = entries[slots[slot_of(slots, tokens.words[at]), 1]]
+        row.word, row.prefix = tokens.words[at], tokens.prefixes[at]
+        row.cue, row.listed = entry & CUE_MASK, entry >> CUE_BITS
+        row.kind = pack_bits(kind, tokens.spaced[at], 1)
+        row.kind_and_cue = pack_bits(kind, row.cue, CUE_BITS)
+        row.italic = has_italics + tokens.italic[at]
+        row.position = 10 * (at - first) // (end - first)
+        if is_number(kind):  # Its suffix is its value.
+            row.number_size = 1 + pack_bits(suffix > _LAST_DAY, suffix > last_number, 1)
+            last_number = suffix
+        else:
+            row.suffix = suffix
+
+
+@inlined
+def _flags(segments: np.ndarray, first: int, end: int) -> int:
+    flags = 0
+    for index in range(max(first, 0), min(end, len(segments))):
+        flags |= segments[index].holds
+    return flags
+
+
+@inlined
+def _summary(segments: np.ndarray, index: int) -> int:
+    return segments[index].summary if 0 <= index < len(segments) else 0
+
+
+@inlined
+def _extent(segments: np.ndarray, index: int, first: int, end: int) -> tuple[int, int]:
+    """Return the tokens that a segment describes: its own, and the marks up to the next."""
+    stop = segments[index + 1].start if index + 1 < len(segments) else end
+    return segments[index].start if index else first, stop
+
+
+@inlined
+def _fill_segments(
+    tokens: ReferenceTokens,
+    first: int,
+    end: int,
+    segments: np.ndarray,
+    lists: tuple,
+    rows: np.ndarray,
+) -> None:
+    """Fill the columns that describe each token's segment and the segments beside it."""
+    slots, entries = lists
+    for index in range(len(segments)):
+        segment = segments[index]
+        start, stop = segment.start, segment.end
+        opener = max(tokens.kinds[start - 1] if start > first else 0, MARKS)
+        closer = max(tokens.kinds[stop] if stop < end else 0, MARKS)
+        listed = entries[slots[slot_of(slots, segment.key), 1]] >> _FIRST_PHRASE_BIT
+        near_before = _flags(segments, index - _NEAR, index)
+        near_after = _flags(segments, index + 1, index + 1 + _NEAR)
+        for at in range(*_extent(segments, index, first, end)):
+            row, is_mark = rows[at], not start <= at < stop
+            place = _FIRST if at == start else _LAST if at == stop - 1 else _INNER
+            row.place = pack_bits(stop - start == 1, _AFTER if at >= stop else place, _PLACE_BITS)
+            row.segment = pack_bits(segment.summary, is_mark, 1)
+            row.edges = pack_bits(pack_bits(opener, closer, _MARK_BITS), is_mark, 1)
+            row.segment_text = pack_bits(segment.key * segment.is_short, is_mark, 1)
+            row.segment_listed = pack_bits(listed, is_mark, 1)
+            row.first_word = pack_bits(tokens.words[start], is_mark, 1)
+            row.last_word = pack_bits(tokens.words[stop - 1], is_mark, 1)
             if tokens.kinds[stop - 1] == HAN and stop - start > 1:
-                out[LAST_WORDS, at] = out[LAST_WORD, at] << 24 | tokens.words[stop - 2]
-            out[BEFORE, at] = (segments[index - 1, _SUMMARY] if index else 0) * 2 + mark
-            out[AFTER, at] = (0 if last else segments[index + 1, _SUMMARY]) * 2 + mark
-            out[SECOND_AFTER, at] = segments[index + 2, _SUMMARY] if index + 2 < count else 0
-            out[NEAR_BEFORE, at], out[NEAR_AFTER, at] = near_before, near_after
-            out[SEEN, at] = seen & ~(_NUMBER | _PROSE)
-            out[SENTENCE_CUES, at] = sentence_holds
-            remaining = segments[count - 1, _SENTENCE] - sentence
-            out[SENTENCES, at] = min(sentence, 4) * 8 + min(remaining, 4)
-            out[PHRASES, at] = min(long_before, 3) * 8 + min(long_after, 3)
-        seen |= segments[index, _HOLDS]
-        long_before += segments[index, _LONG]
-    ahead, following = 0, end
-    for index in range(count - 1, -1, -1):
-        for at in range(segments[index, _START] if index else first, following):
-            out[AHEAD, at] = ahead & ~_PROSE
-        ahead |= segments[index, _HOLDS]
-        following = segments[index, _START]
+                row.last_han_pair = pack_bits(row.last_word, tokens.words[stop - 2], _HAN_BITS)
+            row.previous = pack_bits(_summary(segments, index - 1), is_mark, 1)
+            row.next = pack_bits(_summary(segments, index + 1), is_mark, 1)
+            row.second_next = _summary(segments, index + 2)
+            row.near_before, row.near_after = near_before, near_after
+
+
+@inlined
+def _fill_distant(first: int, end: int, segments: np.ndarray, rows: np.ndarray) -> None:
+    """Fill the columns that sum up all that stands before a segment, and all that stands after."""
+    flags = long_before = long_after = sentence_end = sentence_flags = 0
+    for index in range(len(segments) - 1, -1, -1):
+        for at in range(*_extent(segments, index, first, end)):
+            rows[at].flags_after = flags & ~PROSE
+        flags |= segments[index].holds
+        long_after += segments[index].is_long
+    flags = 0
+    for index in range(len(segments)):
+        segment, sentence = segments[index], segments[index].sentence
+        while sentence_end < len(segments) and segments[sentence_end].sentence == sentence:
+            sentence_flags = sentence_flags * (sentence_end > index) | segments[sentence_end].holds
+            sentence_end += 1
+        long_after -= segment.is_long
+        later = min(segments[-1].sentence - sentence, _MOST_SENTENCES)
+        sentences = pack_bits(min(sentence, _MOST_SENTENCES), later, COUNT_BITS)
+        long = pack_bits(min(long_before, _MOST_LONG), min(long_after, _MOST_LONG), COUNT_BITS)
+        for at in range(*_extent(segments, index, first, end)):
+            row = rows[at]
+            row.flags_before, row.sentence_flags = flags & ~(NUMBER | PROSE), sentence_flags
+            row.sentences, row.long_segments = sentences, long
+        flags |= segment.holds
+        long_before += segment.is_long
 
 
 @kernel
-def _fill(
-    tokens: ReferenceTokens,
-    slots: np.ndarray,
-    entries: np.ndarray,
-    segments: np.ndarray,
-    out: np.ndarray,
-) -> None:
+def _fill(tokens: ReferenceTokens, lists: tuple, room: np.ndarray, rows: np.ndarray) -> None:
     for passage in range(len(tokens.bounds) - 1):
         first, end = tokens.bounds[passage], tokens.bounds[passage + 1]
-        any_italic, number = 0, 0
-        for at in range(first, end):
-            any_italic |= tokens.italic[at]
-        for at in range(first, end):
-            kind = tokens.kinds[at]
-            entry = entries[slots[slot_of(slots, tokens.words[at]), 1]]
-            out[WORD, at], out[PREFIX, at] = tokens.words[at], tokens.prefixes[at]
-            out[SUFFIX, at] = 0 if _is_number(kind) else tokens.suffixes[at]
-            out[KIND, at] = kind * 2 + tokens.spaced[at]
-            out[CUE, at] = entry & _CUE_MASK
-            out[SIGN, at] = kind << CUE_BITS | entry & _CUE_MASK
-            out[LISTED, at] = entry >> CUE_BITS
-            out[ITALIC, at] = any_italic + tokens.italic[at]
-            out[POSITION, at] = 10 * (at - first) // (end - first)
-            if _is_number(kind):
-                out[LARGER, at] = (
-                    1 + (tokens.suffixes[at] > number) + 2 * (tokens.suffixes[at] > 31)
-                )
-                number = tokens.suffixes[at]
-        _enclose(tokens, first, end, out)
-        at, count, sentence = first, 0, 0
-        while at < end:
-            if tokens.kinds[at] >= MARKS:
-                at += 1
-                continue
-            segment = segments[count]
-            segment[_START], segment[_END] = at, _segment_end(tokens, at, end)
-            segment[_SENTENCE] = sentence
-            _describe(tokens, out, segment)
-            entry = entries[slots[slot_of(slots, segment[_KEY]), 1]]
-            out[SEGMENT_LISTED, at] = (entry >> CUE_BITS + _NAME_LISTS) * 2
-            at, count = segment[_END], count + 1
-            sentence += _ends_sentence(tokens, out, at, end)
-        _spread(tokens, first, end, segments, count, out)
+        _fill_tokens(tokens, first, end, lists, rows)
+        mark_enclosures(tokens, first, end, rows)
+        segments = room[: find_segments(tokens, first, end, rows, room)]
+        _fill_segments(tokens, first, end, segments, lists, rows)
+        _fill_distant(first, end, segments, rows)
 
 
 def columns_of(tokens: ReferenceTokens, lists: WordLists) -> np.ndarray:
-    out = np.zeros((COLUMNS, len(tokens.kinds)), np.int64)
-    segments = np.empty((np.diff(tokens.bounds).max(initial=0), _KEY + 1), np.int64)
-    _fill(tokens, lists.table.slots, lists.entries, segments, out)
-    return out
+    """Return the matrix of `COLUMNS` × tokens."""
+    rows = np.zeros(len(tokens.kinds), _ROW)
+    room = np.empty(np.diff(tokens.bounds).max(initial=0), SEGMENT)
+    _fill(tokens, (lists.table.slots, lists.entries), room, rows)
+    return rows.view(np.int64).reshape(-1, len(COLUMNS)).T.copy()

@@ -18,7 +18,7 @@ from urllib.request import Request, urlopen
 
 from wenmai import progress
 from wenmai.errors import WenmaiError
-from wenmai.references.records import Item, family_names, year_of
+from wenmai.references.records import Item, leading_names, year_of
 from wenmai.references.values import comparable
 
 API = "https://api.crossref.org"
@@ -48,7 +48,7 @@ def _default_cache() -> Path:
 
 
 def _without_blanks(record: Item) -> Item:
-    """A null or an empty list says no more than a field that is left out."""
+    """Drop nulls and empty lists, which say no more than a field that is left out."""
     return {key: value for key, value in record.items() if value not in (None, [])}
 
 
@@ -68,7 +68,7 @@ def _same_title(ours: str, found: Item) -> bool:
 
 
 def _people(item: Item) -> list[str]:
-    """The first name as it may be filed: whole, in Chinese order, or without its particle."""
+    """Return the first name's forms: whole, in Chinese order, and without its particle."""
     people = item.get("author") or item.get("editor") or [{}]
     first = people[0]
     family = first.get("family") or first.get("literal") or first.get("name") or ""
@@ -77,7 +77,7 @@ def _people(item: Item) -> list[str]:
 
 
 def agreement(item: Item, found: Item) -> int:
-    """0 unless `found` is that very work; then higher for each further detail that agrees.
+    """Return 0 unless `found` is that very work, and more for each further detail that agrees.
 
     The first author and the year must agree, and so must the title or, where a style gives none,
     the volume and first page. A year may be one off, since many works appear online first.
@@ -97,17 +97,19 @@ def agreement(item: Item, found: Item) -> int:
         return 0
     if not kinds and details and not any(details):
         return 0
-    hosts = (
-        comparable(item.get("container-title", "")),
-        comparable(found.get("container-title", "")),
-    )
+    hosts = [comparable(each.get("container-title", "")) for each in (item, found)]
     return 1 + sum(details) + (years[0] == years[1]) + (hosts[0] == hosts[1])
 
 
 class Crossref:
-    """Sends each work's first author, title, container, year and numbers, one request at a time.
+    """A client that sends Crossref each work's first author, title, container, year and numbers.
 
-    `mailto` lets Crossref reach the user, and earns its higher rate. Answers stay in `cache`.
+    Args:
+        mailto: The user's address, which earns Crossref's higher rate.
+        url: A mirror of Crossref's API. `cache` is the file in which answers are kept.
+
+    Example:
+        >>> crossref = wenmai.references.Crossref()  # Nothing is sent until `extract` gets it.
     """
 
     def __init__(
@@ -122,7 +124,7 @@ class Crossref:
         self._next = 0.0
 
     def add_dois(self, items: Sequence[Item]) -> None:
-        """Gives a DOI to each item that has none and has exactly one best match."""
+        """Give a DOI to each item that has none and has exactly one best match."""
         wanted = [
             item
             for item in items
@@ -158,12 +160,8 @@ class Crossref:
             item["DOI"] = best[0]
 
     def _candidates(self, item: Item, cache: sqlite3.Connection, failure: Exception | None) -> list:
-        names = family_names(item) or family_names(item, "editor")
-        parts = [
-            *names[:1],
-            *map(item.get, ("title", "container-title", "volume", "page")),
-            year_of(item),
-        ]
+        values = map(item.get, ("title", "container-title", "volume", "page"))
+        parts = [*leading_names(item)[:1], *values, year_of(item)]
         words = " ".join(str(part) for part in parts if part)[:1000]
         query = {"query.bibliographic": words, "rows": _CANDIDATES, "select": _SELECTED}
         address = f"{self.url}/works?{urlencode(query)}"

@@ -46,8 +46,9 @@ class Level(StrEnum):
 
 @dataclass
 class Excerpt:
-    """`single` says that it is one reference, with nothing to find or split.
+    """A list, note or paragraph of the `document` at that place in the input.
 
+    `single` says that it is one reference, with nothing to find or split.
     `pieces` pairs each place where the passage resumes with that place in the document.
     `line` is given, or else found among the document's `line_starts`.
     `note` counts the file's notes, and `mark` is the note's own number.
@@ -62,6 +63,7 @@ class Excerpt:
     mark: str = ""
     marked: Marked | None = None
     line_starts: Sequence[int] = ()
+    document: int = 0
 
     def place(self, offset: int) -> int:
         here, there = self.pieces[bisect_right(self.pieces, offset, key=lambda piece: piece[0]) - 1]
@@ -71,8 +73,8 @@ class Excerpt:
         return self.line or bisect_right(self.line_starts, self.place(offset))
 
 
-class Layout:
-    """Cuts excerpts out of a document by its spans."""
+class ExcerptCutter:
+    """A document, from which excerpts are cut by its spans."""
 
     def __init__(self, document: Document) -> None:
         self.text, self.spans = document.text, document.spans
@@ -84,7 +86,7 @@ class Layout:
         return [(span.start, span.end) for span in self.spans if span.kind in kinds]
 
     def _with_tail(self, start: int, end: int) -> Range:
-        """The readers end a list at its last line with a year or a link. That entry may go on."""
+        """Extend a list by its last entry's rest. The readers stop at the last year or link."""
         tail = _LAST_LINES.match(self.text, end)
         if not tail or len(tail[0]) > _LONGEST_TAIL:
             return start, end
@@ -104,7 +106,7 @@ class Layout:
         return Excerpt(passage, level, 0, pieces, line_starts=self._line_starts)
 
     def lists(self) -> list[Excerpt]:
-        """A list goes on over the running headers and notes that interrupt it."""
+        """Return the reference lists. One goes on over the headers and notes that break it."""
         groups: list[list[Range]] = []
         asides = sorted(self._of(*_ASIDES))
         for start, end in self._references:
@@ -118,28 +120,28 @@ class Layout:
         return [self.excerpt(Level.BIBLIOGRAPHY, parts) for parts in groups]
 
     def _rest(self, taken: Iterable[Range], start: int, end: int) -> Iterator[Range]:
-        """The stretches with text between `start` and `end` that nothing has taken."""
+        """Yield the stretches with text between `start` and `end` that nothing has taken."""
         for first, last in [*sorted(taken), (end, end)]:
             if self.text[start : min(first, end)].strip():
                 yield start, min(first, end)
             start = max(start, last)
 
     def paragraphs(self, start: int, end: int) -> list[Range]:
-        """Between blank lines, or else each line."""
+        """Return the stretches between blank lines, or else each line."""
         cuts = [found.end() for found in _BLANK_LINE.finditer(self.text[start:end].rstrip())]
         if not cuts:
             return [found.span() for found in _LINE.finditer(self.text, start, end)]
         return list(pairwise([start, *(start + cut for cut in cuts), end]))
 
     def is_all_notes(self) -> bool:
-        """Whether the text is numbered items that point back at each other, as only notes do."""
+        """Return whether the text is numbered items that point back, as only notes do."""
         if self._references or not _POINTS_BACK.search(self.text):
             return False
         starts = numbered_starts(self.text, shortest=5)
         return bool(starts) and len(self.text) - starts[-1] < _LONGEST_LAST_NOTE
 
     def notes(self, or_all: bool) -> list[Excerpt]:
-        """The marked notes, or those under a heading, or with `or_all` the whole text as notes."""
+        """Return the marked notes, or those under a heading, or with `or_all` the whole text."""
         spans = [span for span in self.spans if span.kind == Kind.FOOTNOTE]
         places, marks = [(span.start, span.end) for span in spans], [span.value for span in spans]
         heading = None if spans else _NOTES_HEADING.search(self.text)
@@ -162,10 +164,10 @@ class Layout:
         return [self.excerpt(level, [line.span()]) for line in _LINE.finditer(self.text)]
 
 
-def counted(notes: list[Excerpt], marks: Sequence[str] = ()) -> list[Excerpt]:
-    """A note's mark is the given one, or the number that opens it, or its place."""
-    for number, note in enumerate(notes, 1):
-        given = marks[number - 1] if marks else ""
+def counted(notes: list[Excerpt], marks: Sequence[str] = (), first: int = 1) -> list[Excerpt]:
+    """Number the notes. A mark is the given one, or the number that opens it, or its place."""
+    for number, note in enumerate(notes, first):
+        given = marks[number - first] if marks else ""
         opening = _NOTE_MARK.match(note.passage.text)
         note.note, note.mark = number, given or (opening[1] if opening else str(number))
     return notes
@@ -176,7 +178,7 @@ def is_note(element: Element) -> bool:
 
 
 def places_in_markup(root: Element) -> Iterator[tuple[Element, Level, Element | None]]:
-    """Each citation element, and each note or paragraph that has none, with its note if any."""
+    """Yield each citation element, and each note or paragraph that has none, with its note."""
 
     def visit(element: Element, level: Level, note: Element | None) -> Iterator:
         name = name_of(element)
@@ -194,9 +196,7 @@ def places_in_markup(root: Element) -> Iterator[tuple[Element, Level, Element | 
         elif name == "p" and note is None:
             level = Level.PROSE
         opens = element is note or (name == "p" and note is None)
-        if opens and not any(
-            name_of(inner) in CITATIONS for inner in flatten(element, is_note).spans
-        ):
+        if opens and set(CITATIONS).isdisjoint(map(name_of, flatten(element, is_note).spans)):
             yield element, level, note
             if element is note:
                 return
@@ -208,7 +208,7 @@ def places_in_markup(root: Element) -> Iterator[tuple[Element, Level, Element | 
 
 
 def markup_excerpts(root: Element) -> list[Excerpt]:
-    """From TEI or JATS. Offsets count within the element's text, and `line` is the element's."""
+    """Return a TEI or JATS file's excerpts. Offsets count within each element's text."""
     excerpts, notes = [], dict[Element, int]()
     for element, level, note in places_in_markup(root):
         if single := name_of(element) in CITATIONS:

@@ -4,17 +4,14 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lxml import etree
+from pandas import DataFrame
 
 from wenmai.errors import require_choice
 from wenmai.files.markup import Element
 from wenmai.files.output import text_output, write_table
 from wenmai.references.records import Item, year_of
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 TEI = "http://www.tei-c.org/ns/1.0"
 # A CSL type in BibTeX and in RIS.
@@ -53,6 +50,22 @@ _BIBTEX_NAMES = {
     ("techreport", "publisher"): "institution",
 }
 _ROLES = {"author": "AU", "editor": "A2", "translator": "A4"}
+Tag = tuple[str, dict[str, str]]
+_TEI_TAGS: dict[str, Tag] = {
+    "collection-title": ("title", {"level": "s"}),
+    "issued": ("date", {}),
+    "edition": ("edition", {}),
+    "publisher": ("publisher", {}),
+    "publisher-place": ("pubPlace", {}),
+    "author": ("author", {}),
+    "editor": ("editor", {}),
+    "translator": ("editor", {"role": "translator"}),
+    "family": ("surname", {}),
+    "given": ("forename", {}),
+    "suffix": ("genName", {}),
+    **{unit: ("biblScope", {"unit": unit}) for unit in ("volume", "issue", "page")},
+    **{kind: ("idno", {"type": kind}) for kind in ("DOI", "URL", "ISBN")},
+}
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -77,7 +90,7 @@ def _date(item: Item, separator: str, key: str = "issued") -> str:
 
 
 def _bibtex_name(person: Item) -> str:
-    """Braces keep BibTeX from cutting an organisation's name, or any name at an `and`."""
+    """Write a name, in braces where BibTeX would cut it, as an organisation's or at an `and`."""
     given = person.get("given", "")
     if _BARE_INITIALS.fullmatch(given):  # BibTeX would take NE for one name, and print N.
         given = " ".join(f"{initial}." for initial in given)
@@ -111,10 +124,8 @@ def _ris_lines(item: Item) -> Iterator[tuple[str, object]]:
     yield "ID", item["id"]
     for role, tag in _ROLES.items():
         for person in item.get(role, ()):
-            yield (
-                tag,
-                ", ".join(filter(None, (_family(person), *map(person.get, ("given", "suffix"))))),
-            )
+            parts = _family(person), person.get("given"), person.get("suffix")
+            yield tag, ", ".join(filter(None, parts))
     yield from ((tag, item[key]) for key, (_, tag) in _FIELDS.items() if key in item)
     if "page" in item:
         yield from zip(("SP", "EP"), item["page"].split("-", 1), strict=False)
@@ -136,54 +147,45 @@ def _add(parent: Element, tag: str, text: object = "", **attributes: str) -> Ele
     return element
 
 
-def _add_values(parent: Element, item: Item, *places: tuple[str, str, dict[str, str]]) -> None:
-    for key, tag, attributes in places:
-        if key in item:
-            _add(parent, tag, item[key], **attributes)
-
-
-def _add_people(parent: Element, item: Item, role: str) -> None:
-    for person in item.get(role, ()):
-        holder = _add(parent, "editor", role=role) if role == "translator" else _add(parent, role)
-        if "literal" in person:
-            _add(holder, "name", person["literal"])
-            continue
-        parts: tuple = (
-            ("given", "forename", {}),
-            ("family", "surname", {}),
-            ("suffix", "genName", {}),
-        )
-        _add_values(_add(holder, "persName"), person | {"family": _family(person)}, *parts)
+def tei_tags(item: Item) -> dict[str, Tag]:
+    """Return the TEI element for each CSL name. A title's level depends on the kind of work."""
+    return _TEI_TAGS | {
+        "title": ("title", {"level": "a" if "container-title" in item else "m"}),
+        "container-title": ("title", {"level": "j" if item["type"].startswith("article") else "m"}),
+    }
 
 
 def _add_struct(parent: Element, item: Item) -> None:
+    tags = tei_tags(item)
+
+    def add(parent: Element, *keys: str, values: Item = item) -> None:
+        for key in filter(values.__contains__, keys):
+            tag, attributes = tags[key]
+            if key not in _ROLES:
+                _add(parent, tag, values[key], **attributes)
+            for person in values[key] if key in _ROLES else ():
+                holder = _add(parent, tag, **attributes)
+                if "literal" in person:
+                    _add(holder, "name", person["literal"])
+                else:
+                    named = person | {"family": _family(person)}
+                    add(_add(holder, "persName"), "given", "family", "suffix", values=named)
+
     struct = _add(parent, "biblStruct", type=item["type"])
     struct.set("{http://www.w3.org/XML/1998/namespace}id", item["id"])
     hosted = "container-title" in item
     work = _add(struct, "analytic" if hosted else "monogr")
-    _add_people(work, item, "author")
-    _add(work, "title", item.get("title", ""), level="a" if hosted else "m")
-    _add_values(work, item, *((key, "idno", {"type": key}) for key in ("DOI", "ISBN", "URL")))
+    add(work, "author", "title", "DOI", "ISBN", "URL", values={"title": ""} | item)
     host = _add(struct, "monogr") if hosted else work
-    level = "j" if item["type"].startswith("article") else "m"
-    _add_values(host, item, ("container-title", "title", {"level": level}))
-    _add_people(host, item, "editor")
-    _add_people(host, item, "translator")
-    _add_values(host, item, ("edition", "edition", {}))
-    imprint = _add(host, "imprint")
-    _add_values(imprint, item, ("publisher-place", "pubPlace", {}), ("publisher", "publisher", {}))
-    _add(
-        imprint,
-        "date",
-        year_of(item) or "",
-        **({"when": _date(item, "-")} if "issued" in item else {}),
-    )
-    _add_values(
-        imprint, item, *((u, "biblScope", {"unit": u}) for u in ("volume", "issue", "page"))
-    )
+    add(host, "container-title", "editor", "translator", "edition")
+    add(imprint := _add(host, "imprint"), "publisher-place", "publisher")
+    when = {"when": _date(item, "-")} if "issued" in item else {}
+    _add(imprint, "date", year_of(item) or "", **when)
+    add(imprint, "volume", "issue", "page")
     if "collection-title" in item:
-        _add(_add(struct, "series"), "title", item["collection-title"], level="s")
-    _add_values(struct, item, ("note", "note", {}))
+        add(_add(struct, "series"), "collection-title")
+    if "note" in item:
+        _add(struct, "note", item["note"])
 
 
 def _tei(items: Sequence[Item]) -> str:
@@ -206,8 +208,8 @@ WRITERS: dict[str, Callable[[Sequence[Item]], str]] = {
 }
 
 
-def items_of(rows: "DataFrame") -> list[Item]:
-    """A back reference adds no work. One with no title keeps its text as a note."""
+def items_of(rows: DataFrame) -> list[Item]:
+    """Return the works, without back references. One with no title keeps its text as a note."""
     return [
         csl if "title" in csl or "container-title" in csl else csl | {"note": text}
         for csl, text, link in zip(rows["csl"], rows["text"], rows["link"], strict=True)
@@ -215,8 +217,15 @@ def items_of(rows: "DataFrame") -> list[Item]:
     ]
 
 
-def write(rows: "DataFrame", path: str | Path | None = None, form: str | None = None) -> None:
-    """The rows of `extract`, to `path` or standard output. Without `form`, the suffix decides."""
+def write(rows: DataFrame, path: str | Path | None = None, form: str | None = None) -> None:
+    """Write the `rows` of `extract` to `path`, or to standard output.
+
+    `form` is "csl", "bibtex", "ris", "tei" or a table's format. By default the suffix decides.
+
+    Example:
+        >>> rows = wenmai.references.extract(["Marchetti, G. (2004). Salt roads. London: Verso."])
+        >>> wenmai.references.write(rows, "works.bib")
+    """
     name = Path(path or "").name.lower()
     form = form or ("csl" if name.endswith(".json") else _SUFFIXES.get(Path(name).suffix))
     require_choice("format", form or "table", ("table", "jsonl", "csv", "xlsx", *WRITERS))
@@ -226,6 +235,8 @@ def write(rows: "DataFrame", path: str | Path | None = None, form: str | None = 
     elif form == "table" or not (form or name.endswith((".jsonl", ".csv", ".xlsx"))):
         shown = ["line", "type", "authors", "year", "title", "container", "pages", "confidence"]
         shown = ["source"] * (rows["source"].nunique() > 1) + shown
-        write_table(rows[shown + ["link"] * bool(rows["link"].notna().any())], path, "table")
+        shown += ["link"] * bool(rows["link"].notna().any())
+        added = rows.columns[rows.columns.get_loc("fields") + 1 :] if "fields" in rows else ()
+        write_table(rows[[*shown, *added]], path, "table")
     else:
         write_table(rows, path, form)

@@ -1,145 +1,53 @@
-"""From files to a table with a row for each reference."""
+"""From any source to a table with a row for each reference."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from functools import partial
-from itertools import groupby
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from wenmai import progress
+from wenmai.corpus.predicting import predict_documents
+from wenmai.corpus.results import ColumnNames
+from wenmai.corpus.source import SourceLike, open_source
 from wenmai.errors import WenmaiError
 from wenmai.files.document import Document
-from wenmai.files.formats.choose import SUFFIXES, reader_for
-from wenmai.files.formats.parallel import read_sources
-from wenmai.files.log import FileRecord, ReadLog
-from wenmai.files.markup import parse_xml
-from wenmai.files.options import NO_COLUMN, ReadOptions
-from wenmai.files.refusals import UnreadableError
-from wenmai.files.walk import InputFile, Inputs, walk
-from wenmai.references.antecedents import WORK
-from wenmai.references.citations import Citation, File, cite_batch
-from wenmai.references.excerpts import Excerpt, Layout, Level, counted, markup_excerpts
+from wenmai.files.options import NO_COLUMN
+from wenmai.references.antecedents import WORK, Citation
+from wenmai.references.citations import FileExcerpts, cite_batch
+from wenmai.references.excerpts import Level
 from wenmai.references.parser import MAX_PASSAGE, ReferenceParser
-from wenmai.references.passage import Passage
-from wenmai.references.records import Item, family_names, year_of
+from wenmai.references.reading import CitingSource
+from wenmai.references.records import VALUE_COLUMNS, column_values, leading_names, year_of
 from wenmai.references.values import comparable
 
 if TYPE_CHECKING:
     from wenmai.references.crossref import Crossref
 
-PLAIN = {
-    "title": "title",
-    "container": "container-title",
-    "volume": "volume",
-    "issue": "issue",
-    "pages": "page",
-    "publisher": "publisher",
-    "place": "publisher-place",
-    "doi": "DOI",
-    "url": "URL",
-}
-COLUMNS = (
-    *("source", "line", "start", "end", "level", "note", "id", "type", "authors", "year"),
-    *(*PLAIN, "confidence", "link", "refers_to", "text", "csl", "fields"),
+_COLUMNS = (
+    *("document", "source", "line", "start", "end", "level", "note", *VALUE_COLUMNS),
+    *("confidence", "link", "refers_to", "text", "csl", "fields"),
 )
-_MARKS_CITATIONS = re.compile(rb"<(?:\w+:)?(?:TEI|teiCorpus|listBibl|bibl|ref-list|article-meta)\b")
-_RECORD_FILES = {".bib": "BibTeX", ".ris": "RIS", ".enw": "EndNote", ".nbib": "PubMed"}
 _BATCH_CHARACTERS = 500_000
 
 
-def _row_excerpts(rows: Iterable[Document], level: Level) -> Iterator[Excerpt]:
-    for number, row in enumerate(rows, 1):
-        place = row.id.rpartition(":")[2]
-        yield Excerpt(
-            Passage(row.text), level, int(place) if row.id_is_place and place.isdigit() else number
-        )
-
-
-def _document_file(documents: list[Document], levels: Collection[Level], lines: bool) -> File:
-    """Without `levels`: the lists and the notes, or else whatever the text turns out to be."""
-    first = documents[0]
-    if first.is_row or lines:
-        level = max(levels, default=Level.BIBLIOGRAPHY)
-        excerpts = (
-            list(_row_excerpts(documents, level)) if first.is_row else Layout(first).lines(level)
-        )
-        for excerpt in excerpts:
-            excerpt.single = level == Level.BIBLIOGRAPHY
-        return File(first.source, counted(excerpts) if level == Level.NOTE else excerpts)
-    layout = Layout(first)
-    is_all_notes = set(levels) == {Level.NOTE} if levels else layout.is_all_notes()
-    lists, notes = layout.lists(), layout.notes(or_all=is_all_notes)
-    body = layout.body(notes)
-    as_list = None
-    if body and not lists and (Level.BIBLIOGRAPHY in levels or not (levels or notes)):
-        as_list = layout.excerpt(Level.BIBLIOGRAPHY, body)
-    if as_list and set(levels) == {Level.BIBLIOGRAPHY}:
-        return File(first.source, [as_list])
-    excerpts = lists + notes
-    if Level.PROSE in levels or (as_list and not levels):
-        places = [place for stretch in body for place in layout.paragraphs(*stretch)]
-        excerpts += [layout.excerpt(Level.PROSE, [place]) for place in places]
-    return File(first.source, sorted(excerpts, key=lambda excerpt: excerpt.place(0)), as_list)
-
-
-def _markup_file(source: InputFile, levels: Collection[Level], options: ReadOptions) -> File:
-    excerpts = markup_excerpts(parse_xml(source.data, source.name, options.encoding))
-    if Level.PROSE not in levels:
-        excerpts = [e for e in excerpts if e.single or e.level != Level.PROSE]
-    return File(source.name, excerpts)
-
-
-def _files(inputs: Inputs, levels: Collection[Level], options: ReadOptions) -> Iterator[File]:
-    def is_markup(source: InputFile) -> bool:
-        if kind := _RECORD_FILES.get(source.suffix):
-            raise WenmaiError(
-                f"{source.name} holds {kind} records, which need no parsing. "
-                "To convert them, use a reference manager."
-            )
-        try:
-            return reader_for(source, options) == "xml" and bool(
-                _MARKS_CITATIONS.search(source.data)
-            )
-        except UnreadableError:
-            return False  # The reader will say why.
-
-    log = ReadLog()
-    for markup, sources in groupby(walk(inputs, log, SUFFIXES), is_markup):
-        if not markup:
-            for _, documents in groupby(read_sources(sources, options, log), lambda d: d.origin):
-                yield _document_file(list(documents), levels, options.lines)
-            continue
-        for source in sources:
-            try:
-                yield _markup_file(source, levels, options)
-                log.files.append(FileRecord(source.name, "XML"))
-            except UnreadableError as error:
-                if source.named:
-                    raise
-                log.skip_file(source.name, error.cause)
-    if not log.files_read:
-        raise WenmaiError(" ".join(["No documents were found.", *log.warnings()]))
-    for warning in log.warnings():
-        progress.note(warning)
-
-
-def _batches(files: Iterable[File]) -> Iterator[list[File]]:
+def _batches(files: Iterable[FileExcerpts], documents: list[Document]) -> Iterator[list]:
     batch, size = [], 0
     for file in files:
         progress.advance()
         batch.append(file)
-        sizes = [len(excerpt.passage.text) for excerpt in file.excerpts]
-        if max(sizes, default=0) > MAX_PASSAGE:
-            raise WenmaiError(
-                f"{file.source}: a list or a note is past the limit of {MAX_PASSAGE:,} characters. "
-                "Split the file, or give a reference a line and add --lines."
-            )
-        size += sum(sizes)
+        for excerpt in file.excerpts:
+            size += len(excerpt.passage.text)
+            if len(excerpt.passage.text) > MAX_PASSAGE:
+                raise WenmaiError(
+                    f"{documents[excerpt.document].source}: a list or a note is past the limit of "
+                    f"{MAX_PASSAGE:,} characters. Split the file, or give a reference a line and "
+                    "add `lines=True`."
+                )
         if size >= _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
@@ -152,26 +60,18 @@ def _repeats_list(citation: Citation) -> bool:
 
 
 def _give_ids(citations: Iterable[Citation]) -> None:
-    """Keys such as `okafor2019` and `okafor2019-2`, in ASCII so that BibTeX takes them."""
+    """Give keys such as `okafor2019` and `okafor2019-2`, in ASCII so that BibTeX takes them."""
     used: Counter[str] = Counter()
     for citation in sorted(citations, key=lambda one: one.link == WORK):
         csl = citation.record.csl
-        name = comparable(next(iter(family_names(csl) or family_names(csl, "editor")), ""))
-        stem = (
-            f"{name[:24] if name.isascii() and name[:1].isalpha() else 'ref'}{year_of(csl) or ''}"
-        )
+        name = comparable(next(iter(leading_names(csl)), ""))
+        name = name[:24] if name.isascii() and name[:1].isalpha() else "ref"
+        stem = f"{name}{year_of(csl) or ''}"
         used[stem] += 1
         csl["id"] = stem if used[stem] == 1 else f"{stem}-{used[stem]}"
 
 
-def authors_of(csl: Item) -> str:
-    people = csl.get("author", ())
-    return "; ".join(
-        ", ".join(filter(None, map(p.get, ("literal", "family", "given")))) for p in people
-    )
-
-
-def _row(citation: Citation) -> tuple[Any, ...]:
+def _row(citation: Citation, documents: list[Document]) -> tuple[Any, ...]:
     excerpt, (csl, fields), text = citation.excerpt, citation.record, citation.text
     start, end = citation.span
     spans = [
@@ -182,17 +82,25 @@ def _row(citation: Citation) -> tuple[Any, ...]:
     # A bare "Ibid." has no field to doubt, once it has been resolved.
     fieldless = float(citation.refers_to is not None)
     return (
-        *(citation.source, *place, excerpt.level.value, excerpt.mark or None),
-        *(csl["id"], csl["type"], authors_of(csl) or None),
-        *(year_of(csl), *map(csl.get, PLAIN.values())),
+        *(excerpt.document, documents[excerpt.document].source, *place),
+        *(excerpt.level.value, excerpt.mark or None, *column_values(csl)),
         min((field.confidence for field in fields), default=fieldless),
         *(citation.link or None, citation.refers_to and citation.refers_to.record.csl["id"]),
         *(text, csl, spans),
     )
 
 
+def _chosen(found: list[Citation], levels: list[Level]) -> list[Citation]:
+    """Keep the citations at the `levels`, or else all but those that only point into a list."""
+    if not levels:
+        return [one for one in found if not _repeats_list(one)]
+    # A work that is pointed to keeps its row, so that every `refers_to` leads somewhere.
+    targets = {id(one.refers_to) for one in found if one.excerpt.level in levels}
+    return [one for one in found if one.excerpt.level in levels or id(one) in targets]
+
+
 def extract(
-    inputs: Inputs,
+    source: SourceLike,
     *,
     bibliography: bool = False,
     notes: bool = False,
@@ -203,37 +111,49 @@ def extract(
     model: ReferenceParser | str | Path | None = None,
     crossref: "Crossref | None" = None,
     executor: Executor | None = None,
+    with_columns: ColumnNames = (),
 ) -> pd.DataFrame:
-    """A row for each reference in the inputs.
+    """Return a row for each reference in `source`. Its `id` is a citation key.
 
-    `bibliography`, `notes` and `prose` choose where to look; by default, in the lists and notes
-    that a file has. `lines` takes each line as one reference or note, and `text` names a table's
-    column. With `crossref`, works that lack a DOI are looked up there.
+    Args:
+        bibliography, notes, prose: Where to look. By default, in a file's lists and notes.
+        lines: Take each line as one reference or note, as rows and strings always are.
+        text, encoding: The column of a table that holds the references, and the files' encoding.
+        model: A parser or its file, to run on `executor` if that is given.
+        crossref: A client with which to look up the works that lack a DOI.
+        with_columns: Columns of the documents to add.
+
+    Example:
+        >>> rows = wenmai.references.extract(["Marchetti, G. (2004). Salt roads. London: Verso."])
+        >>> rows["id"][0], rows["publisher"][0]
+        ('marchetti2004', 'Verso')
     """
-    levels = [
-        level for level, asked in zip(Level, (bibliography, notes, prose), strict=True) if asked
-    ]
-    parser = model if isinstance(model, ReferenceParser) else ReferenceParser.load(model)
-    options = ReadOptions(
-        text, NO_COLUMN, NO_COLUMN, title=NO_COLUMN, lines=lines, encoding=encoding
-    )
-    progress.stage("Finding references")
-    work = partial(cite_batch, parser=parser)
-    batches = (executor.map if executor else map)(work, _batches(_files(inputs, levels, options)))
-    found = [citation for batch in batches for citation in batch]
-    # A work that is pointed to keeps its row, so that every `refers_to` leads somewhere.
-    targets = {id(one.refers_to) for one in found if one.excerpt.level in levels}
-    if levels:
-        found = [one for one in found if one.excerpt.level in levels or id(one) in targets]
-    else:
-        found = [one for one in found if not _repeats_list(one)]
-    _give_ids(found)
-    if crossref:
-        crossref.add_dois([one.record.csl for one in found if one.link != WORK])
-        for one in found:
-            if one.link == WORK and one.refers_to and "DOI" in one.refers_to.record.csl:
-                one.record.csl["DOI"] = one.refers_to.record.csl["DOI"]
-    if not found:
-        advice = " Say where they are: --lines, --notes or --prose."
+    levels = list(compress(Level, (bibliography, notes, prose)))
+    work = partial(cite_batch, parser=ReferenceParser.resolve(model))
+    opened = open_source(source)
+    lines = lines or opened.reading.lines
+    given = {"text": text, "encoding": encoding, "lines": lines and opened.stored is None}
+    # A table's column of titles is the works' own, and must not stand in for an empty cell.
+    options = {name: value for name, value in given.items() if value} | {"title": NO_COLUMN}
+    citing = CitingSource(open_source(opened, None, **options), bool(with_columns))
+
+    def find(documents: list[Document]) -> pd.DataFrame:
+        progress.stage("Finding references")
+        batches = _batches(citing.excerpts(documents, levels, lines), documents)
+        cited = (executor.map if executor else map)(work, batches)
+        found = _chosen([citation for batch in cited for citation in batch], levels)
+        _give_ids(found)
+        if crossref:
+            crossref.add_dois([one.record.csl for one in found if one.link != WORK])
+            for one in found:
+                if one.link == WORK and one.refers_to and "DOI" in one.refers_to.record.csl:
+                    one.record.csl["DOI"] = one.refers_to.record.csl["DOI"]
+        return pd.DataFrame((_row(one, documents) for one in found), columns=_COLUMNS)
+
+    rows = predict_documents(citing, find, "Reading", with_columns, batch_size=None)
+    if rows.empty:
+        advice = " Say where they are: `lines=True`, `notes=True` or `prose=True`."
         progress.note("No references were found." + advice * (not levels and not lines))
-    return pd.DataFrame(map(_row, found), columns=list(COLUMNS)).astype({"year": "Int64"})
+    rows = rows.rename(columns={"id": "document_id"}).astype({"year": "Int64"})
+    rows.insert(1, "id", [csl["id"] for csl in rows["csl"]])
+    return rows

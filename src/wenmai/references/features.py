@@ -1,112 +1,90 @@
-"""The templates of each model, in groups. A cell is (offset from the token, column)."""
+"""The templates of each model, in groups.
+
+A template joins cells, each a column at an offset from the token: `kind[-1] kind` reads the kinds
+of the token before and of this one, and `kind[-2:0]` is short for three such cells.
+"""
+
+import re
 
 from wenmai.crf.templates import Template
-from wenmai.references import context as c
+from wenmai.references.context import COLUMNS
 
-# A model may add one column of its own after the shared ones.
-EXTRA = c.COLUMNS
-
-
-def _here(*columns: int) -> Template:
-    return [(0, column) for column in columns]
+_CELL = re.compile(r"(\w+)(?:\[(-?\d):?(-?\d)?\])?")
+# The columns that a model adds after the shared ones.
+_CRF_COLUMNS = ("own",)
+_NOTE_COLUMNS = ("length", "punctuation", "numbers", "opening", "initials")
 
 
-def _run(column: int, first: int, last: int) -> Template:
-    return [(offset, column) for offset in range(first, last + 1)]
+def _templates(*written: str, added: tuple[str, ...] = _CRF_COLUMNS) -> list[Template]:
+    return [
+        [
+            (offset, (COLUMNS + added).index(name))
+            for name, first, last in _CELL.findall(template)
+            for offset in range(int(first or 0), int(last or first or 0) + 1)
+        ]
+        for template in written
+    ]
 
 
-_WORDS = [
-    *([(offset, c.WORD)] for offset in range(-3, 4)),
-    _here(c.PREFIX),
-    _here(c.SUFFIX),
-    _run(c.WORD, -1, 0),
-    _run(c.WORD, 0, 1),
-]
-_SHAPES = [
-    _here(c.KIND),
-    _run(c.KIND, -1, 0),
-    _run(c.KIND, 0, 1),
-    _run(c.KIND, -2, 0),
-    _run(c.KIND, -1, 1),
-    _run(c.KIND, 0, 3),
-    _run(c.KIND, -4, -1),
-    _here(c.ENCLOSURE),
-]
-_CUES = [
-    _here(c.SIGN),
-    _run(c.SIGN, -2, 0),
-    _run(c.SIGN, 0, 2),
-    _run(c.CUE, -3, -1),
-    _run(c.CUE, 1, 3),
-]
-_LISTS = [
-    _here(c.LISTED, c.KIND),
-    [(-1, c.LISTED), (0, c.LISTED), (0, c.PLACE_IN_SEGMENT)],
-    [(1, c.LISTED), (1, c.KIND), (0, c.KIND)],
-    _here(c.SEGMENT_LISTED, c.EDGES),
-    [(0, c.SEGMENT_LISTED), (1, c.SEGMENT_LISTED), (0, c.PLACE_IN_SEGMENT)],
-]
-_ITALICS = [_run(c.ITALIC, -1, 1)]
-_SEGMENTS = [
-    _here(c.SEGMENT, c.PLACE_IN_SEGMENT),
-    _here(c.SEGMENT, c.EDGES),
-    _here(c.BEFORE, c.KIND),
-    _here(c.AFTER, c.KIND),
-    _here(c.SEGMENT, c.AFTER),
-    _here(c.AFTER, c.SECOND_AFTER),
-    _here(c.FIRST_WORD),
-    _here(c.LAST_WORD),
-    _here(c.LAST_WORDS),
-    _here(c.NEAR_BEFORE, c.KIND),
-    _here(c.NEAR_AFTER, c.KIND),
-    _here(c.SENTENCE_CUES),
-]
+def _words(reach: int) -> list[str]:
+    return [f"word[{offset}]" for offset in range(-reach, reach + 1)]
+
+
+_KIND_RUNS = ("kind[-1:0]", "kind[0:1]", "kind[-2:0]", "kind[-1:1]", "kind[0:3]", "kind[-4:-1]")
+_SHAPES = ("kind", *_KIND_RUNS, "enclosure")
+_CUE_RUNS = ("kind_and_cue[-2:0]", "kind_and_cue[0:2]")
+_CUES = ("kind_and_cue", *_CUE_RUNS, "cue[-3:-1]", "cue[1:3]")
+_LISTED_WORDS = ("listed kind", "listed[-1:0] place", "listed[1] kind[1] kind")
+_LISTS = (*_LISTED_WORDS, "segment_listed edges")
+_SEGMENTS = (
+    "segment place",
+    "segment edges",
+    "previous kind",
+    "next kind",
+    "segment next",
+    "next second_next",
+    "first_word",
+    "last_word",
+    "last_han_pair",
+    "near_before kind",
+    "near_after kind",
+    "sentence_flags",
+)
 
 FIELD_GROUPS = {
-    "words": _WORDS,
-    "shapes": [*_SHAPES, [(0, c.LARGER), (-1, c.KIND), (1, c.KIND)]],
-    "cues": _CUES,
-    "lists": _LISTS,
-    "italics": [*_ITALICS, _here(c.ITALIC, c.SEEN)],
-    "segments": [*_SEGMENTS, _here(c.SEGMENT_TEXT)],
-    "position": [
-        _here(c.POSITION),
-        _here(c.SEEN, c.KIND),
-        _here(c.AHEAD, c.KIND),
-        _here(c.SEEN, c.AHEAD),
-        _here(c.SENTENCES, c.KIND),
-        _here(c.PHRASES, c.AHEAD),
-        _here(c.PHRASES, c.SEGMENT),
-    ],
+    "words": _templates(*_words(3), "prefix", "suffix", "word[-1:0]", "word[0:1]"),
+    "shapes": _templates(*_SHAPES, "number_size kind[-1] kind[1]"),
+    "cues": _templates(*_CUES),
+    "lists": _templates(*_LISTS, "segment_listed[0:1] place"),
+    "italics": _templates("italic[-1:1]", "italic flags_before"),
+    "segments": _templates(*_SEGMENTS, "segment_text"),
+    "position": _templates(
+        "position",
+        "flags_before kind",
+        "flags_after kind",
+        "flags_before flags_after",
+        "sentences kind",
+        "long_segments flags_after",
+        "long_segments segment",
+    ),
 }
 FIELD_TEMPLATES = [template for group in FIELD_GROUPS.values() for template in group]
-
-NAME_TEMPLATES = [
-    *([(offset, c.WORD)] for offset in (-1, 0, 1)),
-    _here(c.SUFFIX),
-    *_SHAPES[1:],
-    *_CUES[1:3],
-    *_LISTS[:3],
-    [(1, c.LISTED), (2, c.LISTED), (0, c.KIND), (1, c.KIND)],
-    _here(c.SEGMENT, c.PLACE_IN_SEGMENT),
-    _here(c.SEGMENT, c.EDGES),
-    _here(c.AFTER, c.KIND),
-    _here(c.LAST_WORD),
-    _here(EXTRA, c.KIND),
-    _here(EXTRA, c.PLACE_IN_SEGMENT),
-    _here(c.SEGMENT, c.KIND, c.PLACE_IN_SEGMENT),
-]
-
-FINDER_TEMPLATES = [
-    *_WORDS[1:6],
-    _here(c.SUFFIX),
-    _run(c.WORD, -2, -1),
-    *_SHAPES,
-    *_CUES,
-    *_LISTS[:4],
-    *_ITALICS,
-    *_SEGMENTS,
-    _here(EXTRA),
-    [(0, EXTRA), (-1, c.KIND)],
-    _here(EXTRA, c.KIND),
-]
+NAME_TEMPLATES = _templates(
+    *(*_words(1), "suffix", *_KIND_RUNS, "enclosure", *_CUE_RUNS),
+    *(*_LISTED_WORDS, "listed[1:2] kind[0:1]"),
+    *("segment place", "segment edges", "next kind", "last_word"),
+    *("own kind", "own place", "segment kind place"),
+)
+FINDER_TEMPLATES = _templates(
+    *(*_words(2), "suffix", "word[-2:-1]"),
+    *(*_SHAPES, *_CUES, *_LISTS, "italic[-1:1]", *_SEGMENTS),
+    *("own", "own kind[-1]", "own kind"),
+)
+# The input, local and global features of the notes' SVM. Its file does not list its templates.
+NOTE_TEMPLATES = _templates(
+    *("word", "word[0:1]"),
+    *("kind_and_cue", "kind_and_cue[0:1]", "kind[-1:1]"),
+    *("segment edges", "segment next", "segment_listed edges", "italic kind"),
+    *_NOTE_COLUMNS,
+    added=_NOTE_COLUMNS,
+)

@@ -31,7 +31,7 @@ def _legal() -> np.ndarray:
 
 
 def _title(fields: Sequence[Field], start: int, end: int) -> tuple[int, int]:
-    """Where a work's first title stands, or else an empty span after its authors."""
+    """Return where a work's first title stands, or else an empty span after its authors."""
     inside = [field for field in fields if start <= field.start < end]
     for field in inside:
         if meaning(field.label) in ("title", "book"):
@@ -40,8 +40,12 @@ def _title(fields: Sequence[Field], start: int, end: int) -> tuple[int, int]:
     return (min(max(names, default=start), end),) * 2
 
 
+def _with(columns: np.ndarray, layout: np.ndarray | None) -> np.ndarray:
+    return np.vstack([columns, np.zeros(columns.shape[1], np.int64) if layout is None else layout])
+
+
 class ReferenceFinder:
-    """Its columns are the shared ones and one more, such as the shape of a list's lines."""
+    """A CRF over the shared columns and, for lists, one of the `layout` of their lines."""
 
     def __init__(self, crf: TemplateCRF | None = None) -> None:
         self.crf = crf or TemplateCRF(STATES, FINDER_TEMPLATES, _legal())
@@ -52,6 +56,7 @@ class ReferenceFinder:
         columns: np.ndarray,
         passages: Sequence[Passage],
         training: Training,
+        layout: np.ndarray | None = None,
     ) -> Self:
         firsts, ends = token_ranges(tokens, [passage.works for passage in passages])
         titles = [[_title(p.fields, *work) for work in p.works] for p in passages]
@@ -62,15 +67,15 @@ class ReferenceFinder:
         filled = firsts < ends
         states[ends[filled] - 1] = _LAST
         states[firsts[filled]] = _FIRST
-        return type(self)(self.crf.trained(columns, tokens.bounds, states, training))
+        return type(self)(self.crf.trained(_with(columns, layout), tokens.bounds, states, training))
 
     def find(
-        self, tokens: ReferenceTokens, columns: np.ndarray, allowed: np.ndarray | None = None
+        self, tokens: ReferenceTokens, columns: np.ndarray, layout: np.ndarray | None = None
     ) -> tuple[Runs, np.ndarray]:
-        """The works, and each token's probability of lying in one."""
-        lattice = self.crf.lattice(columns, tokens.bounds)
-        path = viterbi(lattice, self.crf.weights, allowed)
-        inside = 1 - marginals(lattice, self.crf.weights, allowed)[:, _OUTSIDE].astype(np.float64)
+        """Return the works, and each token's probability of lying in one."""
+        lattice = self.crf.lattice(_with(columns, layout), tokens.bounds)
+        path = viterbi(lattice, self.crf.weights)
+        inside = 1 - marginals(lattice, self.crf.weights)[:, _OUTSIDE].astype(np.float64)
         firsts = np.flatnonzero(path == _FIRST)
         stops = np.append(np.flatnonzero(path <= _FIRST), len(path))
         ends = stops[np.searchsorted(stops, firsts, "right")]

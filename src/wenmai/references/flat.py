@@ -15,7 +15,7 @@ _BLOCKS = ("p", "lb", "item", "l", "head", "given-names", "string-name", "pub-id
 
 
 class Piece(NamedTuple):
-    """From `start` on, the flat text repeats a node's `text` or `tail` from `offset` on."""
+    """A place `start` from which the flat text repeats a node's `text` or `tail` from `offset`."""
 
     start: int
     node: Element
@@ -24,7 +24,7 @@ class Piece(NamedTuple):
 
 
 class Flat(NamedTuple):
-    """`spans` has each element in document order, so a parent comes before its children."""
+    """An element's text, with the `spans` of all elements in it. A parent comes first."""
 
     text: str
     spans: dict[Element, Range]
@@ -55,7 +55,7 @@ def outermost(root: Element, names: tuple[str, ...]) -> Iterator[Element]:
 def flatten(
     root: Element, skip: Callable[[Element], bool] = lambda _: False, spaced: bool = False
 ) -> Flat:
-    """`spaced` puts a space before every element, for those that hold no punctuation."""
+    """Return an element as text. `spaced` puts a space before every element inside it."""
     parts: list[str] = []
     spans: dict[Element, Range] = {}
     pieces: list[Piece] = []

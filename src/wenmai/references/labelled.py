@@ -1,37 +1,51 @@
 """Labelled references and notes, from TEI or AnyStyle XML."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from wenmai.errors import WenmaiError
 from wenmai.files.markup import Element, parse_xml
 from wenmai.files.walk import walk
 from wenmai.references.flat import Flat, flatten, name_of, outermost
 from wenmai.references.labels import trimmed
-from wenmai.references.passage import Field, Passage
+from wenmai.references.passage import Field, Passage, passages_of
 
 _TRANSPARENT = {"hi", "c", "pc", "emph", "lb", "pb", "p", "seg", "foreign", "link", "italic"}
 _CONTAINERS = {"bibl", "relatedItem"}
 _SUBTYPES = {"title": ("level",), "biblScope": ("unit", "type"), "orgName": ("type",)}
 
 
-@dataclass
-class LabelledReference:
-    references: list[Passage] = field(default_factory=list)
-    notes: list[Passage] = field(default_factory=list)
+class LabelledPassages(NamedTuple):
+    references: list[Passage]
+    notes: list[Passage]
+
+
+def examples_of(X: Any, y: Any) -> LabelledPassages:
+    """Return what `read_labelled` gave, or the references `X` with their fields `y`."""
+    if isinstance(X, LabelledPassages):
+        return X
+    references, labelled = passages_of(X), []
+    if y is None or not 0 < len(references) == len(y):
+        raise WenmaiError("Give some references, and a list of (start, end, label) for each.")
+    for reference, spans in zip(references, y, strict=True):
+        fields = sorted(Field(*span) for span in spans)
+        if not all(0 <= field.start < field.end <= len(reference.text) for field in fields):
+            raise WenmaiError(f"A field is empty, or lies outside {reference.text[:60]!r}.")
+        labelled.append(reference._replace(fields=fields))
+    return LabelledPassages(labelled, [])
 
 
 def label_of(element: Element) -> str:
-    """The element's name, and for some its level or unit, as in `title:j`."""
+    """Return the element's name, and for some its level or unit, as in `title:j`."""
     name = name_of(element)
     subtype = next(filter(None, map(element.get, _SUBTYPES.get(name, ()))), "")
     return f"{name}:{subtype}" if subtype else name
 
 
 def marked_fields(flat: Flat, root: Element) -> list[Field]:
-    """Each character takes the label of its innermost element."""
+    """Return fields in which each character has the label of its innermost element."""
     labels = [""] * len(flat.text)
     for element, (start, end) in flat.spans.items():
         if element is not root and name_of(element) not in {"", *_TRANSPARENT}:
@@ -53,7 +67,7 @@ def _passage(element: Element) -> Passage:
 
 
 def _sequence(element: Element) -> Passage:
-    """AnyStyle's fields hold their punctuation, and are joined by one space."""
+    """Read an AnyStyle sequence, whose fields keep their punctuation and are joined by spaces."""
     text, fields = "", []
     for child in filter(name_of, element):
         if value := flatten(child).text:
@@ -63,8 +77,8 @@ def _sequence(element: Element) -> Passage:
     return Passage(text, fields=fields)
 
 
-def read_labelled(paths: str | Path | Iterable[str | Path]) -> LabelledReference:
-    data, paths = LabelledReference(), [paths] if isinstance(paths, str | Path) else list(paths)
+def read_labelled(paths: Iterable[str | Path]) -> LabelledPassages:
+    data, paths = LabelledPassages([], []), list(paths)
     for source in walk(paths, suffixes=(".xml", ".tei")):
         root = parse_xml(source.data, source.name)
         names = ("bibl", "note") if name_of(root) != "dataset" else ("sequence", "ref")

@@ -83,7 +83,7 @@ _NOT_WORDS = re.compile(r"\W*")
 
 
 def meaning(label: str) -> str:
-    """The field of the shipped set that a corpus's label stands for, or "" for a cue word."""
+    """Return the shipped field that a corpus's label stands for, or nothing for a cue word."""
     label = label.lower()
     if label in _UNLABELLED:
         return ""
@@ -91,7 +91,7 @@ def meaning(label: str) -> str:
 
 
 def trimmed(text: str, field: Field) -> Iterator[Field]:
-    """The field without the punctuation at its edges, if anything is left."""
+    """Yield the field without the punctuation at its edges, if anything is left."""
     if core := _CORE.search(text, field.start, field.end):
         yield field._replace(start=core.start(), end=core.end())
 
@@ -106,21 +106,20 @@ def _without_cues(text: str, field: Field) -> Iterator[Field]:
 
 
 def _numbers(text: str, field: Field) -> Iterator[Field]:
-    """AnyStyle's volume may hold the issue and the year as well, as in `2012;70(1)`."""
+    """Split AnyStyle's volume, which may hold the issue and the year too, as in `2012;70(1)`."""
     matches = list(_NUMBER.finditer(text, field.start, field.end))
     label = "volume"
     for match in matches:
         if len(matches) > 1 and _YEAR.fullmatch(match["number"]) and not match["issue"]:
             yield Field(*match.span("number"), "date", field.confidence)
         else:
-            yield Field(
-                *match.span("number"), "issue" if match["issue"] else label, field.confidence
-            )
+            label = "issue" if match["issue"] else label
+            yield Field(*match.span("number"), label, field.confidence)
             label = "issue"
 
 
 def _name_role(earlier: list[Field]) -> str:
-    """A part of a name belongs to an editor once the title has passed."""
+    """Return whose a part of a name is. Once the title has passed, it is an editor's."""
     if earlier and earlier[-1].label in ("author", "editor"):
         return earlier[-1].label
     titled = any(other.label in ("title", "book", "journal") for other in earlier)
@@ -128,7 +127,7 @@ def _name_role(earlier: list[Field]) -> str:
 
 
 def canonical(text: str, fields: Sequence[Field]) -> list[Field]:
-    """The same fields under the shipped labels, without their cue words."""
+    """Return the same fields under the shipped labels, without their cue words."""
     result: list[Field] = []
     for field in fields:
         is_part = field.label.lower() in NAME_PARTS

@@ -20,7 +20,7 @@ _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|民國? ?\d\d")
 _DIGIT = re.compile(r"\d")
 _GOES_ON = re.compile(r"[a-zà-ÿ(,;:.]|\d+[-–,.]\d|(?:In|DOI|URL|Available|Retrieved|ISBN)\b")
 # A list whose references keep to its lines this often is taken to do so throughout.
-_HABIT = 0.75
+_MOSTLY = 0.75
 _LONGEST_HEADING = 40
 _NOT_IN_HEADINGS = re.compile(r"[\d.,，。/]")
 _FEWEST_NUMBERED = 3
@@ -30,7 +30,7 @@ _Chain = tuple[float, int, tuple | None]
 
 
 def line_column(passages: Sequence[Passage], tokens: ReferenceTokens) -> np.ndarray:
-    """How the passage is laid out and, where a token opens a line, how the line before ended."""
+    """Return the list's layout and, where a token opens a line, how the line before ended."""
     column = np.zeros(len(tokens.kinds), np.int64)
     for passage, first, end in zip(passages, tokens.bounds, tokens.bounds[1:], strict=False):
         lines = list(_LINE.finditer(passage.text))
@@ -42,9 +42,8 @@ def line_column(passages: Sequence[Passage], tokens: ReferenceTokens) -> np.ndar
         fullness = np.digitize(widths / np.quantile(widths, 0.85), (0.6, 0.8, 0.9, 1.15))
         closed = np.mean([line[2].endswith(_ENDINGS) or line[2][-1].isdigit() for line in lines])
         blank = np.array([passage.text.count("\n", *gap) > 1 for gap in zip(ends, starts[1:])])  # noqa: B905
-        layout = (
-            1 + np.digitize(closed, (0.7, 0.9)) + 3 * (widths.max() > 1.1 * np.sort(widths)[-2])
-        )
+        is_ragged = widths.max() > 1.1 * np.sort(widths)[-2]
+        layout = 1 + np.digitize(closed, (0.7, 0.9)) + 3 * is_ragged
         layout += 6 * (widths.max() > 150) + 12 * (0.15 < blank.mean() < 0.9)
         hanging = np.sign(indents[1:] - indents[0]) + 2 if np.ptp(indents) else 0
         breaks = 1 + fullness[:-1] + 5 * blank + 10 * hanging
@@ -55,7 +54,7 @@ def line_column(passages: Sequence[Passage], tokens: ReferenceTokens) -> np.ndar
 
 
 def numbered_starts(text: str, shortest: int = 12) -> list[int]:
-    """Where labels of one form count up through the text, as in [1], [2], [3]; or nothing."""
+    """Return where labels of one form count up through the text, as in [1], [2], [3]."""
     # For each form of label and each number, the best chain that ends with it.
     chains: dict[tuple[str, int], _Chain] = {}
     for label in _LABEL.finditer(text):
@@ -64,9 +63,8 @@ def numbered_starts(text: str, shortest: int = 12) -> list[int]:
         if not (form or opens_line):
             continue
         worth = 1.0 + 0.5 * opens_line + 0.2 * text[max(0, start - 3) : start].count(".")
-        options: list[_Chain] = (
-            [(worth, start, None)] if start < 300 and (number <= 1 or opens_line) else []
-        )
+        may_begin = start < 300 and (number <= 1 or opens_line)
+        options: list[_Chain] = [(worth, start, None)] if may_begin else []
         for step in (1, 2):
             before = chains.get((form, number - step))
             if before and shortest < start - before[1] < _FARTHEST_LABEL:
@@ -83,19 +81,19 @@ def numbered_starts(text: str, shortest: int = 12) -> list[int]:
 
 
 def _stand_alone(left: str, right: str) -> bool:
-    """Whether two stretches of one line each look like a whole reference."""
+    """Return whether two stretches of one line each look like a whole reference."""
     closed = left.endswith((". ", "。", "．")) or left.rstrip()[-1:].isdigit()
     dated = _YEAR.search(left) and _YEAR.search(right, 3)
     return bool(closed and dated and min(len(left), len(right)) > 40 and not _GOES_ON.match(right))
 
 
-def _by_habit(text: str, starts: list[int], lines: list[Range]) -> list[int]:
-    """The model judges each start alone. What the rest of the list does overrules it."""
+def _by_line_breaks(text: str, starts: list[int], lines: list[Range]) -> list[int]:
+    """Correct the starts, which the model judges one by one, by what the rest of the list does."""
     found, openers = set(starts), {start for start, _ in lines}
     kept = set(found)
     gaps = [(end, start) for (_, end), (start, _) in pairwise(lines)]
     for breaks in (gaps, [gap for gap in gaps if text.count("\n", *gap) > 1]):
-        if len(breaks) > 1 and sum(start in found for _, start in breaks) >= _HABIT * len(breaks):
+        if len(breaks) > 1 and sum(start in found for _, start in breaks) >= _MOSTLY * len(breaks):
             kept.update(
                 start
                 for end, start in breaks
@@ -105,7 +103,7 @@ def _by_habit(text: str, starts: list[int], lines: list[Range]) -> list[int]:
     kept -= {
         a for a, b in pairwise(edges[1:]) if a not in openers and not _DIGIT.search(text, a, b)
     }
-    if len(kept & openers) >= _HABIT * len(kept):
+    if len(kept & openers) >= _MOSTLY * len(kept):
         edges = [*sorted(kept), len(text)]
         for before, start, end in zip(edges, edges[1:], edges[2:], strict=False):
             if start not in openers and not _stand_alone(text[before:start], text[start:end]):
@@ -114,7 +112,7 @@ def _by_habit(text: str, starts: list[int], lines: list[Range]) -> list[int]:
 
 
 def _headings(text: str, lines: list[Range], spans: list[Range]) -> dict[int, int]:
-    """Short lines of bare words that continue no reference, and the start of each one's next."""
+    """Find short lines of bare words that continue no reference, each with the next's start."""
     longest = min(_LONGEST_HEADING, 0.7 * max(end - start for start, end in lines))
     headings = {}
     for (start, end), (following, _) in pairwise([*lines, (len(text), 0)]):
@@ -126,8 +124,8 @@ def _headings(text: str, lines: list[Range], spans: list[Range]) -> dict[int, in
     return headings
 
 
-def settled(text: str, spans: list[Range]) -> list[Range]:
-    """The model's `spans`, set right by the list's numbering and lines.
+def corrected_spans(text: str, spans: list[Range]) -> list[Range]:
+    """Return the model's `spans`, set right by the list's numbering and lines.
 
     Only headings, and what stands before the first reference, are left out.
     """
@@ -143,7 +141,7 @@ def settled(text: str, spans: list[Range]) -> list[Range]:
             starts[index] = opener
     headings = _headings(text, lines, spans)
     starts = sorted({*starts, *headings.values()} - {*headings, len(text)})
-    starts = _by_habit(text, starts, [line for line in lines if line[0] not in headings])
+    starts = _by_line_breaks(text, starts, [line for line in lines if line[0] not in headings])
     among = [start for start in starts if numbered and numbered[0] <= start <= numbered[-1] + 12]
     if numbered and 2 * len(numbered) >= len(among):
         starts = sorted({*starts}.difference(among).union(numbered))

@@ -17,7 +17,7 @@ _OPENERS = {")": "(", "]": "[", ">": "<", "}": "{"}
 
 
 def _links(text: str) -> Iterator[Range]:
-    """Without the punctuation of the sentence, and without brackets that were opened outside."""
+    """Yield each link, without the sentence's punctuation or brackets that opened outside it."""
     for link in _LINK.finditer(text):
         start, end = link.span()
         spare = {c: link[0].count(c) - link[0].count(opener) for c, opener in _OPENERS.items()}
@@ -32,7 +32,7 @@ def _is_name(field: Field) -> bool:
 
 
 def with_links(text: str, fields: list[Field]) -> list[Field]:
-    """Each link becomes one `identifier`, and is cut out of any other field but a name.
+    """Make each link one `identifier`, and cut it out of any other field but a name.
 
     Where the tagger lets a link go on over a space, as after a line's end, it still does.
     """

@@ -43,7 +43,7 @@ _HREF = "{http://www.w3.org/1999/xlink}href"
 
 
 class Marked(NamedTuple):
-    """`lists` are names that are marked only as a whole. `complete` leaves nothing to parse."""
+    """Marked fields, and `lists` of names marked only as a whole. `complete` needs no parser."""
 
     record: Record
     lists: list[Field]
@@ -83,11 +83,8 @@ def _values(flat: Flat, root: Element) -> Iterator[tuple[Element, str, object]]:
         key = _KEYS.get(label_of(element)) if element is not root and name_of(element) else None
         text = _text(flat, element)
         if key == "issued":
-            parts = (
-                date_parts(element.get("when") or text)
-                if "access" not in element.get("type", "")
-                else []
-            )
+            is_access = "access" in element.get("type", "")
+            parts = [] if is_access else date_parts(element.get("when") or text)
             yield element, key, parts and {"date-parts": [parts]}
         elif key == "link":
             link = element.get(_HREF) or element.get("target") or text
@@ -110,10 +107,9 @@ def _type(root: Element, csl: Item, labels: set[str]) -> str:
 
 
 def read_marked(root: Element) -> tuple[Passage, Marked | None]:
-    """A citation element's text and, if it has any, its marked fields."""
-    flat = flatten(
-        root, spaced=name_of(root) in STRUCTURED or (len(root) > 3 and not _has_text(root))
-    )
+    """Return a citation element's text and, if it has any, its marked fields."""
+    has_text = any((text or "").strip() for text in (root.text, *(child.tail for child in root)))
+    flat = flatten(root, spaced=name_of(root) in STRUCTURED or (len(root) > 3 and not has_text))
     marked = Marked(Record({}, []), [], name_of(root) in STRUCTURED)
     csl, fields = marked.record
     for person in outermost(root, _PEOPLE):
@@ -136,12 +132,8 @@ def read_marked(root: Element) -> tuple[Passage, Marked | None]:
     return Passage(flat.text, flat.italics), marked if csl or marked.lists else None
 
 
-def _has_text(element: Element) -> bool:
-    return any((text or "").strip() for text in (element.text, *(child.tail for child in element)))
-
-
 def merged(marked: Marked, names: Record, guess: Record) -> Record:
-    """The marked fields, then the `names` of its lists, then what the parser found elsewhere."""
+    """Join the marked fields, the `names` of its lists, and what the parser found elsewhere."""
     csl, fields = {"type": "document"} | marked.record.csl, marked.record.fields + names.fields
     for role in _ROLES:
         if role in names.csl:

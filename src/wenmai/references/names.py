@@ -1,4 +1,4 @@
-"""A list of names into people and organisations."""
+"""Splitting a list of names into people and organisations."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,31 +8,35 @@ import numpy as np
 
 from wenmai.crf.model import TemplateCRF
 from wenmai.crf.online import Training
-from wenmai.references import context
+from wenmai.references.context import COLUMNS, COUNT_BITS
 from wenmai.references.features import NAME_TEMPLATES
 from wenmai.references.labels import NAME_PARTS, trimmed
 from wenmai.references.passage import Field
-from wenmai.references.tagger import decode, paint, runs_of
+from wenmai.references.segments import YEAR
+from wenmai.references.tagger import decode, runs_of, token_labels
 from wenmai.references.tokens import ReferenceTokens
 from wenmai.text.codes import owners, ranges
 
 # A name opens with a part in capitals here, and goes on with one in lower case.
 STATES = ("between", "within", "FAMILY", "GIVEN", "LITERAL", "family", "given", "suffix")
-_FIRST_PART = 2
+_FIRST_PART = STATES.index("FAMILY")
+_KIND_BITS = 8
 _JOINS_NAMES = re.compile(r"[\w;&/]")
 
 
 def _gather(
     tokens: ReferenceTokens, columns: np.ndarray, firsts: np.ndarray, ends: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The lists' tokens, their bounds, and their columns with one more for the list's style."""
+    """Return the lists' tokens, their bounds, and their columns with one for the list's style."""
     places, bounds = ranges(firsts, ends)
     semicolons = np.bincount(owners(bounds), tokens.kinds[places] == ord(";"), len(firsts)) > 0
-    dated = columns[context.NEAR_AFTER, ends - 1] & 1
-    leading = columns[context.PHRASES, firsts] < 8
-    closer = tokens.kinds.take(ends, mode="clip")
-    style = (closer << 16 | tokens.kinds[firsts] << 8 | tokens.kinds[ends - 1]) << 3
-    style |= semicolons * 4 + dated * 2 + leading
+    dated = columns[COLUMNS.index("near_after"), ends - 1] & YEAR
+    leading = columns[COLUMNS.index("long_segments"), firsts] >> COUNT_BITS == 0
+    style = tokens.kinds.take(ends, mode="clip")
+    for kinds in (tokens.kinds[firsts], tokens.kinds[ends - 1]):
+        style = style << _KIND_BITS | kinds
+    for flag in (semicolons, dated, leading):
+        style = style << 1 | flag
     return places, bounds, np.vstack([columns[:, places], np.repeat(style, ends - firsts)])
 
 
@@ -49,13 +53,13 @@ class NameTagger:
         training: Training,
     ) -> Self:
         places, bounds, columns = _gather(tokens, columns, *lists)
-        states = paint(tokens, parts, STATES).clip(0)[places]
+        states = token_labels(tokens, parts, STATES).clip(0)[places]
         return type(self)(self.crf.trained(columns, bounds, states, training))
 
     def tag(
         self, tokens: ReferenceTokens, columns: np.ndarray, firsts: np.ndarray, ends: np.ndarray
     ) -> list[list[Field]]:
-        """The parts of each list of names, which runs from token `firsts[i]` up to `ends[i]`."""
+        """Return the parts of each list of names, from token `firsts[i]` up to `ends[i]`."""
         places, bounds, columns = _gather(tokens, columns, firsts, ends)
         path, chances = decode(self.crf, columns, bounds)
         runs = runs_of(np.where(path < _FIRST_PART, -1, path), chances, bounds)
@@ -64,7 +68,7 @@ class NameTagger:
 
 
 def paired(text: str, fields: Sequence[Field]) -> list[Field]:
-    """The parts of names that a corpus marks as surname and forename, in the tagger's states."""
+    """Return the parts that a corpus marks as surname and forename, in the tagger's states."""
     parts: list[Field] = []
     for field in _marked_parts(text, fields):
         last = parts[-1] if parts else None

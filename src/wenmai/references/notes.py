@@ -7,33 +7,17 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wenmai.compiled.keytable import KeyTable
-from wenmai.crf.templates import Template, feature_matrix
+from wenmai.crf.templates import feature_matrix
 from wenmai.files.models import Stored, nest
 from wenmai.learn.linear import LinearModel, train_linear
 from wenmai.learn.matrices import unit_rows
-from wenmai.references import context as c
+from wenmai.references.features import NOTE_TEMPLATES
 from wenmai.references.tokens import INITIAL, MARKS, ONE_DIGIT, YEAR, ReferenceTokens
 from wenmai.text.codes import owners
 
-_LENGTH, _PUNCTUATION, _NUMBERS, _OPENING, _CAPITALS = range(c.COLUMNS, c.COLUMNS + 5)
-NOTE_GROUPS: dict[str, list[Template]] = {
-    "input": [[(0, c.WORD)], [(0, c.WORD), (1, c.WORD)]],
-    "local": [
-        [(0, c.SIGN)],
-        [(0, c.SIGN), (1, c.SIGN)],
-        [(-1, c.KIND), (0, c.KIND), (1, c.KIND)],
-        [(0, c.SEGMENT), (0, c.EDGES)],
-        [(0, c.SEGMENT), (0, c.AFTER)],
-        [(0, c.SEGMENT_LISTED), (0, c.EDGES)],
-        [(0, c.ITALIC), (0, c.KIND)],
-    ],
-    "global": [[(0, column)] for column in range(_LENGTH, _CAPITALS + 1)],
-}
-_TEMPLATES = [template for group in NOTE_GROUPS.values() for template in group]
-
 
 def _patterns(tokens: ReferenceTokens) -> np.ndarray:
-    """Columns that describe the whole note."""
+    """Return columns that describe the whole note."""
     lengths, note = np.diff(tokens.bounds), owners(tokens.bounds)
 
     def count(mask: np.ndarray) -> np.ndarray:
@@ -54,10 +38,11 @@ def _patterns(tokens: ReferenceTokens) -> np.ndarray:
 def _matrix(
     tokens: ReferenceTokens, columns: np.ndarray, number: Callable[[np.ndarray], np.ndarray]
 ) -> csr_array:
-    """Which features each note has. Column 0 stands for the unknown ones."""
-    ids = feature_matrix(np.vstack([columns, _patterns(tokens)]), tokens.bounds, _TEMPLATES, number)
+    """Return which features each note has. Column 0 stands for the unknown ones."""
+    columns = np.vstack([columns, _patterns(tokens)])
+    ids = feature_matrix(columns, tokens.bounds, NOTE_TEMPLATES, number)
     shape = len(tokens.bounds) - 1, ids.max(initial=0) + 1
-    cells = np.ones(ids.size, np.float32), ids.reshape(-1), tokens.bounds * len(_TEMPLATES)
+    cells = np.ones(ids.size, np.float32), ids.reshape(-1), tokens.bounds * len(NOTE_TEMPLATES)
     matrix = csr_array(cells, shape=shape)
     matrix.sum_duplicates()
     matrix.data[:] = matrix.indices > 0
@@ -73,7 +58,7 @@ class NoteClassifier:
     def trained(
         cls, tokens: ReferenceTokens, columns: np.ndarray, cites: Sequence[bool], least: int = 2
     ) -> Self:
-        """Features that fewer than `least` notes have are left out."""
+        """Return an SVM on the features that at least `least` notes have."""
         table = KeyTable()
         matrix = _matrix(tokens, columns, table.add)
         common = np.bincount(matrix.indices, minlength=matrix.shape[1]) >= least
@@ -83,7 +68,7 @@ class NoteClassifier:
         return cls(table.keys()[common[1:]], linear)
 
     def margins(self, tokens: ReferenceTokens, columns: np.ndarray) -> np.ndarray:
-        """Above 0 for the notes that seem to cite."""
+        """Return a margin for each note, which is above 0 if it seems to cite."""
         matrix = _matrix(tokens, columns, self._table.find)
         matrix.resize((matrix.shape[0], len(self.keys) + 1))
         return self.linear.scores(unit_rows(matrix)) @ np.array([-1, 1])

@@ -1,50 +1,46 @@
 """The reference parser: its models, and what they do to many passages at once."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from wenmai.compiled.threads import map_threads
-from wenmai.crf.model import TemplateCRF
 from wenmai.errors import WenmaiError
-from wenmai.files.models import SHIPPED, load_stored, nest, save_stored
+from wenmai.estimator import Estimator
+from wenmai.files.models import Stored
+from wenmai.files.options import ReadOptions
 from wenmai.references.context import columns_of
-from wenmai.references.finder import ReferenceFinder
+from wenmai.references.labelled import examples_of, read_labelled
 from wenmai.references.labels import FIELDS, NAME_PARTS, canonical
-from wenmai.references.layout import line_column, settled
+from wenmai.references.layout import corrected_spans, line_column
 from wenmai.references.links import with_links
-from wenmai.references.names import NameTagger, paired
+from wenmai.references.names import paired
+from wenmai.references.parts import KIND, VERSION, ParserParts, shipped_parts
 from wenmai.references.passage import Field, Passage, Range, passages_of
 from wenmai.references.records import Record, record_of
-from wenmai.references.tagger import FieldTagger, token_ranges
+from wenmai.references.scoring import FieldCounts, span_tally, without_each_group
+from wenmai.references.tagger import token_ranges
 from wenmai.references.tokens import ReferenceTokens, tokenize
-from wenmai.references.wordlists import WordLists
+from wenmai.references.training import train_parts
 from wenmai.text.codes import batches, bounds_of
 
 if TYPE_CHECKING:
-    from wenmai.references.notes import NoteClassifier
+    from pandas import DataFrame
 
-KIND, VERSION = "references", 1
 NAME_FIELDS = FIELDS[:2]
 MAX_PASSAGE = 5_000_000
 _BATCH_CHARACTERS = 1 << 15
-_CRFS = {
-    "tagger": FieldTagger,
-    "names": NameTagger,
-    "notes": ReferenceFinder,
-    "splitter": ReferenceFinder,
-}
 
 Result = TypeVar("Result")
 Texts = Sequence[str | Passage]
 
 
 class Note(NamedTuple):
-    """`score` joins the classifier's and the finder's views. Above 0, the note has `works`."""
+    """The works in a note. It has some if `score`, the two models' joint vote, is above 0."""
 
     score: float
     works: list[Field]
@@ -62,98 +58,124 @@ def _in_batches(work: Callable[[list[Passage]], list[Result]], texts: Texts) -> 
     return [result for part in results for result in part]
 
 
-def with_lines(
-    passages: Sequence[Passage], tokens: ReferenceTokens, columns: np.ndarray
-) -> np.ndarray:
-    return np.vstack([columns, line_column(passages, tokens)])
+class ReferenceParser(Estimator):
+    """A parser of references, notes and lists. It starts as the shipped model.
 
+    Threads may share one. Its methods take lists of texts, and are fastest on many at once.
 
-def with_nothing(columns: np.ndarray) -> np.ndarray:
-    """Notes have no column of their own."""
-    return np.vstack([columns, np.zeros(columns.shape[1], np.int64)])
+    Args:
+        extend: Have `fit` go on from the shipped model, under its labels.
+        lists: Give a new model the shipped lists of names, places and journals.
+        seed: Decides the order of training.
 
-
-@dataclass(eq=False, repr=False)
-class ReferenceParser:
-    """Get one from `load` or `train`. A part that training had no data for is the shipped one.
-
-    Threads may share a parser, and it pickles.
+    Example:
+        >>> parser = wenmai.references.ReferenceParser.load()
+        >>> parser.parse(["Marchetti, G. (2004). Salt roads. London: Routledge."])[0].csl["title"]
+        'Salt roads'
     """
 
-    lists: WordLists
-    tagger: FieldTagger
-    names: NameTagger | None = None
-    notes: ReferenceFinder | None = None
-    splitter: ReferenceFinder | None = None
-    classifier: "NoteClassifier | None" = None
+    kind, format_version = KIND, VERSION
+
+    def __init__(self, *, extend: bool = False, lists: bool = False, seed: int = 0) -> None:
+        self.extend, self.lists, self.seed = extend, lists, seed
+
+    @cached_property
+    def parts(self) -> ParserParts:
+        return shipped_parts()
 
     @classmethod
-    def load(cls, path: str | Path | None = None) -> "ReferenceParser":
-        """A model file, or the shipped model."""
-        from wenmai.references.notes import NoteClassifier
+    def load(cls, path: str | Path | None = None) -> Self:
+        """Return the model in the file `path`, or else the shipped model."""
+        return cls() if path is None else super().load(path)
 
-        if path is None:
-            return _shipped()
-        stored = load_stored(path, KIND, VERSION)
-        parts: dict[str, Any] = {
-            name: kind(TemplateCRF.restored(stored.part(name)))
-            for name, kind in _CRFS.items()
-            if name in stored.settings
-        }
-        if "classifier" in stored.settings:
-            parts["classifier"] = NoteClassifier.restored(stored.part("classifier"))
-        return cls(WordLists.restored(stored.part("lists")), **parts)
+    def stored(self) -> Stored:
+        return self.parts.stored()
 
-    def save(self, path: str | Path, integers: type[np.signedinteger] = np.int16) -> Self:
-        crfs = {name: getattr(self, name) for name in _CRFS}
-        parts = {name: part.crf.stored(integers) for name, part in crfs.items() if part}
-        if self.classifier:
-            parts["classifier"] = self.classifier.stored()
-        save_stored(path, KIND, VERSION, nest(parts | {"lists": self.lists.stored()}))
+    @classmethod
+    def restored(cls, stored: Stored) -> Self:
+        parser = cls()
+        parser.parts = ParserParts.restored(stored)
+        return parser
+
+    def read_examples(self, data: Any, reading: ReadOptions) -> tuple[Any, Any]:
+        return read_labelled([data] if isinstance(data, str | Path) else data), None
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the references `X`. `y` has each one's fields, as (start, end, label)."""
+        parts = train_parts(examples_of(X, y), self.extend, self.lists, self.seed)
+        self.parts = ParserParts.restored(parts.stored())  # Rounds the weights as a file does.
         return self
 
+    def evaluate(self, X: Any, y: Any = None, *, details: bool = False) -> "DataFrame":
+        """Return scores over all fields and for each. `details` shows what each feature adds."""
+        from pandas import DataFrame
+
+        references, notes = examples_of(X, y)
+        tally = self._tally(references, notes)
+        overall = tally.score()
+        rows: list[dict] = [{"field": "all", **overall}]
+        names = sorted(tally.gold | tally.found, key=lambda name: (-tally.gold[name], name))
+        rows += [{"field": name, **tally.score([name])} for name in names]
+        if notes:
+            pairs = zip(self.find(notes), notes, strict=True)
+            accuracy = np.mean([bool(found.works) == bool(note.works) for found, note in pairs])
+            rows.append({"field": "notes that cite", "count": len(notes), "accuracy": accuracy})
+        for group, tagger in without_each_group(self.parts.tagger) if details else ():
+            lesser = ReferenceParser()
+            lesser.parts = self.parts._replace(tagger=tagger)
+            score = lesser._tally(references, notes).score()
+            score["adds"] = overall["f1"] - score["f1"]
+            rows.append({"field": f"all, without {group}", **score})
+        return DataFrame(rows)
+
+    def _tally(self, references: list[Passage], notes: list[Passage]) -> FieldCounts:
+        """Count the right fields. In a note, the parser must find the works by itself."""
+        found, notes = self.label(references), [note for note in notes if note.works]
+        works = [note.works for note in self.find(notes)]
+        cuts = [note.cut(*work[:2]) for note, own in zip(notes, works, strict=True) for work in own]
+        fields = iter(self.label(cuts))
+        found += [[f.moved(work.start) for work in own for f in next(fields)] for own in works]
+        return span_tally(references + notes, found, tuple(self.parts.tagger.fields) == FIELDS)
+
     def _part(self, name: str, tokens: ReferenceTokens, columns: np.ndarray | None = None) -> Any:
-        """A part, and the columns that it reads. `columns` are this parser's, if at hand."""
-        owner = self if getattr(self, name) else _shipped()
-        if columns is None or owner is not self:
+        """Return a part, and the columns that it reads. `columns` are this parser's, if at hand."""
+        owner = self.parts if getattr(self.parts, name) else shipped_parts()
+        if columns is None or owner is not self.parts:
             columns = columns_of(tokens, owner.lists)
         return getattr(owner, name), columns
 
     def label(self, references: Texts) -> list[list[Field]]:
-        """Each reference's fields, under the labels that the model was trained on."""
+        """Return each reference's fields, under the labels that the model was trained on."""
 
         def work(passages: list[Passage]) -> list[list[Field]]:
             tokens = tokenize(passages)
-            runs = self.tagger.tag(tokens, columns_of(tokens, self.lists))
-            return runs.fields(tokens, self.tagger.fields)
+            runs = self.parts.tagger.tag(tokens, columns_of(tokens, self.parts.lists))
+            return runs.fields(tokens, self.parts.tagger.fields)
 
         return _in_batches(work, references)
 
     def parse(self, references: Texts) -> list[Record]:
-        """Each reference as a CSL-JSON item, with its fields' offsets and confidences."""
+        """Return each reference as a CSL-JSON item, with its fields' offsets and confidences."""
         return _in_batches(self._parse, references)
+
+    predict = parse  # type: ignore[assignment]
 
     def _parse(self, passages: list[Passage]) -> list[Record]:
         tokens = tokenize(passages)
-        columns = columns_of(tokens, self.lists)
-        runs = self.tagger.tag(tokens, columns)
-        tagged = zip(passages, runs.fields(tokens, self.tagger.fields), strict=True)
+        columns = columns_of(tokens, self.parts.lists)
+        runs = self.parts.tagger.tag(tokens, columns)
+        tagged = zip(passages, runs.fields(tokens, self.parts.tagger.fields), strict=True)
         fields = [with_links(passage.text, found) for passage, found in tagged]
-        if tuple(self.tagger.fields) != FIELDS:
+        if tuple(self.parts.tagger.fields) != FIELDS:
             return self.records(passages, fields)
         named = runs.labels < len(NAME_FIELDS)
         tagger, columns = self._part("names", tokens, columns)
         names = tagger.tag(tokens, columns, runs.firsts[named], runs.ends[named])
-        places = bounds_of(named)[runs.bounds].tolist()
-        return [
-            record_of(passage.text, found, names[first:end])
-            for passage, found, first, end in zip(
-                passages, fields, places, places[1:], strict=False
-            )
-        ]
+        own = (names[first:end] for first, end in pairwise(bounds_of(named)[runs.bounds].tolist()))
+        return list(map(record_of, (passage.text for passage in passages), fields, own))
 
     def records(self, passages: list[Passage], marked: Sequence[Sequence[Field]]) -> list[Record]:
-        """Records from fields that are already marked, under any corpus's labels."""
+        """Return records from fields that are already marked, under any corpus's labels."""
         fields = [canonical(p.text, own) for p, own in zip(passages, marked, strict=True)]
         lists = [[field for field in found if field.label in NAME_FIELDS] for found in fields]
         tokens = tokenize(passages)
@@ -171,14 +193,14 @@ class ReferenceParser:
         return records
 
     def find(self, notes: Texts) -> list[Note]:
-        """Whether each note cites anything, and where each work stands in it."""
+        """Return whether each note cites anything, and where each work stands in it."""
         return _in_batches(self._find, notes)
 
     def _find(self, passages: list[Passage]) -> list[Note]:
         tokens = tokenize(passages)
         finder, columns = self._part("notes", tokens)
-        runs, inside = finder.find(tokens, with_nothing(columns))
-        shared = columns if self.notes else None
+        runs, inside = finder.find(tokens, columns)
+        shared = columns if self.parts.notes else None
         classifier, columns = self._part("classifier", tokens, shared)
         votes = classifier.margins(tokens, columns)
         notes = []
@@ -194,19 +216,14 @@ class ReferenceParser:
         return notes
 
     def split(self, lists: Texts) -> list[list[Range]]:
-        """Where each reference stands in each list, however its lines are wrapped or joined."""
+        """Return where each reference stands in each list, however its lines are broken."""
         return _in_batches(self._split, lists)
 
     def _split(self, passages: list[Passage]) -> list[list[Range]]:
         tokens = tokenize(passages)
         finder, columns = self._part("splitter", tokens)
-        runs, _ = finder.find(tokens, with_lines(passages, tokens, columns))
+        runs, _ = finder.find(tokens, columns, line_column(passages, tokens))
         return [
-            settled(passage.text, [work[:2] for work in works])
+            corrected_spans(passage.text, [work[:2] for work in works])
             for passage, works in zip(passages, runs.fields(tokens, ["work"]), strict=True)
         ]
-
-
-@cache
-def _shipped() -> ReferenceParser:
-    return ReferenceParser.load(SHIPPED / f"{KIND}.safetensors")

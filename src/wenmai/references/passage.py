@@ -16,6 +16,9 @@ class Field(NamedTuple):
     label: str
     confidence: float = 1.0
 
+    def moved(self, step: int) -> "Field":
+        return self._replace(start=self.start + step, end=self.end + step)
+
 
 class Passage(NamedTuple):
     """A reference, a note or a list. Only labelled data has `fields`, `names` and `works`.
@@ -52,7 +55,7 @@ class Passage(NamedTuple):
 
 
 def passages_of(texts: Sequence[str | Passage]) -> list[Passage]:
-    """An empty cell of a column is an empty passage."""
+    """Return texts as passages. An empty cell of a column is an empty passage."""
     given = list(texts)
     plain = listed_texts("" if isinstance(text, Passage) else text for text in given)
     return [

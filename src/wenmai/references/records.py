@@ -1,4 +1,4 @@
-"""Labelled fields into a CSL-JSON item."""
+"""Turning labelled fields into a CSL-JSON item."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +9,19 @@ from wenmai.references.passage import Field
 from wenmai.references.values import balanced, date_parts, identifier, numbers, tidy
 
 Item = dict[str, Any]
+# The columns of a table that hold a CSL value as it is.
+PLAIN = {
+    "title": "title",
+    "container": "container-title",
+    "volume": "volume",
+    "issue": "issue",
+    "pages": "page",
+    "publisher": "publisher",
+    "place": "publisher-place",
+    "doi": "DOI",
+    "url": "URL",
+}
+VALUE_COLUMNS = ("type", "authors", "year", *PLAIN)
 _TEXTS = {
     "title": "title",
     "journal": "container-title",
@@ -67,7 +80,7 @@ _TRANSLATOR = re.compile(r"\W*(?:(?:transl?|translators?|trad|übers)\b|[合編�
 
 
 class Record(NamedTuple):
-    """`fields` says where each value of `csl` stands in the text, under its CSL name.
+    """A CSL-JSON item, and where each of its values stands in the text, under its CSL name.
 
     A part of a name is labelled as in `author.family`. The label `type` lies on its evidence.
     """
@@ -97,10 +110,10 @@ def _add_names(text: str, role: str, parts: Sequence[Field], record: Record) -> 
 
 
 def _role(text: str, field: Field) -> str:
-    translated = _TRANSLATOR.match(text, field.end) or _TRANSLATED_BY.search(
-        text, max(0, field.start - 24), field.start
-    )
-    return "translator" if translated else "editor"
+    if field.label == "author":
+        return "author"
+    before = _TRANSLATED_BY.search(text, max(0, field.start - 24), field.start)
+    return "translator" if before or _TRANSLATOR.match(text, field.end) else "editor"
 
 
 def _access_date(text: str, start: int, end: int) -> list[int] | None:
@@ -109,7 +122,7 @@ def _access_date(text: str, start: int, end: int) -> list[int] | None:
 
 
 def _is_access(text: str, start: int, end: int) -> bool:
-    """Whether a date is that of reading, as in `Retrieved March 3, 2020` or `3月3日，取自`."""
+    """Return whether a date is that of reading, as in `Retrieved March 3` or `3月3日，取自`."""
     return bool(
         _ACCESS_BEFORE.search(text, max(0, start - 20), start)
         or (_ACCESS_AFTER.match(text, end) and _access_date(text, start, end))
@@ -117,14 +130,14 @@ def _is_access(text: str, start: int, end: int) -> bool:
 
 
 def _before_cue(text: str, start: int, end: int) -> int:
-    """Where a field ends, if its last word belongs to the number or the host that follows."""
+    """Return where a field ends, if its last word belongs to the number or host that follows."""
     if not _CUED.match(text, end):
         return end
     return start + len(text[start:end].rpartition(" ")[0].rstrip(" .,:;("))
 
 
 def _kind(text: str, found: dict[str, Field], csl: Item) -> tuple[str, Field | None]:
-    """The work's type, and the field that shows it."""
+    """Return the work's type, and the field that shows it."""
     mark = _GBT_MARK.search(text) if "]" in text or "］" in text else None
     if "book" in found:
         met = _MEETING.search(csl["container-title"]) or (mark and mark[1] == "C")
@@ -146,20 +159,16 @@ def _kind(text: str, found: dict[str, Field], csl: Item) -> tuple[str, Field | N
 
 
 def record_of(text: str, fields: Sequence[Field], names: Sequence[Sequence[Field]]) -> Record:
-    """`fields` bear the shipped labels. `names` has the parts of each author or editor field."""
+    """Build a record from `fields` with the shipped labels, and the parts of their `names`."""
     record = csl, spans = Record({"type": ""}, [])
     found: dict[str, Field] = {}
     lists, labels, before = iter(names), {field.label for field in fields}, ""
+    is_hosted = bool(labels & {"book", "journal"})
     for field in fields:
         start, end, label, confidence = field
         value: Any = None
         # The chain forgets a title once editors have followed it, and may find a second one.
-        if (
-            label == "title"
-            and label in csl
-            and before == "editor"
-            and not labels & {"book", "journal"}
-        ):
+        if (before, label) == ("editor", "title") and label in csl and not is_hosted:
             label = "book"
         elif label == "note" and "date" not in labels and _YEAR.fullmatch(text, start, end):
             label = "date"
@@ -184,9 +193,7 @@ def record_of(text: str, fields: Sequence[Field], names: Sequence[Sequence[Field
         elif label == "identifier":
             key, value = identifier(text[start:end], text[max(0, start - 9) : start]) or ("", None)
         else:
-            _add_names(
-                text, label if label == "author" else _role(text, field), next(lists), record
-            )
+            _add_names(text, _role(text, field), next(lists), record)
         before = label
         if value and key not in csl:
             csl[key] = value
@@ -203,6 +210,22 @@ def record_of(text: str, fields: Sequence[Field], names: Sequence[Sequence[Field
 
 def family_names(csl: Item, role: str = "author") -> list[str]:
     return [person.get("family") or person.get("literal", "") for person in csl.get(role, ())]
+
+
+def leading_names(csl: Item) -> list[str]:
+    """Return the family names that a work is cited by: its authors', or else its editors'."""
+    return family_names(csl) or family_names(csl, "editor")
+
+
+def written_names(people: Sequence[Item]) -> str:
+    parts = (filter(None, map(person.get, ("literal", "family", "given"))) for person in people)
+    return "; ".join(map(", ".join, parts))
+
+
+def column_values(csl: Item) -> tuple[Any, ...]:
+    """Return the item's value for each of `VALUE_COLUMNS`."""
+    authors = written_names(csl.get("author", ())) or None
+    return csl["type"], authors, year_of(csl), *map(csl.get, PLAIN.values())
 
 
 def year_of(csl: Item) -> int | None:

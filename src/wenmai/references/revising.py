@@ -6,23 +6,29 @@ from collections.abc import Collection, Mapping
 import pandas as pd
 
 from wenmai.errors import WenmaiError
-from wenmai.references.extraction import PLAIN, authors_of
-from wenmai.references.records import Item, year_of
+from wenmai.references.records import (
+    PLAIN,
+    VALUE_COLUMNS,
+    Item,
+    column_values,
+    written_names,
+    year_of,
+)
 
 # The columns that can be corrected, and their names in CSL.
 EDITABLE = {"type": "type", "authors": "author", "editors": "editor", "year": "issued", **PLAIN}
 
 
 def written_values(csl: Item) -> dict[str, str]:
-    """Each of `EDITABLE`, as `revise` takes it."""
+    """Return each of `EDITABLE` as text, the way `revise` takes it."""
     values = {name: str(csl.get(key, "")) for name, key in EDITABLE.items()}
-    people = {"authors": authors_of(csl), "editors": authors_of({"author": csl.get("editor", ())})}
+    people = {f"{role}s": written_names(csl.get(role, ())) for role in ("author", "editor")}
     return values | people | {"year": str(year_of(csl) or "")}
 
 
 def _people(written: str, known: list[Item]) -> list[Item]:
-    """`Family, Given; Family, Given`. A name that is left as it was keeps all its parts."""
-    kept = {authors_of({"author": [person]}): person for person in known}
+    """Parse `Family, Given; Family, Given`. A name that is left as it was keeps all its parts."""
+    kept = {written_names([person]): person for person in known}
     people = []
     for name in filter(None, map(str.strip, re.split("[;；、]", written))):
         family, *given = (part.strip() for part in re.split("[,，]", name, maxsplit=1))
@@ -55,12 +61,11 @@ def _revised(csl: Item, values: Mapping[str, str]) -> Item:
 def revise(
     rows: pd.DataFrame, edits: Mapping[int, Mapping[str, str]], removed: Collection[int] = ()
 ) -> pd.DataFrame:
-    """`edits` and `removed` count rows from 0. The plain columns and `csl` change together."""
+    """Return the rows with `edits` made and without those `removed`. Both count rows from 0."""
     records = rows.to_dict("records")
     for number, row in enumerate(records):
         if number in edits:
             csl = _revised(row["csl"], edits[number])
-            row |= {name: csl.get(key) for name, key in PLAIN.items()} | {"csl": csl}
-            row |= {"type": csl["type"], "authors": authors_of(csl) or None, "year": year_of(csl)}
+            row |= dict(zip(VALUE_COLUMNS, column_values(csl), strict=True), csl=csl)
     kept = [row for number, row in enumerate(records) if number not in removed]
     return pd.DataFrame(kept, columns=rows.columns).astype({"year": "Int64"})

@@ -44,7 +44,7 @@ class Runs(NamedTuple):
 def decode(
     crf: TemplateCRF, columns: np.ndarray, bounds: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The best path, and the probability of each of its steps."""
+    """Return the best path, and the probability of each of its steps."""
     lattice = crf.lattice(columns, bounds)
     chances = marginals(lattice, crf.weights)
     path = chances.argmax(axis=1)
@@ -60,7 +60,7 @@ def decode(
 
 
 def runs_of(labels: np.ndarray, chances: np.ndarray, bounds: np.ndarray) -> Runs:
-    """Negative labels form no run. A run is as sure as its least sure token or neighbour."""
+    """Group labels from 0 up into runs, each as sure as its least sure token or neighbour."""
     opens = np.ones(len(labels) + 1, np.bool_)
     opens[1:-1] = labels[1:] != labels[:-1]
     edge = np.zeros(len(labels) + 1, np.bool_)
@@ -78,17 +78,17 @@ def runs_of(labels: np.ndarray, chances: np.ndarray, bounds: np.ndarray) -> Runs
 def token_ranges(
     tokens: ReferenceTokens, spans: Iterable[Sequence[Sequence]]
 ) -> tuple[np.ndarray, ...]:
-    """For each passage's (start, end, ...) spans, the first token in it and the one after it."""
+    """Return the first token in, and the one after, each passage's (start, end, ...) spans."""
     rows = [(owner, span[0], span[1]) for owner, group in enumerate(spans) for span in group]
     table = np.array(rows, np.int64).reshape(-1, 3)
     places = owners(tokens.bounds).astype(np.int64) << 32 | tokens.starts
     return tuple(np.searchsorted(places, table[:, 0] << 32 | table[:, side]) for side in (1, 2))
 
 
-def paint(
+def token_labels(
     tokens: ReferenceTokens, spans: Sequence[Sequence[Field]], names: Sequence[str]
 ) -> np.ndarray:
-    """Each token's place in `names`, or -1 outside every span."""
+    """Return the place of each token's label in `names`, or -1 outside every span."""
     firsts, ends = token_ranges(tokens, spans)
     numbers = np.array([names.index(span.label) for group in spans for span in group], np.int32)
     labels = np.full(len(tokens.kinds), -1, np.int32)
@@ -112,12 +112,12 @@ def without_edge_marks(runs: Runs, tokens: ReferenceTokens) -> Runs:
 def gold_runs(
     tokens: ReferenceTokens, fields: Sequence[Sequence[Field]], names: Sequence[str]
 ) -> Runs:
-    labels = paint(tokens, fields, names)
+    labels = token_labels(tokens, fields, names)
     return without_edge_marks(runs_of(labels, np.ones(len(labels)), tokens.bounds), tokens)
 
 
-def _log_chances(states: np.ndarray, bounds: np.ndarray, edge: int) -> np.ndarray:
-    """The counted transitions. Started from zero, they stay too weak to keep a title whole."""
+def _log_transitions(states: np.ndarray, bounds: np.ndarray, edge: int) -> np.ndarray:
+    """Count the transitions. Started from zero, they stay too weak to keep a title whole."""
     bounds = np.unique(bounds)
     before = np.roll(states, 1)
     before[bounds[:-1]] = edge
@@ -128,7 +128,7 @@ def _log_chances(states: np.ndarray, bounds: np.ndarray, edge: int) -> np.ndarra
 
 
 class FieldTagger:
-    """State 0 comes before any field. Field `f` has the states `2f + 1` and `2f + 2`."""
+    """A CRF whose state 0 comes before any field, and `2f + 1` and `2f + 2` are field `f`'s."""
 
     def __init__(self, crf: TemplateCRF) -> None:
         self.crf = crf
@@ -157,9 +157,8 @@ class FieldTagger:
         for firsts, ends, state in ((runs.firsts, runs.ends, 1), (runs.ends, nexts, 2)):
             states[ranges(firsts, ends)[0]] = np.repeat(2 * runs.labels + state, ends - firsts)
         if not len(self.crf.keys):
-            self.crf.weights.transitions[:] += _log_chances(
-                states, tokens.bounds, len(self.crf.labels)
-            )
+            counted = _log_transitions(states, tokens.bounds, len(self.crf.labels))
+            self.crf.weights.transitions[:] += counted
         return type(self)(self.crf.trained(columns, tokens.bounds, states, training))
 
     def tag(self, tokens: ReferenceTokens, columns: np.ndarray) -> Runs:

@@ -15,41 +15,21 @@ from wenmai.files.markup import Element, parse_xml
 from wenmai.files.plain import read_bytes
 from wenmai.references.citations import is_plausible, work_spans
 from wenmai.references.excerpts import Excerpt, Level, is_note, places_in_markup
+from wenmai.references.export import Tag, tei_tags
 from wenmai.references.flat import Flat, flatten, name_of
 from wenmai.references.labelled import marked_fields
 from wenmai.references.parser import ReferenceParser
 from wenmai.references.passage import Passage
 from wenmai.references.records import Record
 
-Tag = tuple[str, dict[str, str]]
-_TAGS: dict[str, Tag] = {
-    "collection-title": ("title", {"level": "s"}),
-    "issued": ("date", {}),
-    "edition": ("edition", {}),
-    "publisher": ("publisher", {}),
-    "publisher-place": ("pubPlace", {}),
-    "author": ("author", {}),
-    "editor": ("editor", {}),
-    "translator": ("editor", {"role": "translator"}),
-    "family": ("surname", {}),
-    "given": ("forename", {}),
-    "suffix": ("genName", {}),
-    **{unit: ("biblScope", {"unit": unit}) for unit in ("volume", "issue", "page")},
-    **{kind: ("idno", {"type": kind}) for kind in ("DOI", "URL", "ISBN")},
-}
 _WORD = re.compile(r"\w")
 
 
 def _marks(record: Record) -> Iterator[tuple[int, int, Tag]]:
-    """Outer elements come before those inside them."""
+    """Yield the elements for a record's fields. Outer ones come before those inside them."""
     csl, fields = record
-    tags = _TAGS | {
-        "title": ("title", {"level": "a" if "container-title" in csl else "m"}),
-        "container-title": ("title", {"level": "j" if csl["type"].startswith("article") else "m"}),
-    }
-    yield from (
-        (field.start, field.end, tags[field.label]) for field in fields if field.label in tags
-    )
+    tags = tei_tags(csl)
+    yield from ((start, end, tags[label]) for start, end, label, _ in fields if label in tags)
     for role in ("author", "editor", "translator"):
         parts = iter(field for field in fields if field.label.startswith(f"{role}."))
         for person in csl.get(role, ()):
@@ -61,7 +41,7 @@ def _marks(record: Record) -> Iterator[tuple[int, int, Tag]]:
 
 
 def _cut(flat: Flat, parent: Element, place: int, closing: bool) -> tuple[int, int]:
-    """A place as (which of the parent's texts, the offset in it). Text 0 is before any child."""
+    """Return which of the parent's texts holds a place, and where. Text 0 is before any child."""
     inside = place - closing
     for index, child in enumerate(parent):
         start, end = flat.spans.get(child, (0, 0))
@@ -92,7 +72,7 @@ def _enclose(parent: Element, opening: tuple[int, int], closing: tuple[int, int]
 
 
 def wrap(root: Element, start: int, end: int, tag: Tag) -> None:
-    """Puts an element around a stretch of the flat text, and never splits one that is there.
+    """Put an element around a stretch of the flat text, and never split one that is there.
 
     Where the stretch starts or ends within another element, a `bibl` takes in all of that
     element, and a field is marked on both sides of its edge.
@@ -115,31 +95,35 @@ def wrap(root: Element, start: int, end: int, tag: Tag) -> None:
 
 
 def _open_places(root: Element, prose: bool) -> Iterator[tuple[Element, Excerpt]]:
-    """The `bibl` elements with no fields yet, and the notes and paragraphs with no `bibl`."""
+    """Yield the `bibl` elements with no fields yet, and notes and paragraphs with no `bibl`."""
     for element, level, _ in list(places_in_markup(root)):
         flat, single = flatten(element, is_note), name_of(element) == "bibl"
-        unmarked = single and not marked_fields(flat, element)
-        if (
-            unmarked
-            or is_note(element)
-            or (prose and level == Level.PROSE and name_of(element) == "p")
-        ):
+        is_prose = prose and level == Level.PROSE and name_of(element) == "p"
+        if is_prose or is_note(element) or (single and not marked_fields(flat, element)):
             yield element, Excerpt(Passage(flat.text, flat.italics), level, 0, single=single)
 
 
 def annotate_tei(
     path: str | Path, *, prose: bool = False, model: ReferenceParser | str | Path | None = None
 ) -> bytes:
-    """The file with fields marked in each bare `bibl`, and a `bibl` around each work in a note."""
+    """Return the TEI file `path` with fields marked in each bare `bibl`, and works in each note.
+
+    `prose` also marks the works in paragraphs. `model` is a parser or its file.
+
+    Example:
+        >>> _ = Path("a.xml").write_text("<TEI><bibl>Ames, R. (2004). Salt roads.</bibl></TEI>")
+        >>> b"<date>2004</date>" in wenmai.references.annotate_tei("a.xml")
+        True
+    """
     data = read_bytes(path)
     if name_of(parse_xml(data, str(path))) not in ("TEI", "TEI.2", "teiCorpus", "listBibl"):
-        raise WenmaiError(f"{path} is not TEI, so it cannot be annotated. Use --format tei.")
+        raise WenmaiError(f'{path} is not TEI, so it cannot be annotated. Use `form="tei"`.')
     faithful = etree.XMLParser(resolve_entities=False, no_network=True, strip_cdata=False)
     try:
         root = etree.fromstring(data, faithful)
     except etree.XMLSyntaxError as error:
         raise WenmaiError(f"{path} is not well-formed XML: {error.msg}. Mend it.") from error
-    parser = model if isinstance(model, ReferenceParser) else ReferenceParser.load(model)
+    parser = ReferenceParser.resolve(model)
     places = list(_open_places(root, prose))
     spans = work_spans(parser, [excerpt for _, excerpt in places])
     works = [(*place, span) for place, own in zip(places, spans, strict=True) for span in own]
@@ -161,12 +145,11 @@ def annotate_tei(
 
 
 def write_annotated(path: str | Path, output: str | Path | None, **options: Any) -> None:
-    """To standard output, or to a file, which may be `path` itself."""
+    """Write the annotated file to standard output, or to a file, which may be `path` itself."""
     annotated = annotate_tei(path, **options)
     if output is None or str(output) == "-":
         sys.stdout.buffer.write(annotated)
         return
     with replacing(output) as draft:
-        draft.write_bytes(
-            gzip.compress(annotated, mtime=0) if str(output).endswith(".gz") else annotated
-        )
+        is_zipped = str(output).endswith(".gz")
+        draft.write_bytes(gzip.compress(annotated, mtime=0) if is_zipped else annotated)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,26 +15,10 @@ from wenmai.text.characters import CLASS_SHIFT, CODE_MASK, DIGIT, LETTER, MARK, 
 from wenmai.text.codes import pack
 
 # A token's kind. A punctuation mark's kind is its code point, so every word's is below MARKS.
-(
-    LOWER,
-    CAPITALISED,
-    MIXED,
-    INITIAL,
-    SMALL_LETTER,
-    FEW_CAPITALS,
-    CAPITALS,
-    CASELESS,
-    HAN,
-    ROMAN,
-    ONE_DIGIT,
-    TWO_DIGITS,
-    THREE_DIGITS,
-    FOUR_DIGITS,
-    MANY_DIGITS,
-    YEAR,
-    URL,
-    DOI,
-) = range(1, 19)
+LOWER, CAPITALISED, MIXED, INITIAL, SMALL_LETTER, FEW_CAPITALS, CAPITALS = range(1, 8)
+CASELESS, HAN, ROMAN = range(8, 11)
+# Numbers, and then links, which segments treat as numbers.
+ONE_DIGIT, TWO_DIGITS, THREE_DIGITS, FOUR_DIGITS, MANY_DIGITS, YEAR, URL, DOI = range(11, 19)
 MARKS = 32
 # Italics as they survive in plain text: HTML or JATS tags, and Markdown's stars.
 ITALIC_MARKUP = re.compile(r"<(?:i|em|italic)>([^<>]*)</(?:i|em|italic)>|\*(\w[^*\n]*)\*")
@@ -62,7 +46,7 @@ _ALIKE = {
 
 
 class ReferenceTokens(NamedTuple):
-    """Passage `p` has tokens `bounds[p]` up to `bounds[p + 1]`. Offsets count within a passage."""
+    """Tokens, of which passage `p` has `bounds[p]` up to `bounds[p + 1]`, with offsets into it."""
 
     bounds: np.ndarray
     starts: np.ndarray
@@ -77,7 +61,7 @@ class ReferenceTokens(NamedTuple):
 
 @cache
 def _tables() -> tuple[np.ndarray, np.ndarray]:
-    """Each character's class, case and fold without accents; and each mark's kind."""
+    """Return each character's class, case and fold without accents, and each mark's kind."""
     packed = characters.tables().packed.copy()
     for code in range(_ALPHABETS_END):
         if (letter := chr(code)).isalpha():
@@ -88,6 +72,16 @@ def _tables() -> tuple[np.ndarray, np.ndarray]:
     for mark, others in _ALIKE.items():
         kinds[list(map(ord, others))] = ord(mark)
     return packed, kinds
+
+
+@inlined
+def pack_bits(high: int, low: int, low_bits: int) -> Any:
+    return np.int64(high) << low_bits | low
+
+
+@inlined
+def is_number(kind: int) -> bool:
+    return ONE_DIGIT <= kind < MARKS
 
 
 @inlined
@@ -122,7 +116,7 @@ def _link_kind(text: np.ndarray, at: int, end: int) -> int:
 
 @inlined
 def _link_end(text: np.ndarray, at: int, end: int) -> int:
-    """A link runs to a space or a CJK character, less the punctuation that closes it."""
+    """Return where a link ends: at a space or a CJK character, less closing punctuation."""
     last, depth = at, 0
     while at < end and _class(text[at]) != SPACE and text[at] & CODE_MASK < 0x2018:
         code = text[at] & CODE_MASK

@@ -1,18 +1,17 @@
 """Training a parser on the user's own labelled references and notes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from wenmai import progress
 from wenmai.crf.online import Training
 from wenmai.errors import WenmaiError
 from wenmai.references.context import columns_of
 from wenmai.references.finder import ReferenceFinder
-from wenmai.references.labelled import LabelledReference, read_labelled
+from wenmai.references.labelled import LabelledPassages
 from wenmai.references.labels import canonical
 from wenmai.references.notes import NoteClassifier
-from wenmai.references.parser import ReferenceParser, with_nothing
+from wenmai.references.parts import ParserParts, shipped_parts
 from wenmai.references.passage import Passage
 from wenmai.references.tagger import FieldTagger
 from wenmai.references.tokens import tokenize
@@ -25,78 +24,46 @@ _GENTLE = Training(epochs=8, rate=0.08, dropout=0.2, damping=0.3)
 _FEWEST_NOTES_OF_A_KIND = 5
 
 
-def works_of(notes: Iterable[Passage]) -> list[Passage]:
-    """Each work that the notes cite, as a reference of its own."""
-    return [note.cut(*work) for note in notes for work in note.works]
-
-
 def _also_plain(passages: Sequence[Passage]) -> list[Passage]:
-    """A model that had always seen italics would lean on them, and fail on plain text."""
+    """Add a copy without italics, since a model that always saw them would fail on plain text."""
     return [*passages, *(passage._replace(italics=()) for passage in passages if passage.italics)]
 
 
-def _fresh_tagger(references: Sequence[Passage]) -> FieldTagger:
+def _untrained(references: Sequence[Passage], lists: bool) -> ParserParts:
     labels = sorted({field.label for reference in references for field in reference.fields})
+    if not labels:
+        raise WenmaiError("No reference has marked fields. Mark some, or use `extend=True`.")
     if len(labels) > MAX_LABELS:
         raise WenmaiError(f"The data has {len(labels)} labels, past the limit of {MAX_LABELS}.")
-    return FieldTagger.untrained(labels)
+    words = shipped_parts().lists if lists else WordLists.of({})
+    return ParserParts(words, FieldTagger.untrained(labels))
 
 
-def train_on(
-    data: LabelledReference, extend: bool = False, lists: bool = False, seed: int = 0
-) -> ReferenceParser:
-    references = [work for work in data.references + works_of(data.notes) if work.fields]
-    if extend:
-        parser = replace(ReferenceParser.load())
-        references = [r._replace(fields=canonical(r.text, r.fields)) for r in references]
-    elif references:
-        words = ReferenceParser.load().lists if lists else WordLists.of({})
-        parser = ReferenceParser(words, _fresh_tagger(references))
-    else:
-        raise WenmaiError("No <bibl> has marked fields. Mark some, or train with --extend.")
+def train_parts(data: LabelledPassages, extend: bool, lists: bool, seed: int) -> ParserParts:
+    works = [note.cut(*work) for note in data.notes for work in note.works]
+    references = _also_plain([work for work in data.references + works if work.fields])
+    parts = shipped_parts() if extend else _untrained(references, lists)
     training = replace(_GENTLE if extend else _FRESH, seed=seed)
     if references:
         progress.stage("Learning fields", training.epochs)
-        references = _also_plain(references)
         tokens = tokenize(references)
-        fields = [reference.fields for reference in references]
-        columns = columns_of(tokens, parser.lists)
-        parser.tagger = parser.tagger.trained(tokens, columns, fields, training)
-    cites = [bool(note.works) for note in data.notes]
-    notes = _also_plain(data.notes)
-    if min(sum(cites), len(cites) - sum(cites)) >= _FEWEST_NOTES_OF_A_KIND:
+        fields = [canonical(r.text, r.fields) if extend else r.fields for r in references]
+        tagger = parts.tagger.trained(tokens, columns_of(tokens, parts.lists), fields, training)
+        parts = parts._replace(tagger=tagger)
+    citing = sum(bool(note.works) for note in data.notes)
+    if min(citing, len(data.notes) - citing) >= _FEWEST_NOTES_OF_A_KIND:
         progress.stage("Learning notes", training.epochs)
-        tokens = tokenize(notes)
-        columns = columns_of(tokens, parser.lists)
-        finder = parser.notes or ReferenceFinder()
-        parser.notes = finder.trained(
-            tokens,
-            with_nothing(columns),
-            notes,
-            training if extend else replace(_FINDING, seed=seed),
+        notes = _also_plain(data.notes)
+        training = training if extend else replace(_FINDING, seed=seed)
+        tokens, cites = tokenize(notes), [bool(note.works) for note in notes]
+        columns = columns_of(tokens, parts.lists)
+        return parts._replace(
+            notes=(parts.notes or ReferenceFinder()).trained(tokens, columns, notes, training),
+            classifier=parts.classifier or NoteClassifier.trained(tokens, columns, cites),
         )
-        if not extend:
-            parser.classifier = NoteClassifier.trained(
-                tokens, columns, [bool(n.works) for n in notes]
-            )
-    elif cites:
+    if data.notes:
         progress.note(
             f"Learning to find works in notes takes {_FEWEST_NOTES_OF_A_KIND} notes that cite and "
             f"{_FEWEST_NOTES_OF_A_KIND} that don't. The shipped model will find them."
         )
-    return parser
-
-
-def train(
-    data: str | Path | Iterable[str | Path],
-    *,
-    extend: bool = False,
-    lists: bool = False,
-    seed: int = 0,
-) -> ReferenceParser:
-    """Learn from TEI or AnyStyle XML files, and keep their labels.
-
-    `lists` adds the shipped lists of names, places and journals. `extend` goes on from the
-    whole shipped model, under its labels.
-    """
-    return train_on(read_labelled(data), extend, lists, seed)
+    return parts

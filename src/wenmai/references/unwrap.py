@@ -27,7 +27,7 @@ def _breaks_link(before: str, after: str) -> bool:
 
 
 def _joined(before: str, after: str) -> str:
-    """`before` as it must end for `after` to follow."""
+    """Return `before` as it must end for `after` to follow."""
     if _breaks_link(before, after) or _UNSPACED.fullmatch(before[-1] + after[0]):
         return before
     if before[-1] == "-" and (word := _BROKEN_WORD.search(before[-_REACH:])):
@@ -38,7 +38,7 @@ def _joined(before: str, after: str) -> str:
 
 
 def unwrapped(passage: Passage) -> Passage:
-    """On one line, with its italics moved along."""
+    """Return the passage on one line, with its italics moved along."""
     if "\n" not in passage.text and "\r" not in passage.text:
         return passage
     lines = list(_LINE.finditer(passage.text))

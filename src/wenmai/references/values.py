@@ -32,12 +32,12 @@ _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 def comparable(value: object) -> str:
-    """Letters and digits alone, without case or accents."""
+    """Return the letters and digits alone, without case or accents."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", str(value).casefold())))
 
 
 def tidy(text: str) -> str:
-    """On one line, with wrapped words rejoined and the marks of italics taken out."""
+    """Return the text on one line, with wrapped words rejoined and without marks of italics."""
     if text.isalpha() or not _UNTIDY.search(text):
         return text
     text = OTHER_MARKUP.sub("", text.replace("\xad", "").replace("&nbsp;", " "))
@@ -46,14 +46,13 @@ def tidy(text: str) -> str:
 
 
 def balanced(text: str, start: int, end: int) -> tuple[int, int]:
-    """Takes in the marks at a field's edges that belong to it: a bracket, or a question mark."""
+    """Widen a field by the marks at its edges that belong to it: a bracket or a question mark."""
     if _BRACKETS.search(text, start, end):
         for closer, opener in _PAIRS.items():
             opened, closed = text.find(opener, start, end), text.find(closer, start, end)
             if closed >= 0 and not 0 <= opened < closed:
-                start = (
-                    found if (found := text.rfind(opener, max(0, start - 2), start)) >= 0 else start
-                )
+                found = text.rfind(opener, max(0, start - 2), start)
+                start = found if found >= 0 else start
             if text.rfind(opener, start, end) > text.rfind(closer, start, end):
                 end = max(end, text.find(closer, end, end + 2) + 1)
         if text.count('"', start, end) % 2:
@@ -67,12 +66,12 @@ def balanced(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def numbers(text: str) -> str:
-    """Pages, a volume or an issue, with a plain hyphen in a range."""
+    """Return pages, a volume or an issue, with a plain hyphen in a range."""
     return text if text.isascii() and text.isdigit() else _RANGE.sub("-", text.translate(_NARROW))
 
 
 def date_parts(text: str, before: str = "") -> list[int]:
-    """The year, and the month and day where they are plain. `before` may say 民國."""
+    """Return the year, and the month and day where they are plain. `before` may say 民國."""
     if len(text) == 4 and text.isdecimal():
         return [int(text)]
     text = fold(text) if not text.isascii() else text.lower()
@@ -102,7 +101,7 @@ def _is_isbn(digits: str) -> bool:
 
 
 def identifier(text: str, before: str) -> tuple[str, str] | None:
-    """The CSL name and value of a DOI, URL or ISBN. White space in one comes from a line's end."""
+    """Return the CSL name and value of a DOI, URL or ISBN, which a line's end may have broken."""
     text = "".join(text.split())
     if doi := _DOI.search(text.replace("%2F", "/")):
         url = _URL.match(text)

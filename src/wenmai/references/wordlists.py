@@ -15,6 +15,7 @@ from wenmai.references.tokens import MARKS, tokenize
 
 # An entry is a cue class in its low bits, and above them a bit for each list that holds it.
 CUE_BITS = 5
+CUE_MASK = (1 << CUE_BITS) - 1
 LISTS = ("given", "family", "common", "place", "journal", "publisher")
 PHRASE_FACTOR = 0x2545F4914F6CDD1D
 
@@ -30,7 +31,7 @@ def cue(name: str) -> int:
 
 
 def _keys(phrases: Iterable[str]) -> np.ndarray:
-    """The key that `context` gives to a segment of the same words."""
+    """Return the key that a segment of each phrase's words has."""
     tokens = tokenize(passages_of(list(phrases)))
     keys = np.zeros(len(tokens.bounds) - 1, np.int64)
     for step in range(np.diff(tokens.bounds).max(initial=0)):
@@ -41,7 +42,7 @@ def _keys(phrases: Iterable[str]) -> np.ndarray:
 
 
 class WordLists:
-    """A model stores its own, so that a later change of the cue words leaves it as it was."""
+    """A model's own word lists, so that a later change of the cue words leaves it as it was."""
 
     def __init__(self, keys: np.ndarray, entries: np.ndarray) -> None:
         self.keys, self.entries = keys, entries
@@ -61,7 +62,3 @@ class WordLists:
 
     def stored(self) -> Stored:
         return Stored({"keys": self.keys, "entries": self.entries}, {})
-
-    @classmethod
-    def restored(cls, stored: Stored) -> Self:
-        return cls(stored.arrays["keys"], stored.arrays["entries"])
