@@ -55,7 +55,7 @@ def _rows_of(path: str | Path, chosen: dict[str, str | None]) -> Iterator[SheetR
         for field, names in _NAMES.items()
     }
     if not columns["file"]:
-        columns["speaker"] = columns["speaker"] or table.require("speaker", option="--speaker")
+        columns["speaker"] = columns["speaker"] or table.require("speaker", option="speaker")
     for number, cells in enumerate(table):
         values = {field: " ".join(cells[name].split()) for field, name in columns.items() if name}
         if values.get("file") or (values.get("speaker") and not columns["file"]):
