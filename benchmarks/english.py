@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.common import lines_of, records_of, run_parts, seconds, show
 from recipes.english.treebanks import dependency_sentences, tree_sentences
 from wenmai.language.english import analyze, analyze_words, tag_tokens
-from wenmai.language.english.tags import CHUNK_LABELS, ROLES, TO_UPOS
+from wenmai.language.english.tags import CHUNK_LABELS, TO_UPOS
 from wenmai.language.segmenter import default_segmenter
 
 SPACY_SPEED = """
@@ -67,7 +67,7 @@ def roles(data):
         analysis.roles - analysis.bounds[:-1, None, None],
     )
     peer = span_f1(right[:, 0], np.array(spacy(SPACY_SUBJECTS, [s.words for s in gold])))
-    for place, role in enumerate(ROLES):
+    for place, role in enumerate(("subject", "predicate", "object")):
         score = span_f1(right[:, place], found[:, place])
         show(f"Elsevier: main {role}, span F1", score, **({} if place else {"spaCy": peer}))
 

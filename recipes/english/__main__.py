@@ -98,7 +98,7 @@ def train_phrases(sentences, columns, bounds):
         phrases.STATES, phrase_features.ROLE_TEMPLATES, phrase_features.LEGAL_STATES
     )
     roles = fit_part(blank, columns, bounds, states, usual, ROLE_TRAINING)
-    return phrases.PhraseFinder(chunks, roles.pruned(most=ROLE_FEATURES))
+    return {"chunks": chunks, "roles": roles.pruned(most=ROLE_FEATURES)}
 
 
 def save_words(tagger, sentences, forms):
@@ -136,7 +136,7 @@ def main():
     save_words(tagging.WordTagger(classes, crf, clusters), sentences, forms)
     columns = phrases.phrase_columns(tokens, columns, held_out(blank, columns, tokens.bounds, tags))
     finder = train_phrases(sentences, columns, tokens.bounds)
-    parts = {name: crf.stored(np.int8) for name, crf in finder._asdict().items()}
+    parts = {name: crf.stored(np.int8) for name, crf in finder.items()}
     save_stored(phrases.PATH, phrases.KIND, phrases.VERSION, nest(parts))
 
 

@@ -128,3 +128,12 @@ def test_the_engine_imports_no_heavy_library():
         f"import sys, wenmai.crf.model, wenmai.crf.tagging; assert not {heavy} & {{*sys.modules}}"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_failed_fit_leaves_the_tagger_as_it_was(train):
+    train()
+    tagger, data = ColumnTagger.load("model"), read_columns("data")
+    before, tagger.template, tagger.max_memory = tagger.predict(data), ["U9:%x[0,1]"], 1e-9
+    with pytest.raises(wenmai.WenmaiError, match="memory"):
+        tagger.fit(data)
+    assert tagger.predict(data) == before

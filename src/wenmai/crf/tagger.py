@@ -1,7 +1,8 @@
 """A CRF that reads CRF++ templates and column files."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from copy import copy
+from dataclasses import KW_ONLY, dataclass, field
 from functools import reduce
 from operator import add
 from pathlib import Path
@@ -65,6 +66,8 @@ class ColumnTagger(BaseCRF):
     encoding: str | None = None
     all_possible_transitions: bool = True  # As in CRF++.
     input = "columns"
+    template_: TemplateFile = field(init=False)
+    width_: int = field(init=False)
 
     @classmethod
     def train(cls, template: Any, data: Any, **hyperparameters: Any) -> Self:  # type: ignore[override]
@@ -90,9 +93,9 @@ class ColumnTagger(BaseCRF):
             if [p[1:] for p in old.template_.patterns] != [p[1:] for p in parsed.patterns]:
                 raise WenmaiError(f"The starting model has other templates than {parsed.name}.")
             start, width = old.model_, old.width_
-        self.template_: TemplateFile = parsed
-        self.width_: int = width
-        labels, targets = self._targets(columns, None, columns.bounds, start.labels)
+        fitted = copy(self)  # If training fails, this tagger stays as it was.
+        fitted.template_, fitted.width_ = parsed, width
+        labels, targets = fitted._targets(columns, None, columns.bounds, start.labels)
         if len(labels) > _MOST_PLAUSIBLE_LABELS:
             raise WenmaiError(
                 f"The last column of {columns.name} has {len(labels):,} different values, "
@@ -107,7 +110,8 @@ class ColumnTagger(BaseCRF):
         del table
         return_freed_memory()
         dev = (read_columns(self.dev, self.encoding), None) if self.dev else None
-        self._learn(start, labels, keys, examples, options, dev)
+        fitted._learn(start, labels, keys, examples, options, dev)
+        vars(self).update(vars(fitted))
         return self
 
     def read_examples(self, data: Any, reading: ReadOptions) -> tuple[Columns, None]:

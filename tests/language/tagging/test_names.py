@@ -158,3 +158,14 @@ def test_labelled_names_are_read_as_typed_or_refused(run, rows, tmp_path):
 )
 def test_a_number_keeps_its_size_and_sign(text, numbers):
     assert [name.number for name in NameFinder(kinds="number").find(text)] == numbers
+
+
+def test_training_takes_awkward_marks_and_refuses_impossible_ones():
+    text = "陳\n雅婷在高雄市。好"
+    marks = [("", "person", 0, 4), ("", "place", 5, 8), ("", "place", 5, 7), ("", "date", 9, 10)]
+    finder = NameFinder().fit(
+        [text, "", "我住台中"] * 9, [marks, [], [("台中", "place", 2, 4)]] * 9
+    )
+    assert [name.text for name in finder.find("我住台中")] == ["台中"]
+    with pytest.raises(WenmaiError, match="Text 0: start 2 and end 9"):
+        NameFinder().fit(["我住台中"], [[("台中", "place", 2, 9)]])

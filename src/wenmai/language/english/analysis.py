@@ -10,8 +10,8 @@ import numpy as np
 from wenmai.compiled.distinct import distinct
 from wenmai.compiled.threads import map_threads
 from wenmai.errors import WenmaiError
+from wenmai.language.english import phrases
 from wenmai.language.english.lemmas import lemmatize
-from wenmai.language.english.phrases import phrase_columns, role_spans, shipped_finder
 from wenmai.language.english.tagging import shipped_tagger
 from wenmai.language.english.tags import CHUNK_LABELS, NO_CHUNK, TO_UPOS, UPOS, among
 from wenmai.language.english.words import join_abbreviations, split_clitics
@@ -79,7 +79,7 @@ class Analysis:
     """A sequence of sentences. `analysis[i]` has tokens `bounds[i]` up to `bounds[i + 1]`.
 
     `origins` marks the source texts in `tokens.codes`. `tags` are places in TAGS, and `chunks` in
-    CHUNK_LABELS. `roles` is sentences × ROLES × (first token, end), and an absent role is empty.
+    CHUNK_LABELS. `roles` is sentences × roles × (first token, end), and an absent role is empty.
     """
 
     tokens: TaggerTokens
@@ -179,17 +179,19 @@ class Analysis:
 
 def analyze_tokens(sentences: TaggerTokens, origins: np.ndarray) -> Analysis:
     """Analyse a batch of sentences at a time, on all cores."""
-    tagger, finder = shipped_tagger(), shipped_finder()
+    tagger, (chunker, role_finder) = shipped_tagger(), phrases.shipped_phrase_models()
 
     def label(batch: tuple[int, int]) -> tuple[np.ndarray, ...]:
         part = sentences.part(*batch)
         columns = tagger.columns(part)
         tags = tagger.crf.predict(columns, part.bounds)
-        return tags, *finder.predict(phrase_columns(part, columns, tags), part.bounds)
+        columns = phrases.phrase_columns(part, columns, tags)
+        phrases.add_chunks(columns, part.bounds, chunks := chunker.predict(columns, part.bounds))
+        return tags, chunks, role_finder.predict(columns, part.bounds)
 
     parts = map_threads(label, batches(sentences.bounds, _TOKENS_AT_ONCE) or [(0, 0)])
     tags, chunks, states = map(np.concatenate, zip(*parts, strict=True))
-    return Analysis(sentences, origins, tags, chunks, role_spans(states, sentences.bounds))
+    return Analysis(sentences, origins, tags, chunks, phrases.role_spans(states, sentences.bounds))
 
 
 def analyze(texts: str | Iterable[str], split: bool = True) -> Analysis:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from wenmai.errors import WenmaiError, require_choice
-from wenmai.files.models import Stored, load_stored
+from wenmai.files.models import load_stored
 from wenmai.language.english.tagging import KIND, PATH, VERSION
 from wenmai.language.english.tags import UPOS
 from wenmai.language.english.words import CLITICS
@@ -47,16 +47,13 @@ class Lemmatizer:
                 return small[:cut] + ending if cut + len(ending) >= _SHORTEST_STEM else small
         return small
 
-    @classmethod
-    def restored(cls, stored: Stored) -> "Lemmatizer":
-        lines = [line.split("\t") for line in stored.arrays["text"].tobytes().decode().split("\n")]
-        tables = [dict(zip(cells[::2], cells[1::2], strict=False)) for cells in lines]
-        return cls(tables[: len(UPOS)], tables[len(UPOS) :])
-
 
 @cache
 def shipped_lemmatizer() -> Lemmatizer:
-    return Lemmatizer.restored(load_stored(PATH, KIND, VERSION).part("lemmas"))
+    text = load_stored(PATH, KIND, VERSION).part("lemmas").arrays["text"].tobytes().decode()
+    lines = [line.split("\t") for line in text.split("\n")]
+    tables = [dict(zip(cells[::2], cells[1::2], strict=False)) for cells in lines]
+    return Lemmatizer(tables[: len(UPOS)], tables[len(UPOS) :])
 
 
 @cache

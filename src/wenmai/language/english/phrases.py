@@ -1,7 +1,6 @@
 """Chunks, and the subject, predicate and object of each sentence's main clause."""
 
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -114,18 +113,8 @@ def role_spans(states: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     return spans
 
 
-class PhraseFinder(NamedTuple):
-    chunks: TemplateCRF
-    roles: TemplateCRF
-
-    def predict(self, columns: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return places in CHUNK_LABELS and in STATES, from `phrase_columns`."""
-        chunks = self.chunks.predict(columns, bounds)
-        add_chunks(columns, bounds, chunks)
-        return chunks, self.roles.predict(columns, bounds)
-
-
 @cache
-def shipped_finder() -> PhraseFinder:
+def shipped_phrase_models() -> list[TemplateCRF]:
+    """Return the CRF of CHUNK_LABELS, and the CRF of STATES, which reads what the first finds."""
     stored = load_stored(PATH, KIND, VERSION)
-    return PhraseFinder(*(TemplateCRF.restored(stored.part(name)) for name in PhraseFinder._fields))
+    return [TemplateCRF.restored(stored.part(name)) for name in ("chunks", "roles")]

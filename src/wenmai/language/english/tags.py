@@ -29,7 +29,6 @@ CHUNK_KINDS = ("NP", "VP", "ADJP", "ADVP", "PP")
 # Label 2 * kind opens a chunk, and the next label goes on with it.
 CHUNK_LABELS = (*(f"{part}-{kind}" for kind in CHUNK_KINDS for part in "BI"), "B-SBAR", "O")
 NO_CHUNK = CHUNK_LABELS.index("O")
-ROLES = ("subject", "predicate", "object")
 SUBJECT, PREDICATE, OBJECT = range(3)
 
 

@@ -13,7 +13,7 @@ from wenmai.language.tagging.features import TEMPLATES, WordCRF, fit_crf
 from wenmai.language.tagging.spelling import KINDS, LAST, WORD, word_keys
 from wenmai.language.tagging.tokens import TaggerTokens
 from wenmai.text.characters import SYMBOL
-from wenmai.text.codes import owners, ranges, span_texts
+from wenmai.text.codes import owners, ranges, to_text
 
 NAME_KINDS = ("person", "place", "organization")
 # Label 4 * kind + part is a name's first, middle, last or only word. The last two are for a word
@@ -114,7 +114,7 @@ def _listed(codes: np.ndarray, names: np.ndarray) -> WordClasses:
     """Return a dictionary of these names. A place of one character is a sign."""
     classes = np.array([PERSON, PLACE, ORGANIZATION])[names[:, 2]]
     classes[(classes == PLACE) & (names[:, 1] - names[:, 0] == 1)] = SIGN
-    texts = span_texts(codes, names[:, 0].copy(), names[:, 1].copy())
+    texts = (to_text(codes[start:end]) for start, end, _ in names.tolist())
     return WordClasses.of({text: (c, c) for text, c in zip(texts, classes.tolist(), strict=True)})
 
 

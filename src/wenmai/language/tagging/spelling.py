@@ -6,15 +6,7 @@ import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
 from wenmai.language.tagging.tokens import TaggerTokens
-from wenmai.text.characters import (
-    CLASS_SHIFT,
-    CODE_MASK,
-    DIGIT,
-    LETTER,
-    MARK,
-    SYMBOL,
-    tables,
-)
+from wenmai.text.characters import CLASS_SHIFT, CODE_MASK, DIGIT, LETTER, MARK, SYMBOL, tables
 
 # The first nine are keys of strings, and equal strings get equal keys in all of them.
 # STEM is the word without its last character. An affix as long as the word is 0.
