@@ -27,9 +27,11 @@ def refine_mixture(
     for done in range(passes):
         sums = group_sums(matrix, labels, count)
         totals = sums.sum(axis=1) / prior.sum()
-        scores = matrix @ np.log1p(sums / prior).T - np.outer(lengths, np.log1p(totals))
-        others = np.maximum(sums[per_cell(matrix, labels), matrix.indices] - matrix.data, 0)
-        scores[rows, labels] = row_sums(matrix, matrix.data * np.log1p(others / cell_priors))
+        # NumPy's log of float32 is several times as quick as its log1p.
+        scores = matrix @ np.log(1 + sums / prior).T - np.outer(lengths, np.log1p(totals))
+        own = sums.take(per_cell(matrix, labels * matrix.shape[1]) + matrix.indices)
+        others = np.maximum(own - matrix.data, 0)
+        scores[rows, labels] = row_sums(matrix, matrix.data * np.log(1 + others / cell_priors))
         scores[rows, labels] -= lengths * np.log1p(totals[labels] - lengths / prior.sum())
         wanted = scores.argmax(axis=1)
         moving = scores[rows, wanted] > scores[rows, labels]

@@ -25,9 +25,10 @@ _MOST_COLUMNS = 50_000
 _COMMONEST_SHARE = 0.9
 # With fewer rows, a column that one alone has, or that all have, may be all that a row has.
 _FEWEST_ROWS_TO_PRUNE = 50
-# A bounded fit chooses its start from about so many cells of the matrix, within so many rows,
-# and then learns from a multiple of those rows.
-_START_CELLS, _START_ROWS, _LEARNT_MULTIPLE = 150_000, (100, 6000), 3
+# Up to so many bags and cells of their matrix, even a bounded fit reads all: it takes a second.
+_WHOLE_ROWS, _WHOLE_CELLS = 10_000, 750_000
+# Beyond that it starts from so many cells, within so many rows, and learns from twice those rows.
+_START_CELLS, _START_ROWS = 150_000, (100, 6000)
 _FULL_BAG = 10
 
 
@@ -68,9 +69,10 @@ class Bags:
         self.rows[filled] = np.argsort(order)[bags]
         documents, self.copies = filled[firsts[order]], copies[order]
         self._sizes, self.start_rows = np.diff(matrix.indptr)[documents], None
-        affordable = np.searchsorted(np.cumsum(self._sizes), _START_CELLS)
-        if bounded and (rows := int(np.clip(affordable, *_START_ROWS))) < size:
-            self.start_rows, sample = rows, _LEARNT_MULTIPLE * rows
+        totals = np.cumsum(self._sizes[:size])
+        if bounded and (size > _WHOLE_ROWS or totals[-1] > _WHOLE_CELLS):
+            self.start_rows = int(np.clip(totals.searchsorted(_START_CELLS), *_START_ROWS))
+            sample = 2 * self.start_rows
         parts = np.split(documents, [min(sample or size, size)])
         counts, self.others = (as_sparse(matrix[part]) for part in parts)
         self.words = np.flatnonzero(rows_with(counts))
