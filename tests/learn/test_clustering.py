@@ -50,3 +50,12 @@ def test_the_map_keeps_the_distances_of_a_plane():
     flat = np.random.default_rng(0).normal(size=(7, 2)) @ np.eye(2, 5)
     assert np.allclose(pdist(map_places(flat)), pdist(flat), atol=1e-2)
     assert map_places(flat[:1]).tolist() == [[0, 0]]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_signed_dense_rows(method):
+    random, groups = np.random.default_rng(0), np.arange(200) % 4
+    rows = 5 + 3 * random.normal(size=(4, 32))[groups] + random.normal(size=(200, 32))
+    for count in 4, None:
+        assert adjusted_rand_score(groups, find_clusters(rows, count, method).labels) == 1
+    assert not find_clusters(-np.ones((6, 3)), method=method).labels.any()

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from wenmai.errors import WenmaiError
 from wenmai.files.plain import read_text, split_lines
-from wenmai.files.tables import SUFFIXES, read_table
-from wenmai.files.walk import suffix_of
+from wenmai.files.tables import is_table, read_table
 
 _CODE = ("code", "name", "category", "label", "編碼", "编码", "類別", "类别")
 _RULE = ("rule", "query", "expression", "words", "keywords", "規則", "规则", "關鍵詞", "关键词")
@@ -66,7 +65,7 @@ def parse_codebook(text: str, name: str = "The codebook") -> dict[str, str]:
 
 def read_codebook(path: str | Path) -> tuple[dict[str, str], str | None]:
     """Return each code's rule, and the file's text unless it is a table."""
-    if suffix_of(str(path)) in SUFFIXES:
+    if is_table(path):
         return _joined(_from_table(path), str(path)), None
     return parse_codebook(text := read_text(path), str(path)), text
 

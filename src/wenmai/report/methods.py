@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.source import SourceLike, as_corpus
 from wenmai.corpus.statistics import summary
 from wenmai.errors import require_choice
 from wenmai.files.corpus_folder import DATA
@@ -79,8 +80,8 @@ _SENTENCES = {
     ),
     "seeds": (
         "Counts, key words and concordances use no random numbers. Clusters and topics use "
-        "the seed {seed}.",
-        "詞頻、關鍵詞與檢索行不使用亂數；分群與主題模型的亂數種子為 {seed}。",
+        "the seed {seed}, unless they are stored with another.",
+        "詞頻、關鍵詞與檢索行不使用亂數；分群與主題模型的亂數種子為 {seed}，已儲存者另依其設定。",
     ),
     "checksums": (
         "Checksums (the first {digits} digits of SHA-256): documents {texts}; segmenter {model}.",
@@ -107,8 +108,12 @@ _SENTENCES = {
 }
 
 
+def _worded(sentences: dict[str, tuple[str, str]], language: str) -> dict[str, str]:
+    return {name: forms[LANGUAGES.index(language)] for name, forms in sentences.items()}
+
+
 def _checksums(corpus: Corpus) -> dict[str, str]:
-    """That of the documents does not depend on their order."""
+    """Return those of the segmenter, and of the documents whatever their order."""
     snapshot = corpus.snapshot
     keys = np.concatenate([np.empty(0, np.int64), *(shard.keys for shard in snapshot.shards)])
     texts = sha256(np.sort(keys[corpus.chosen]).astype("<i8").tobytes())
@@ -117,10 +122,14 @@ def _checksums(corpus: Corpus) -> dict[str, str]:
     return {"texts": texts.hexdigest()[:_DIGITS], "model": model.hexdigest()[:_DIGITS]}
 
 
-def methods_note(corpus: Corpus, language: str = "en", seed: int = 0, filters: str = "") -> str:
-    """Plain paragraphs. `filters` says how the documents in view were chosen."""
+def methods_note(corpus: SourceLike, language: str = "en", seed: int = 0) -> str:
+    """Return plain paragraphs on a `corpus` or a selection, in the `language` en or zh-Hant.
+
+    `seed` is the one that was given to clusters and topics that are not stored.
+    """
     require_choice("language", language, LANGUAGES)
-    wording = {name: forms[LANGUAGES.index(language)] for name, forms in _SENTENCES.items()}
+    corpus, wording = as_corpus(corpus), _worded(_SENTENCES, language)
+    filters = "; ".join(corpus.filters)
     snapshot, sizes, comma = corpus.snapshot, summary(corpus), wording["comma"]
     catalogue, segmenter = snapshot.catalogue, snapshot.segmenter
     masks = np.split(corpus.chosen, snapshot.firsts[1:-1])
@@ -150,7 +159,7 @@ def methods_note(corpus: Corpus, language: str = "en", seed: int = 0, filters: s
     }
     is_cut, is_corrected = spaced < len(corpus), any(lists.values())
     paragraphs: list[dict[str, Any]] = [
-        {"software": True, "selection": not corpus.chosen.all(), "sizes": True}
+        {"software": True, "selection": filters, "sizes": True}
         | {"dates": sizes["dated"], "skipped": sizes["skipped"], "borrowed": corpus.borrowed},
         {"spaced": spaced, "segmenter": is_cut, "adapted": is_cut and sizes["discovered_words"]}
         | {
@@ -166,6 +175,10 @@ def methods_note(corpus: Corpus, language: str = "en", seed: int = 0, filters: s
         wording["space"].join(wording[name].format(**facts) for name in names if names[name])
         for names in paragraphs
     ]
+    if corpus.analyses or snapshot.stored_columns:
+        from wenmai.report.stored_methods import SENTENCES, stored_paragraphs
+
+        written[2:2] = stored_paragraphs(corpus, wording | _worded(SENTENCES, language))
     written += [
         wording["list"].format(wording[name], len(words), comma.join(words))
         for name, words in lists.items()

@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -6,6 +7,9 @@ import pytest
 import wenmai
 from wenmai import mining
 from wenmai.learn.clustering import METHODS
+from wenmai.mining import sample
+from wenmai.mining.themes import bags
+from wenmai.mining.themes.topics import shown_themes
 from wenmai.report.corpus.themes import theme_sections
 from wenmai.report.page import render_page
 
@@ -55,11 +59,11 @@ def test_clusters_have_labels_examples_summaries_and_a_tree(corpus, rows):
     assert [row["node"] for row in rows("clusters", corpus.path, "--show", "tree")] == [4, 5]
 
 
-@pytest.mark.parametrize("sample", [None, 60])
-def test_the_order_of_the_documents_changes_nothing(corpus, tmp_path, sample):
+@pytest.mark.parametrize("size", [None, 60])
+def test_the_order_of_the_documents_changes_nothing(corpus, tmp_path, size):
     shuffled = mined(tmp_path, posts().sample(frac=1, random_state=1))
     for kind in mining.Clusters, mining.Topics:
-        first, second = (kind(each, 7, sample=sample) for each in (corpus, shuffled))
+        first, second = (kind(each, 7, sample=size) for each in (corpus, shuffled))
         assert first.overview().equals(second.overview())
         tables = [each.documents().set_index("id").sort_index() for each in (first, second)]
         assert tables[0].drop(columns="document").equals(tables[1].drop(columns="document"))
@@ -119,3 +123,115 @@ def test_the_report_shows_them_as_text(corpus):
 @pytest.mark.parametrize("call", ["clusters", "topics", "summarize"])
 def test_a_corpus_may_be_given_by_its_path(corpus, call):
     assert getattr(mining, call)(str(corpus.path)).equals(getattr(mining, call)(corpus))
+
+
+def test_clusters_by_group_and_members_agree_with_the_documents(corpus):
+    found = mining.Clusters(corpus, 4)
+    documents = found.documents("theme")
+    expected = pd.crosstab(documents["theme"], documents["cluster"], normalize="index")
+    for row in found.by("theme").itertuples():
+        assert row.share == pytest.approx(expected[row.cluster][row.group])
+        own = documents[(documents["cluster"] == row.cluster) & (documents["theme"] == row.group)]
+        assert sorted(found.members(row.cluster, "theme", row.group)) == own["document"].tolist()
+
+
+def test_rows_about_documents_join_back(corpus, rows, run, tmp_path):
+    (tmp_path / "new.csv").write_text("id,text,theme\nn1,銀行的利率,money\n", "utf-8")
+    themes = posts()["theme"].tolist()
+    for command in (
+        ["clusters"],
+        ["clusters", "--show", "summaries"],
+        ["topics", "--show", "documents"],
+        ["summarize"],
+        ["summarize", "--by", "month"],
+    ):
+        for row in rows(command[0], corpus.path, *command[1:], "--with", "theme"):
+            assert list(row)[:2] == ["document", "id"]
+            assert row["id"] == posts()["id"][row["document"]]
+            assert row["theme"] == themes[row["document"]]
+    [new] = rows("topics", corpus.path, "--infer", tmp_path / "new.csv", "--with", "theme")
+    assert (new["document"], new["id"], new["theme"]) == (0, "n1", "money")
+    assert "--show documents" in run("topics", corpus.path, "--with", "theme").stderr
+
+
+def test_a_frame_serves_as_a_corpus_does(corpus):
+    assert mining.topics(posts()).equals(mining.topics(corpus))
+    together = mining.summarize(posts(), together=True, with_columns="theme")
+    assert together.equals(mining.summarize(corpus, together=True, with_columns="theme"))
+    assert together["id"].tolist() == posts()["id"][together["document"]].tolist()
+
+
+@pytest.mark.parametrize("tokens", [700, 10**6])
+def test_a_large_corpus_is_sampled_alike_for_every_face(corpus, monkeypatch, tokens):
+    monkeypatch.setattr(bags, "_WHOLE_ROWS", 30)
+    monkeypatch.setattr(bags, "_START_ROWS", (20, 20))
+    monkeypatch.setattr(sample, "MOST_TOKENS", tokens)
+    for reported in shown_themes(corpus):
+        found = type(reported).shown(corpus)
+        assert found.settings == reported.settings
+        assert (found.settings["fitted"], found.labels) == (40, reported.labels)
+        assert (len(reported.corpus) == 151) == (tokens > 700)
+        documents = found.documents("theme")
+        assert documents.groupby(found.unit)["theme"].nunique().tolist() == [1] * (found.count + 1)
+        assert documents[found.unit].eq(0).sum() == 1
+        own = documents[found.unit][reported.numbers]
+        assert reported.documents()[found.unit].tolist() == own.tolist()
+
+
+@pytest.mark.parametrize("kind", ["clusters", "topics"])
+def test_the_stored_one_is_shown_until_something_else_is_asked(tmp_path, run, rows, kind):
+    path, show = mined(tmp_path, posts()).path, ("--show", "overview")
+    first = rows(kind, path, f"--{kind}", 5, "--seed", 3, "--store", "five", *show)
+    second = rows(kind, path, f"--{kind}", 2, "--store", "two", *show)
+    assert rows(kind, path, *show) == second
+    assert "stored as 'two'" in run(kind, path).stderr
+    assert rows(kind, path, "--analysis", "FIVE", *show) == first
+    assert len(rows(kind, path, "--seed", 0, *show)) == 3
+    assert "stored" not in run(kind, path, "--where", "theme=money").stderr
+    narrowed = rows(kind, path, "--analysis", "five", "--where", "five=2", "--show", "documents")
+    assert {row[kind[:-1]] for row in narrowed} == {2}
+    assert rows(kind, path, "--analysis", "five", "--where", "id=none", "--show", "documents") == []
+    assert len(rows(kind, path, "--analysis", "five", "--where", "id=blank", *show)) == 5
+    assert "leave out" in run(kind, path, "--analysis", "five", "--seed", 1).stderr
+    assert "It keeps: five, two" in run(kind, path, "--analysis", "six").stderr
+    part = rows(kind, path, "--where", "theme=money", f"--{kind}", 4, "--store", "part", *show)
+    assert rows(kind, path, "--where", "theme=money", *show) == part == rows(kind, path, *show)
+
+
+@pytest.mark.parametrize("kind", [mining.Clusters, mining.Topics])
+def test_a_stored_one_survives_additions_removals_and_corrections(tmp_path, kind):
+    corpus = mined(tmp_path, posts())
+    found = kind(corpus, 3)
+    found.store("kept")
+    before, words = found.documents().set_index("id"), found.overview()["words"].tolist()
+    assert kind.shown(corpus).overview().equals(found.overview())
+    later = pd.DataFrame({"id": range(99), "text": [f"RICE 银行 {n}" for n in range(99)]})
+    wenmai.mine(later, corpus.path, report=False)
+    wenmai.remove(corpus.path, ["p0", "p1"])
+    wenmai.edit_words(corpus.path, split=["球隊"], aliases={"股票": "股份"}, stop_words=["soup"])
+    kept = kind.shown(corpus.path)
+    assert (kept.labels, kept.overview()["words"].tolist()) == (found.labels, words)
+    assert "99 documents added; 2 documents removed; words corrected" in kept.notice
+    assert "left out of its shares: 99" in kept.notice
+    after = kept.documents("kept").set_index("id")
+    old = before.index[2:]
+    assert after[kind.unit][old].tolist() == before[kind.unit][old].tolist()
+    assert after["kept"][old].tolist() == before[kind.unit][old].astype(str).tolist()
+    assert after[kind.unit].drop(old).isna().tolist() == [True] * 99
+    assert kept.overview()["share"].sum() == pytest.approx(1, abs=0.01)
+
+
+def test_erased_words_leave_the_stored_topics(tmp_path):
+    corpus = mined(tmp_path, posts())
+    mining.topics(corpus, 3, store="topic")
+    mining.clusters(corpus, 3, store="cluster")
+    wenmai.remove(corpus.path, where="theme=<b>food")
+    for kind in mining.Clusters, mining.Topics:
+        overview = kind.shown(corpus.path).overview()
+        assert sorted(overview["label"].map(bool)) == [False, True, True]
+    for file in filter(Path.is_file, corpus.path.rglob("*")):
+        assert not any("garlic".encode(e) in file.read_bytes() for e in ("utf-8", "utf-32-le"))
+    assert len(mining.clusters(corpus.path, show="summaries")["cluster"].unique()) == 2
+    assert mining.Topics.shown(corpus.path).infer(["銀行"])["topic"][0] > 0
+    assert mining.Topics(mining.Clusters.shown(corpus.path)).count == 3
+    assert len(theme_sections(wenmai.Corpus(corpus.path))) == 2

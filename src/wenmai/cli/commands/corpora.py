@@ -197,7 +197,7 @@ def methods(corpus: Any, language: str, seed: int, output: str | None) -> None:
     from wenmai.files.destination import text_output
     from wenmai.report.methods import methods_note
 
-    note = methods_note(corpus, language, seed, "; ".join(corpus.filters))
+    note = methods_note(corpus, language, seed)
     with text_output(output) as stream:
         stream.write(note)
 

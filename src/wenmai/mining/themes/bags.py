@@ -13,7 +13,7 @@ from wenmai.compiled.distinct import distinct
 from wenmai.corpus.corpus import Corpus
 from wenmai.errors import WenmaiError
 from wenmai.learn.columns import count_ids, join_keys
-from wenmai.learn.matrices import as_sparse, best, rows_with, unit_rows
+from wenmai.learn.matrices import best, rows_with, unit_rows, with_values
 from wenmai.learn.weighting import TfIdf, inverse_frequency
 from wenmai.mining.sample import content_order, content_sample
 from wenmai.mining.stems import stem_merging
@@ -41,6 +41,12 @@ def informative_columns(counts: csr_array) -> np.ndarray:
     return np.sort(best(having * is_kept, min(_MOST_COLUMNS, int(is_kept.sum()))))
 
 
+def _content_keys(counts: csr_array, word_keys: np.ndarray, filled: np.ndarray) -> np.ndarray:
+    cells = join_keys(word_keys, 0).take(counts.indices)
+    cells *= 2 * counts.data - 1
+    return np.add.reduceat(cells, counts.indptr[filled])
+
+
 class Bags:
     """The distinct bags of a view. Document `corpus.numbers[i]` has bag `rows[i]`, or -1 for none.
 
@@ -54,9 +60,7 @@ class Bags:
         filled = np.flatnonzero(np.diff(matrix.indptr))
         if not len(filled):
             raise WenmaiError(f"{corpus.name}: no chosen document has a content word.")
-        cells = join_keys(corpus.vocabulary.keys, 0).take(matrix.indices)
-        cells *= 2 * matrix.data - 1
-        keys = np.add.reduceat(cells, matrix.indptr[filled])
+        keys = _content_keys(matrix, corpus.vocabulary.keys, filled)
         # Which document stands for a bag decides the order of its words, and so the rounding.
         order = content_order(corpus, corpus.numbers[filled])
         filled = filled[order]
@@ -74,7 +78,8 @@ class Bags:
             self.start_rows = int(np.clip(totals.searchsorted(_START_CELLS), *_START_ROWS))
             sample = 2 * self.start_rows
         parts = np.split(documents, [min(sample or size, size)])
-        counts, self.others = (as_sparse(matrix[part]) for part in parts)
+        matrix = with_values(matrix, matrix.data.astype(np.float32))  # SciPy's astype would sort.
+        counts, self.others = (matrix[part] for part in parts)
         self.words = np.flatnonzero(rows_with(counts))
         self.counts = counts[:, self.words]
         self.counts.sort_indices()

@@ -3,19 +3,16 @@
 from pathlib import Path
 
 from wenmai.corpus.corpus import Corpus
+from wenmai.report.corpus.codes import codes_section
 from wenmai.report.corpus.duplicates import duplicates_section
 from wenmai.report.corpus.groups import groups_section
 from wenmai.report.corpus.network import network_section
 from wenmai.report.corpus.overview import overview_section
+from wenmai.report.corpus.stance import stance_section
 from wenmai.report.corpus.themes import theme_sections
 from wenmai.report.corpus.timeline import time_section
 from wenmai.report.corpus.wording import new_words_section, word_sections
-from wenmai.report.page import Section, write_page
-
-
-def page_language(corpus: Corpus) -> str:
-    leaning = corpus.snapshot.scripts[corpus.chosen].sum(dtype=int)
-    return "en" if not leaning else "zh-Hans" if leaning > 0 else "zh-Hant"
+from wenmai.report.page import Section, language_of, title_of, write_page
 
 
 def _sections(corpus: Corpus) -> list[Section]:
@@ -31,12 +28,15 @@ def _sections(corpus: Corpus) -> list[Section]:
         groups_section(corpus),
         network_section(corpus),
         *theme_sections(corpus),
+        codes_section(corpus),
+        stance_section(corpus),
         duplicates_section(corpus),
         examples,
     ]
 
 
 def write_corpus_report(corpus: Corpus, path: Path) -> None:
-    title = corpus.path.resolve().name.removesuffix(".wenmai")
-    lead = "A corpus report" if corpus.chosen.all() else "A report on a selection from the corpus"
-    write_page(path, title, _sections(corpus), lead, page_language(corpus))
+    chosen = f"{len(corpus):,} of the corpus's {len(corpus.chosen):,} documents"
+    lead = f"A report on a selection ({'; '.join(corpus.filters)}): {chosen}"
+    lead = lead if corpus.filters else "A corpus report"
+    write_page(path, title_of(corpus), _sections(corpus), lead, language_of(corpus))

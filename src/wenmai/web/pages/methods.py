@@ -8,5 +8,5 @@ from wenmai.web.asking import Ask, answers
 
 @answers("methods")
 def methods(ask: Ask) -> dict[str, Any]:
-    options = ask.text("language", "en"), ask.number("seed"), ask.filter().describe()
+    options = ask.text("language", "en"), ask.number("seed")
     return {"text": ask.result(methods_note, *options)}

@@ -1,0 +1,123 @@
+"""The methods note's paragraphs on the analyses and columns that a corpus stores."""
+
+from collections.abc import Iterator
+
+from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.storing import find_analysis
+from wenmai.errors import WenmaiError
+from wenmai.files.codebook import parse_codebook
+from wenmai.mining.themes.analysis import shown_name
+from wenmai.mining.themes.clusters import Clusters
+from wenmai.mining.themes.topics import Topics
+
+# Each sentence, in English and in Traditional Chinese.
+SENTENCES = {
+    "topics": (
+        "The {count} topics “{name}” were found by the topic model {method}, with the seed {seed}.",
+        "主題「{name}」共 {count} 個，以 {method} 主題模型求得，亂數種子為 {seed}。",
+    ),
+    "clusters": (
+        "The {count} clusters “{name}” were found by the method {method}, with the seed {seed}.",
+        "分群「{name}」共 {count} 群，以 {method} 方法求得，亂數種子為 {seed}。",
+    ),
+    "chosen": ("Their number was chosen from the text.", "其數目依文本自動決定。"),
+    "sampled": (
+        "They were learnt from {fitted:,} different documents, sampled by content, and the others "
+        "were then placed.",
+        "模型以依內容抽出的 {fitted:,} 篇相異文件估計，再套用於其餘文件。",
+    ),
+    "labels": ("They are: {}.", "依序為：{}。"),
+    "codes": (
+        "Documents were coded by the rules of the codebook “{}”.",
+        "文件依編碼簿「{}」的規則編碼。",
+    ),
+    "stance": (
+        "Stance was judged in the analysis “{name}”, with {labelled:,} labelled posts and a coded "
+        "random sample of {sampled:,}.",
+        "立場依分析「{name}」判定，其中已標記的貼文 {labelled:,} 篇，"
+        "經編碼的隨機樣本 {sampled:,} 篇。",
+    ),
+    "model": ("It used the model with the checksum {:.12}.", "所用模型的檢查碼為 {:.12}。"),
+    "options": ("Its settings were {}.", "其設定為 {}。"),
+    "pro": ("Keywords in favour", "支持方關鍵詞"),
+    "con": ("Keywords against", "反對方關鍵詞"),
+    "filters": ("It was stored for the selection {}.", "儲存時的篩選條件為 {}。"),
+    "changed": (
+        "The corpus has changed since it was stored (documents added: {:,}; removed: {:,}).",
+        "語料庫在儲存之後已有變動（新增文件 {:,} 篇，移除 {:,} 篇）。",
+    ),
+    "reworded": ("Words have been corrected or learnt anew.", "詞彙也經過修正或重新學習。"),
+    "faulty": ("It cannot be used as it stands. {}", "其內容有誤，目前無法使用：{}"),
+    "columns": ("Stored columns", "儲存的欄位"),
+    "by assign": ("assigned by the user", "使用者指定"),
+    "by topics": ("topics", "主題模型"),
+    "by clusters": ("clusters", "分群"),
+    "by codes": ("codes", "編碼"),
+    "by stance": ("stance", "立場"),
+    "by predicted": ("a model's prediction", "模型預測"),
+    "semicolon": ("; ", "；"),
+}
+_STANCE_OPTIONS = ("target", "target_column", "thread", "author", "by", "keep_copies")
+
+
+def _state(corpus: Corpus, name: str, wording: dict[str, str]) -> Iterator[str]:
+    saved, catalogue = corpus.analyses[name], corpus.snapshot.catalogue
+    if saved.filters:
+        yield wording["filters"].format("; ".join(saved.filters))
+    if saved.settings.get("borrowed"):
+        yield wording["borrowed"]
+    if saved.changes(catalogue):
+        yield wording["changed"].format(*(saved.state.get(n, 0) for n in ("added", "removed")))
+        yield wording["reworded"] * (saved.state["words"] != catalogue.words_checksum())
+
+
+def _themes(corpus: Corpus, name: str, wording: dict[str, str]) -> Iterator[str]:
+    kind = corpus.analyses[name].kind
+    found = (Topics if kind == "topics" else Clusters).shown(corpus, name)
+    for sentence in kind, *filter(found.settings.get, ("chosen", "sampled")):
+        yield wording[sentence].format(name=name, **found.settings)
+    labels = (f"({number}) {label}" for number, label in enumerate(found.labels, 1))
+    yield wording["labels"].format(wording["semicolon"].join(labels))
+
+
+def _codes(corpus: Corpus, name: str, wording: dict[str, str]) -> Iterator[str]:
+    yield wording["codes"].format(name)
+    for code, rule in parse_codebook(corpus.analyses[name].settings["codebook"]).items():
+        yield f"\n{code}: {rule}"
+
+
+def _stance(corpus: Corpus, name: str, wording: dict[str, str]) -> Iterator[str]:
+    from wenmai.stance.analysis import StanceAnalysis
+
+    analysis = StanceAnalysis(corpus, name)
+    settings, sizes = analysis.settings, (len(analysis.labelled), len(analysis.sampled))
+    yield wording["stance"].format(name=name, labelled=sizes[0], sampled=sizes[1])
+    if "model" in settings:
+        yield wording["model"].format(settings["model_checksum"])
+    if options := [f"{key}={settings[key]}" for key in _STANCE_OPTIONS if settings.get(key)]:
+        yield wording["options"].format(wording["comma"].join(options))
+    for side in "pro", "con":
+        if words := getattr(analysis.lists, side):
+            listed = wording["comma"].join(words)
+            yield "\n" + wording["list"].format(wording[side], len(words), listed)
+
+
+def stored_paragraphs(corpus: Corpus, wording: dict[str, str]) -> Iterator[str]:
+    """Yield a paragraph for each analysis that the view shows, and one for the stored columns."""
+    themes = [(shown_name(corpus, kind), _themes) for kind in ("clusters", "topics")]
+    others = [(find_analysis(corpus, "codes"), _codes), (find_analysis(corpus, "stance"), _stance)]
+    for name, describe in (*themes, *others):
+        if name is not None:
+            parts: list[str] = []
+            try:
+                parts.extend(describe(corpus, name, wording))
+            except WenmaiError as error:
+                parts.append(wording["faulty"].format(error))
+            # Lists, which start on lines of their own, come after all the sentences.
+            lists = [part for part in parts if part.startswith("\n")]
+            sentences = [*(p for p in parts if p not in lists), *_state(corpus, name, wording)]
+            yield wording["space"].join(filter(None, sentences)) + "".join(lists)
+    if columns := corpus.snapshot.stored_columns:
+        makers = [wording.get(f"by {c.made_by.split()[0]}", c.made_by) for c in columns.values()]
+        named = map(str.__add__, columns, map(wording["bracket"].format, makers))
+        yield wording["list"].format(wording["columns"], len(columns), wording["comma"].join(named))

@@ -1,0 +1,66 @@
+import re
+import shutil
+
+import pytest
+
+import wenmai
+from wenmai.mining.counts.codes import save_codebook
+from wenmai.report.methods import methods_note
+from wenmai.stance import StanceAnalysis
+
+
+@pytest.fixture
+def corpus(example, tmp_path):
+    return wenmai.Corpus(shutil.copytree(example.path, tmp_path / "c.wenmai"))
+
+
+def body(corpus, tmp_path):
+    page = wenmai.write_report(corpus, tmp_path / "r.html").read_text("utf-8")
+    return page.partition("</head>")[2].replace("&#39;", "'")
+
+
+def test_the_report_shows_the_default_themes_of_the_commands(example):
+    page = (example.path / "report.html").read_text("utf-8")
+    for row in wenmai.topics(example).itertuples():
+        assert re.search(rf">{row.share:.1%}</td>\s*<td[^>]*>{', '.join(row.words)}<", page)
+    for words in wenmai.clusters(example, show="overview")["words"]:
+        assert ", ".join(words[:3]) in page
+    assert ">Codes<" not in page
+    assert ">Stance<" not in page
+
+
+def test_the_report_and_the_note_show_what_is_stored(corpus, tmp_path):
+    topics = wenmai.topics(corpus, 4, "plsa", seed=5, store="theme")
+    wenmai.codes(corpus, {"<i>boss": "老闆"}, store="coded")
+    StanceAnalysis(corpus).save(pro="支持", con="反對")
+    wenmai.assign(corpus, corpus.documents().head(2)[["document", "id"]].assign(read="yes"))
+    wenmai.remove(corpus.path, corpus.ids(corpus.numbers[-1:]))
+    corpus = wenmai.Corpus(corpus.path)
+    page, note = body(corpus, tmp_path), methods_note(corpus)
+    for fact in "topics stored as 'theme'", "plsa", "&lt;i&gt;boss", ">Stance<", "take a side":
+        assert fact in page
+    assert "<i>boss" not in page
+    assert page.count("1 document removed") == note.count("removed: 1") == 3
+    for fact in (
+        "4 topics “theme” were found by the topic model plsa, with the seed 5",
+        *topics["label"],
+        "<i>boss: 老闆",
+        "Keywords in favour (1): 支持",
+        "theme (topics), coded (codes)",
+        "read (assigned by the user)",
+    ):
+        assert fact in note
+    chinese = methods_note(corpus, "zh-Hant")
+    assert all(fact in chinese for fact in ("主題「theme」共 4 個", "移除 1 篇", "支持方關鍵詞"))
+
+
+def test_faulty_analyses_stop_neither_and_the_filter_is_named(corpus, tmp_path):
+    save_codebook(corpus, "no code here")
+    StanceAnalysis(corpus).save(pro="支持", con="支持")
+    view = corpus.select("board=workplace", since="2024-03")
+    page, note = body(view, tmp_path), methods_note(view)
+    assert "board=workplace; since 2024-03" in page.partition("</header>")[0]
+    assert "board=workplace; since 2024-03" in note.partition("\n")[0]
+    assert "cannot be applied" in page
+    assert "cannot be shown" in page
+    assert "line 1" in note
