@@ -61,8 +61,9 @@ def test_search(owner):
 
 
 def test_counts(owner):
-    owner.save("codebook.txt", owner.shown("docs/counts.md", "text"))
+    owner.save("codebook.txt", owner.shown("docs/codes.md", "text"))
     owner.follow("docs/counts.md")
+    owner.follow("docs/codes.md")
 
 
 def test_summaries(owner, posts):

@@ -145,5 +145,8 @@ def drop(corpus: Corpus | str | Path, names: str | Iterable[str]) -> Corpus:
     if unknown := [name for name in listed_names(names) if name.lower() not in known]:
         stored = ", ".join(known.values()) or "nothing"
         raise WenmaiError(f"{corpus.name} does not store {unknown[0]!r}. It stores: {stored}.")
-    store(corpus, ASSIGNED, drop=[known[name.lower()] for name in listed_names(names)])
+    dropped = [known[name.lower()] for name in listed_names(names)]
+    analyses = [corpus.analyses[name] for name in dropped if name in corpus.analyses]
+    dropped += [column for each in analyses for column in each.settings.get("columns", ())]
+    store(corpus, ASSIGNED, drop=dropped)
     return corpus

@@ -190,7 +190,7 @@ def report(corpus: Any, output: str | None) -> None:
     default="en",
     help="English or Traditional Chinese.",
 )
-@click.option("--seed", default=0, help="The seed that you gave to clusters and topics.")
+@click.option("--seed", default=0, help="The seed of clusters and topics that are not stored.")
 @click.option("-o", "--output", metavar="FILE", help="Write to this file.")
 def methods(corpus: Any, language: str, seed: int, output: str | None) -> None:
     """Write a methods note for a paper."""
