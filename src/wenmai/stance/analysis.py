@@ -1,6 +1,7 @@
 """The stance analysis that a corpus keeps by name: lists, events, model, columns and labels."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -9,7 +10,7 @@ import numpy as np
 
 from wenmai import progress
 from wenmai.corpus import storing
-from wenmai.corpus.annotations import ASSIGNED
+from wenmai.corpus.annotations import ASSIGNED, SavedAnalysis
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.source import SourceLike, as_corpus
 from wenmai.errors import WenmaiError, require_choice
@@ -173,40 +174,44 @@ class StanceAnalysis:
         changed = {name for name, text in texts.items() if text != self.settings[name]}
         parsed = [name for name in self.settings.get("parsed", ()) if name not in changed]
         self.settings |= {**texts, "parsed": parsed}
-        self._commit({}, [])
+        saved = self._saved()
+        if self._scope.filters:  # Posts that came since are still left out, and that must be said.
+            saved = {self.name: replace(self.corpus.analyses[self.name], settings=self.settings)}
+        storing.store(self.corpus, KIND, analyses=saved)
+        self._renew_column()
 
     def label(self, document: int, side: str, sampled: bool = False) -> None:
         """Keep a person's label for a `document`. An empty `side` takes it back."""
         require_choice("side", side or SIDES[0], SIDES)
-        labels = self.sampled if sampled else self.labelled
-        labels.pop(document, None)
-        labels |= {document: side} if side else {}
-        self._commit({"sampled" if sampled else "labelled": [side]}, [document])
+        known_sides(self.corpus, {document: SIDES[0]}, None)  # Refuses a wrong number.
+        column = {f"{self.name}_{'sampled' if sampled else 'labelled'}": [side]}
+        saved = None if self.is_stored else self._saved()
+        storing.store(self.corpus, ASSIGNED, column, np.array([document]), saved)
+        self.labelled, self.sampled = self._labels("labelled"), self._labels("sampled")
+        self._renew_column()
 
-    def _commit(
-        self, labels: dict[str, list[Any]], numbers: list[int], found: Judgement | None = None
-    ) -> None:
-        """Write the settings and these labels, and keep the column of stances true to them."""
-        columns = {f"{self.name}_{kind}": sides for kind, sides in labels.items()}
-        saved = {self.name: storing.analysis_of(self._scope, KIND, self.settings)}
-        storing.store(self.corpus, ASSIGNED, columns, np.array(numbers, np.int64), saved)
-        self.is_stored, self._is_to_store = True, False
-        column = self.corpus.snapshot.stored_columns.get(self.name)
-        if found is None and column and column.made_by == KIND:
+    def _saved(self) -> dict[str, SavedAnalysis]:
+        return {self.name: storing.analysis_of(self._scope, KIND, self.settings)}
+
+    def _renew_column(self) -> None:
+        """Keep the column of stances, if there is one, true to what has just been stored."""
+        self.is_stored, column = True, self.corpus.snapshot.stored_columns.get(self.name)
+        if column and column.made_by == KIND:
             with suppress(WenmaiError):  # A list may be half typed. The trend shows the cause.
                 found = StanceAnalysis(self._scope, self.name).judge()
-        if found is not None:
-            stances = np.array(found.names, object)[found.sides]
-            storing.store(self.corpus, KIND, {self.name: stances}, found.corpus.numbers)
+                storing.store(self.corpus, KIND, {self.name: found.stances}, found.corpus.numbers)
 
     def _store(self, found: Judgement) -> None:
-        """Keep the analysis, its labels, and the stances that it `found` as a column."""
-        self._scope, numbers = self.view, sorted(self.labelled | self.sampled)
+        """Keep the labels, and then the analysis with the stances that it `found`."""
+        numbers = sorted(self.labelled | self.sampled)
+        kinds = {f"{self.name}_labelled": self.labelled, f"{self.name}_sampled": self.sampled}
+        if labels := {name: map(sides.get, numbers) for name, sides in kinds.items() if sides}:
+            storing.store(self.corpus, ASSIGNED, labels, np.array(numbers))
         if self._is_undated:
             self.settings.pop("by", None)
-        kinds = {"labelled": self.labelled, "sampled": self.sampled}
-        labels = {kind: [*map(sides.get, numbers)] for kind, sides in kinds.items() if sides}
-        self._commit(labels, numbers, found)
+        self._scope, self.is_stored, self._is_to_store = self.view, True, False
+        column = {self.name: found.stances}
+        storing.store(self.corpus, KIND, column, found.corpus.numbers, self._saved())
 
     @classmethod
     def given(

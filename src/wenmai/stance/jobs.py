@@ -66,7 +66,7 @@ def judge_documents(
         True
     """
     source = open_source(inputs, reading)
-    if source.stored is not None or coded or analysis or store:
+    if source.stored is not None or coded or analysis:
         chosen = StanceAnalysis.given(
             source, model, pro, con, coded=coded, analysis=analysis, store=store, target=target
         )
@@ -88,7 +88,7 @@ def judge_documents(
         met.update(map(target_key, set(targets)))
         return model.judge(posts, targets).join(table.filter(["keywords"]))
 
-    rows = predict_documents(source, predict, "Judging posts", with_columns)
+    rows = predict_documents(source, predict, "Judging posts", with_columns, store, ["stance"])
     if model and model.needs_target and met - set(map(target_key, model.targets)):
         progress.note(model.target_advice)
     return rows
@@ -97,7 +97,7 @@ def judge_documents(
 def _judged_corpus(chosen: StanceAnalysis, names: ColumnNames) -> pd.DataFrame:
     progress.stage("Judging posts")
     found = chosen.judge()
-    columns = {"stance": np.array(found.names, object)[found.sides], "score": found.scores}
+    columns = {"stance": found.stances, "score": found.scores}
     if found.model:
         columns["probability"] = found.probabilities[np.arange(len(found.sides)), found.sides]
     if chosen.lists:

@@ -69,6 +69,11 @@ class Judgement:
         return np.where(self.known == UNLABELLED, self.guesses, self.known)
 
     @cached_property
+    def stances(self) -> np.ndarray:
+        """The name of each post's side, as the labels wrote it."""
+        return np.array(self.names, object)[self.sides]
+
+    @cached_property
     def scores(self) -> np.ndarray:
         return self.probabilities[:, FAVOR] - self.probabilities[:, AGAINST]
 
@@ -91,7 +96,7 @@ class Judgement:
     def table(self, rows: np.ndarray | slice = slice(None)) -> pd.DataFrame:
         """Return a row for each post, or for those at these places among the posts in view."""
         columns = {
-            "stance": np.array(self.names, object)[self.sides[rows]],
+            "stance": self.stances[rows],
             "score": self.scores[rows],
             "certainty": self.certainties[rows],
             "labelled": self.known[rows] != UNLABELLED,
