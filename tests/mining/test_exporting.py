@@ -1,7 +1,9 @@
+import pandas as pd
 import pytest
 from lxml import etree
 from scipy.io import mmread
 
+import wenmai
 from wenmai.mining import document_terms, export
 
 TEXTS = ["我喜歡貓。貓，狗，貓！", 'The dogs ran. A <tag> & "more"', "  "]
@@ -37,8 +39,28 @@ def test_the_sparse_and_the_plain_matrix_agree(corpus, tmp_path, run):
     table = document_terms(corpus)
     assert table["貓"].tolist()[:2] == [3, 0]
     export(corpus, tmp_path / "out.mtx")
-    assert (tmp_path / "out.words.txt").read_text("utf-8").split() == list(table.columns[1:])
-    assert (mmread(tmp_path / "out.mtx").toarray() == table.iloc[:, 1:].to_numpy()).all()
+    assert (tmp_path / "out.words.txt").read_text("utf-8").split() == list(table.columns[2:])
+    assert (mmread(tmp_path / "out.mtx").toarray() == table.iloc[:, 2:].to_numpy()).all()
     assert run("export", corpus.path, "-o", tmp_path / "out.csv", "--top", 1).exit_code == 0
-    assert (tmp_path / "out.csv").read_text("utf-8-sig").startswith("document id,貓\n0,3\n")
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").startswith("document,id,貓\n0,0,3\n")
     assert "Name a format" in run("export", corpus.path).stderr
+
+
+def test_a_word_cannot_hide_a_column_of_the_matrix(mined):
+    corpus = mined({"text": "document board document", "board": "a"})
+    table = document_terms(corpus, with_columns="board")
+    expected = {"document": 0, "id": "0", "board": "a", "word_document": 2, "word_board": 1}
+    assert table.to_dict("records") == [expected]
+
+
+def test_stored_columns_are_exported_as_metadata(mined, tmp_path, rows):
+    path = mined("貓", "狗").path
+    wenmai.assign(path, pd.DataFrame({"id": ["0", "1"], "pet": ["cat", "dog"]}))
+    for name, written, expected in [
+        ("out.conllu", "out.conllu", "# meta::pet = dog\n"),
+        ("out.vrt", "out.vrt", ' pet="dog"'),
+        ("out.mtx", "out.documents.csv", ",dog\n"),
+    ]:
+        export(path, tmp_path / name)
+        assert expected in (tmp_path / written).read_text("utf-8")
+    assert [row["pet"] for row in rows("export", path, "--with", "pet")] == ["cat", "dog"]

@@ -45,3 +45,4 @@ def test_new_words_come_with_evidence(example, example_rows, rows):
     assert first["count"] == sum(text.count("三休族") for text in texts.values())
     assert "三休族" in first["example"]
     assert first["example"] in texts[first["example_id"]]
+    assert first["example"] in example.text(first["document"])

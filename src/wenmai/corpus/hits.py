@@ -1,14 +1,14 @@
 """Every place where a word, a string or a regular expression stands."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
+from wenmai.compiled.simd import LINE, prefetch
 from wenmai.compiled.threads import map_threads
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.shard import Shard
 from wenmai.corpus.snapshot import shard_rows
 from wenmai.corpus.spelling import wanted_spellings
 from wenmai.corpus.words import WordKind, WordLayer
@@ -16,17 +16,20 @@ from wenmai.errors import WenmaiError, require_choice
 from wenmai.strings.lexicon import Matches
 from wenmai.text import characters
 from wenmai.text.characters import CLASS_SHIFT, CODE_MASK, DIGIT, HAN, LETTER, MARK, SPACE
-from wenmai.text.codes import bounds_of, hash_spans, hash_strings, ranges, to_codes
+from wenmai.text.codes import bounds_of, hash_spans, hash_strings, pack, ranges
 
 MATCHES = ("word", "substring", "regex", "lemma")
 LONGEST_QUERY = 1000
+_AHEAD = 160  # Characters of a row that is soon to be read.
 _SPACE, _RETURN, _LINE_FEED = map(ord, " \r\n")
 # Starts and ends in one shard's text.
 Spans = tuple[np.ndarray, np.ndarray]
+# Several texts as code points and bounds.
+Packed = tuple[np.ndarray, np.ndarray]
 
 
 class Hits(NamedTuple):
-    """In the corpus's order. `starts` and `ends` count from the start of each hit's document."""
+    """Spans of documents, in the corpus's order. Offsets count from the start of each document."""
 
     documents: np.ndarray
     starts: np.ndarray
@@ -35,10 +38,37 @@ class Hits(NamedTuple):
     def take(self, chosen: np.ndarray | slice) -> "Hits":
         return Hits._make(array[chosen] for array in self)
 
+    @classmethod
+    def joined(cls, parts: Iterable["Hits"]) -> "Hits":
+        return cls._make(map(np.concatenate, zip(np.empty((3, 0), np.int64), *parts, strict=True)))
+
+
+def in_shards(corpus: Corpus, hits: Hits) -> Iterator[tuple[int, np.ndarray, Hits]]:
+    """Yield each shard's number, which of the hits it has, and those in its rows and offsets."""
+    for number, here, rows in shard_rows(corpus.snapshot.firsts, hits.documents):
+        origins = corpus.snapshot.shards[number].bounds[rows]
+        yield number, here, Hits(rows, hits.starts[here] + origins, hits.ends[here] + origins)
+
+
+def from_shard(corpus: Corpus, number: int, starts: np.ndarray, ends: np.ndarray) -> Hits:
+    """Return spans of one shard's text as hits in its documents."""
+    shard = corpus.snapshot.shards[number]
+    rows = shard.rows_at(starts)
+    origins = shard.bounds[rows]
+    return Hits(rows + corpus.snapshot.firsts[number], starts - origins, ends - origins)
+
+
+def borrowed_kinds(corpus: Corpus, hits: Hits) -> np.ndarray:
+    """Return what `Shard.borrowed_at` says of the start of each hit."""
+    kinds = np.zeros(len(hits.starts), np.uint8)
+    for number, here, local in in_shards(corpus, hits):
+        kinds[here] = corpus.snapshot.shards[number].borrowed_at(local.starts)
+    return kinds
+
 
 @inlined
-def match_end(table: np.ndarray, codes: np.ndarray, place: int, end: int, query: np.ndarray) -> int:
-    """Where the query ends if it starts at `place`, or 0."""
+def _end_of(table: np.ndarray, codes: np.ndarray, place: int, end: int, query: np.ndarray) -> int:
+    """Return where the query ends if it starts at `place`, or 0."""
     for at in range(len(query)):
         if query[at] == _SPACE:
             first = place
@@ -58,35 +88,47 @@ def match_end(table: np.ndarray, codes: np.ndarray, place: int, end: int, query:
 
 
 @inlined
-def inside_word(table: np.ndarray, codes: np.ndarray, place: int) -> bool:
+def _in_word(table: np.ndarray, codes: np.ndarray, place: int) -> bool:
     before, after = table[codes[place - 1]] >> CLASS_SHIFT, table[codes[place]] >> CLASS_SHIFT
     return place > 0 and before in (LETTER, DIGIT) and after in (LETTER, DIGIT, MARK)
 
 
 @kernel
-def _scan(
+def scan_rows(
     table: np.ndarray,
-    codes: np.ndarray,
-    bounds: np.ndarray,
-    query: np.ndarray,
-    whole: bool,
-) -> np.ndarray:
-    spans, count = np.empty((len(codes), 2), np.int64), 0
-    for row in range(len(bounds) - 1):
-        for place in range(bounds[row], bounds[row + 1]):
+    texts: Packed,
+    queries: Packed,
+    rows: np.ndarray,
+    askers: np.ndarray,
+    whole_words: bool,
+    hits: np.ndarray,
+) -> int:
+    """Look for the folded query `askers[i]` in the text `rows[i]`, and return the number of hits.
+
+    `hits` is filled with (i, start, end) as far as it goes.
+    """
+    (codes, bounds), (wanted, edges), size = texts, queries, 0
+    for pair in range(len(rows)):
+        row, ahead = rows[pair], rows[min(pair + 2, len(rows) - 1)]
+        if ahead != row + 2:  # The processor fetches neighbouring rows by itself.
+            for at in range(bounds[ahead], min(bounds[ahead + 1], bounds[ahead] + _AHEAD), LINE):
+                prefetch(codes, at)
+        query, last = wanted[edges[askers[pair]] : edges[askers[pair] + 1]], bounds[row + 1]
+        for place in range(bounds[row], last):
             if table[codes[np.uint64(place)]] & CODE_MASK != query[0]:
                 continue
-            end = match_end(table, codes, place, bounds[row + 1], query)
+            end = _end_of(table, codes, place, last, query)
             if end and not (
-                whole and (inside_word(table, codes, place) or inside_word(table, codes, end))
+                whole_words and (_in_word(table, codes, place) or _in_word(table, codes, end))
             ):
-                spans[count, 0], spans[count, 1] = place, end
-                count += 1
-    return spans[:count].copy()
+                if size < len(hits):
+                    hits[size, 0], hits[size, 1], hits[size, 2] = pair, place, end
+                size += 1
+    return size
 
 
 def spelling_keys(codes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """Of each span's spelling, without its white space."""
+    """Return a hash of each span's spelling, without its white space."""
     places, bounds = ranges(starts, ends)
     spelt = characters.spellings().take(codes[places])
     is_solid = characters.tables().classes.take(spelt) != SPACE
@@ -104,19 +146,16 @@ def _whole_tokens(layer: WordLayer, starts: np.ndarray, ends: np.ndarray) -> np.
 
 def _string_spans(corpus: Corpus, query: str, match: str | None) -> list[Spans]:
     snapshot = corpus.snapshot
-    folded = to_codes(characters.fold(query))
+    table, folded = characters.tables().packed, pack([characters.fold(query)])
 
     def scan(number: int) -> tuple[np.ndarray, ...]:
-        shard = snapshot.shards[number]
-        codes, bounds = shard.clean()
-        table = characters.tables().packed
-        starts, ends = _scan(table, codes, bounds, folded, match is None).T
+        shard, layer = snapshot.shards[number], snapshot.word_layers[number]
+        (codes, bounds), rows = shard.clean(), np.arange(len(shard))
+        hits = np.empty((len(codes), 3), np.int64)
+        size = scan_rows(table, (codes, bounds), folded, rows, 0 * rows, match is None, hits)
+        _, starts, ends = hits[:size].T.copy()
         found = *shard.debris.to_source(starts, ends), spelling_keys(codes, starts, ends)
-        kept = (
-            _whole_tokens(snapshot.word_layers[number], *found[:2])
-            if match == "word"
-            else slice(None)
-        )
+        kept = _whole_tokens(layer, *found[:2]) if match == "word" else slice(None)
         return tuple(array[kept] for array in found)
 
     found = list(map_threads(scan, range(len(snapshot.shards))))
@@ -137,65 +176,50 @@ def _word_spans(corpus: Corpus, words: np.ndarray) -> list[Spans]:
 
 
 def aliases_of(corpus: Corpus, query: str) -> list[str]:
-    """The query, and every spelling that the corpus counts as the same word."""
-    aliases, spelt = corpus.snapshot.catalogue.aliases, characters.spell(query)
+    """Return the query, and every spelling that the corpus counts as the same word."""
+    aliases, spelt = corpus.aliases, characters.spell(query)
     targets = {t for a, t in aliases.items() if spelt in (characters.spell(a), characters.spell(t))}
     return list(dict.fromkeys([query, *targets, *(a for a, t in aliases.items() if t in targets)]))
 
 
 def _merged(parts: tuple[Spans, ...]) -> Spans:
-    """Of the hits that overlap, the first and longest."""
+    """Return the spans in order. Of those that overlap, the first and longest is kept."""
     starts, ends = map(np.concatenate, zip(*parts, strict=True))
     order = np.lexsort((ends, starts))
     kept = Matches(starts[order], ends[order], order).longest()
     return kept.starts, kept.ends
 
 
-def hits_in(corpus: Corpus, spans: list[Spans]) -> Hits:
-    """From each shard's spans, the hits in the documents in view."""
-    parts = [Hits._make(np.empty((3, 0), np.int64))]
-    for shard, first, (starts, ends) in zip(
-        corpus.snapshot.shards, corpus.snapshot.firsts, spans, strict=False
-    ):
-        rows = shard.rows_at(starts)
-        hits = Hits(rows + first, starts - shard.bounds[rows], ends - shard.bounds[rows])
-        parts.append(hits.take(corpus.chosen[hits.documents]))
-    return Hits._make(map(np.concatenate, zip(*parts, strict=True)))
+def _in_view(corpus: Corpus, spans: Iterable[Spans]) -> Hits:
+    hits = Hits.joined(from_shard(corpus, number, *some) for number, some in enumerate(spans))
+    return hits.take(corpus.chosen[hits.documents])
+
+
+def require_query(query: str, longest: int) -> None:
+    if not query.strip() or len(query) > longest:
+        raise WenmaiError(f"A query needs from 1 to {longest:,} characters, not all spaces.")
 
 
 def find(corpus: Corpus, query: str, match: str | None = None) -> Hits:
-    """Case, width and script are ignored, except by `regex`, which heeds the first two.
+    """Return every hit. Script is ignored, and except by `regex`, so are case and width.
 
     By default Chinese matches anywhere, and other text as whole words. `word` matches one of the
     corpus's words, or a run of them. `lemma` also takes the other forms that are counted with it.
     """
     require_choice("way to match", match or MATCHES[0], MATCHES)
-    if not query.strip() or len(query) > LONGEST_QUERY:
-        raise WenmaiError(f"A query needs from 1 to {LONGEST_QUERY:,} characters, not all spaces.")
+    require_query(query, LONGEST_QUERY)
     if not corpus.snapshot.shards:
-        return hits_in(corpus, [])
+        return _in_view(corpus, [])
     if match == "regex":
         from wenmai.corpus.patterns import pattern_spans
 
-        return hits_in(corpus, pattern_spans(corpus, query))
+        return _in_view(corpus, pattern_spans(corpus, query))
     query = " ".join(query.split())
     if match in ("word", "lemma"):
         words = corpus.vocabulary.find(query)
         is_inflected = (corpus.vocabulary.kinds[words] == WordKind.ALPHABETIC).any()
         if len(words) and (match == "lemma" or not is_inflected):
-            return hits_in(corpus, _word_spans(corpus, words))
+            return _in_view(corpus, _word_spans(corpus, words))
         match = "word"
     found = [_string_spans(corpus, name, match) for name in aliases_of(corpus, query)]
-    return hits_in(corpus, list(map(_merged, zip(*found, strict=True))))
-
-
-def by_shard(corpus: Corpus, hits: Hits, read: Callable[[Shard, Hits], list]) -> list:
-    """A value for each hit, in any order. `read` gets a shard, and hits in its rows and offsets."""
-    values = np.empty(len(hits.documents), object)
-    for number, here, rows in shard_rows(corpus.snapshot.firsts, hits.documents):
-        shard = corpus.snapshot.shards[number]
-        origins = shard.bounds[rows]
-        values[here] = read(
-            shard, Hits(rows, hits.starts[here] + origins, hits.ends[here] + origins)
-        )
-    return values.tolist()
+    return _in_view(corpus, map(_merged, zip(*found, strict=True)))

@@ -24,14 +24,13 @@ _SPACE, _RETURN, _LINE_FEED = map(ord, " \r\n")
 class Terms(NamedTuple):
     """Text `i` has `keys[bounds[i]:bounds[i + 1]]`, in order. A pair follows its second character.
 
-    The nth negative key is the word from `starts[n]` to `ends[n]`, with `stems[numbers[n]]`.
+    The nth negative key is of the word `forms[numbers[n]]`, whose stem has that place in `stems`.
     """
 
     keys: np.ndarray
     bounds: np.ndarray
-    starts: np.ndarray
-    ends: np.ndarray
     numbers: np.ndarray
+    forms: list[str]
     stems: list[str]
 
 
@@ -39,7 +38,7 @@ class Terms(NamedTuple):
 def _scan(
     classes: np.ndarray, spellings: np.ndarray, codes: np.ndarray, bounds: np.ndarray
 ) -> tuple[np.ndarray, ...]:
-    """The terms and their bounds, then for each word its place among them, its start and end."""
+    """Return the terms, their bounds, and each word's place among them, start and end."""
     keys, term_bounds = np.empty(2 * len(codes), np.int64), np.empty(len(bounds), np.int64)
     words = np.empty((len(codes), 3), np.int64)
     size = count = term_bounds[0] = 0
@@ -77,9 +76,10 @@ def terms_of(codes: np.ndarray, bounds: np.ndarray) -> Terms:
     places, starts, ends = words.T.copy()
     spelt = spellings.take(codes)
     numbers, examples = distinct(hash_spans(spelt, starts, ends))
-    stems = Stemmer("english", 0).stemWords(span_texts(spelt, starts[examples], ends[examples]))
+    forms = span_texts(spelt, starts[examples], ends[examples])
+    stems = Stemmer("english", 0).stemWords(forms)
     keys[places] = (hash_strings(stems) | _NEGATIVE)[numbers]
-    return Terms(keys, term_bounds, starts, ends, numbers, stems)
+    return Terms(keys, term_bounds, numbers, forms, stems)
 
 
 def is_character(keys: np.ndarray) -> np.ndarray:
@@ -94,7 +94,7 @@ def folded_keys(keys: np.ndarray) -> np.ndarray:
 
 @kernel
 def count_by_row(ids: np.ndarray, bounds: np.ndarray, size: int) -> tuple[np.ndarray, ...]:
-    """The counts of ids below `size`, row by row, as a sparse matrix. Negative ids are skipped."""
+    """Count the ids below `size` row by row, as a sparse matrix. Negative ids are skipped."""
     columns, counts = np.empty(len(ids), np.int32), np.empty(len(ids), np.int32)
     row_bounds, latest = np.zeros(len(bounds), np.int64), np.full(size, -1, np.int64)
     cells = 0
@@ -115,7 +115,7 @@ def count_by_row(ids: np.ndarray, bounds: np.ndarray, size: int) -> tuple[np.nda
 def transpose(
     counts: np.ndarray, terms: np.ndarray, bounds: np.ndarray, free: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """A sparse matrix by column: rows and counts. Column `c` is written from `free[c]` on."""
+    """Return a sparse matrix's rows and counts by column. Column `c` starts at `free[c]`."""
     rows, frequencies = np.empty(len(terms), np.int32), np.empty(len(terms), np.uint16)
     for row in range(len(bounds) - 1):
         for cell in range(bounds[row], bounds[row + 1]):
@@ -139,9 +139,8 @@ class Index(NamedTuple):
     def of(cls, codes: np.ndarray, bounds: np.ndarray) -> "Index":
         terms = terms_of(codes, bounds)
         table = KeyTable(room=len(terms.keys) // 16)
-        counts, numbers, row_bounds = count_by_row(
-            table.add(terms.keys), terms.bounds, len(table) + 1
-        )
+        ids = table.add(terms.keys)
+        counts, numbers, row_bounds = count_by_row(ids, terms.bounds, len(table) + 1)
         keys = table.keys()
         folded = folded_keys(keys)
         order = np.argsort(folded)
@@ -149,10 +148,5 @@ class Index(NamedTuple):
         free = np.zeros(len(table) + 1, np.int64)
         free[order + 1] = term_bounds[:-1]
         rows, frequencies = transpose(counts, numbers, row_bounds, free)
-        return cls(
-            folded[order], keys[order], term_bounds, rows, frequencies, np.diff(terms.bounds)
-        )
-
-    def spellings(self, folded: int) -> range:
-        """The terms that fold to one key."""
-        return range(*(np.searchsorted(self.folded, folded, side) for side in ("left", "right")))
+        lengths = np.diff(terms.bounds)
+        return cls(folded[order], keys[order], term_bounds, rows, frequencies, lengths)

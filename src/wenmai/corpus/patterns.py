@@ -1,6 +1,8 @@
 """Regular expressions over a corpus, whose Chinese characters match in either script."""
 
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import regex
@@ -45,26 +47,28 @@ def compiled_pattern(pattern: str, may_be_simplified: bool) -> "regex.Pattern[st
         raise WenmaiError(f"{pattern!r} is not a regular expression: {error}.") from error
 
 
-def pattern_spans(corpus: Corpus, pattern: str) -> list[tuple[np.ndarray, np.ndarray]]:
-    """For each shard, the starts and ends of the matches that are not empty."""
+@contextmanager
+def time_limit(query: str) -> Iterator[Callable[[], float]]:
+    """Yield a function that gives the seconds left, to pass to each match as its `timeout`."""
+    deadline = time.monotonic() + SECONDS
+    try:
+        yield lambda: max(1e-3, deadline - time.monotonic())
+    except TimeoutError:
+        raise WenmaiError(
+            f"{query[:80]!r} took over {SECONDS} seconds. Simplify it, or filter the documents."
+        ) from None
+
+
+def pattern_spans(corpus: Corpus, pattern: str) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Yield each shard's starts and ends of the matches that are not empty."""
     snapshot = corpus.snapshot
     find = compiled_pattern(pattern, snapshot.may_be_simplified).finditer
-    deadline = time.monotonic() + SECONDS
-    spans = []
-    for shard, chosen in zip(
-        snapshot.shards, np.split(corpus.chosen, snapshot.firsts[1:-1]), strict=True
-    ):
-        text, found = to_text(shard.clean()[0]), []
-        edges = (
-            shard.debris.to_clean(at[chosen]).tolist() for at in (shard.bounds[:-1], shard.ends)
-        )
-        try:
+    with time_limit(pattern) as time_left:
+        for shard, first in zip(snapshot.shards, snapshot.firsts, strict=False):
+            rows = np.flatnonzero(corpus.chosen[first : first + len(shard)])
+            text, found = to_text(shard.clean()[0]), []
+            edges = (shard.debris.to_clean(at[rows]).tolist() for at in (shard.bounds, shard.ends))
             for start, end in zip(*edges, strict=True):
-                matches = find(text[start:end], timeout=max(1e-3, deadline - time.monotonic()))
+                matches = find(text[start:end], timeout=time_left())
                 found += [(start + m.start(), start + m.end()) for m in matches if m[0]]
-        except TimeoutError:
-            raise WenmaiError(
-                f"{pattern!r} took over {SECONDS} seconds. Simplify it, or filter the documents."
-            ) from None
-        spans.append(shard.debris.to_source(*np.array(found, np.int64).reshape(-1, 2).T))
-    return spans
+            yield shard.debris.to_source(*np.array(found, np.int64).reshape(-1, 2).T)

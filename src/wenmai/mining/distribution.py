@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.hits import Hits, by_shard
+from wenmai.corpus.hits import Hits, borrowed_kinds
 from wenmai.corpus.periods import UNITS, period_count, period_starts, periods_between
 from wenmai.text.codes import bounds_of
 
@@ -33,7 +33,7 @@ class Timeline(NamedTuple):
         return np.bincount(self.places[documents] + 1, minlength=len(self.edges))[1:]
 
     def table(self, **counts: np.ndarray) -> pd.DataFrame:
-        """A row for each period. `since` and `until` select the documents that are placed in it."""
+        """Return a row for each period, with the `since` and `until` that select its documents."""
         second, unit = np.timedelta64(1, "s"), "s" if self.unit in ("minute", "hour") else "D"
         starts, lasts = (
             [str(date).replace("T", " ") for date in dates.astype(f"M8[{unit}]")]
@@ -59,9 +59,9 @@ def _span(dates: np.ndarray) -> tuple[np.datetime64, np.datetime64]:
 
 
 def timeline(corpus: Corpus, per_period: int = 0) -> Timeline | None:
-    """By the shortest period that the dates use and a chart has room for. None without dates.
+    """Return the shortest periods that the dates use and a chart has room for, or None.
 
-    A longer one is taken if that is what gives the periods `per_period` documents on average.
+    Longer ones are taken if that is what gives them `per_period` documents on average.
     """
     dates = corpus.snapshot.dates
     is_dated = corpus.chosen & ~np.isnat(dates)
@@ -74,24 +74,22 @@ def timeline(corpus: Corpus, per_period: int = 0) -> Timeline | None:
     def fits(unit: str, longer: str) -> bool:
         count = period_count(first, last, unit)
         is_thin = len(shown) < per_period * count
-        if count > _MOST_PERIODS or (
-            is_thin and period_count(first, last, longer) >= _FEWEST_PERIODS
-        ):
+        has_enough = period_count(first, last, longer) >= _FEWEST_PERIODS
+        if count > _MOST_PERIODS or (is_thin and has_enough):
             return False
         coarser = [longer] if unit == "month" else [longer, "month"]
         return all((period_starts(shown, each) != shown).any() for each in coarser)
 
     unit = next((unit for unit, longer in pairwise(UNITS) if fits(unit, longer)), "year")
     starts = periods_between(first, last, unit)
-    edges = np.append(
-        starts, period_starts(starts[-1:] + np.timedelta64(_LONGEST[unit], "s"), unit)
-    )
+    beyond = starts[-1:] + np.timedelta64(_LONGEST[unit], "s")
+    edges = np.append(starts, period_starts(beyond, unit))
     places = np.where(is_shown, np.searchsorted(edges, dates, "right") - 1, -1)
     return Timeline(unit, edges, places, (first, last))
 
 
 def value_counts(corpus: Corpus, column: str) -> pd.DataFrame:
-    """The documents in view by a column's `value`, the commonest first. A blank is no value."""
+    """Count the documents in view by a column's `value`, commonest first. A blank is no value."""
     values, codes = corpus.column(column)
     counts = np.bincount(codes[corpus.numbers], minlength=len(values))
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
@@ -100,20 +98,19 @@ def value_counts(corpus: Corpus, column: str) -> pd.DataFrame:
 
 
 def own_hits(corpus: Corpus, hits: Hits) -> Hits:
-    """Those in the authors' own words, which are the ones that word lists count."""
-    kinds = by_shard(corpus, hits, lambda shard, some: shard.borrowed_at(some.starts).tolist())
-    return hits.take(np.array(kinds, np.int64) == 0)
+    """Return the hits in the authors' own words, which are the ones that word lists count."""
+    return hits.take(borrowed_kinds(corpus, hits) == 0)
 
 
 def document_starts(corpus: Corpus) -> pd.DataFrame:
-    """Each document's `id`, and its `start` on the scale of `dispersion`."""
+    """Return each document's `id`, and its `start` on the scale of `dispersion`."""
     origins = bounds_of(corpus.snapshot.lengths()[corpus.numbers])
     starts = 100 * origins[:-1] / max(1, origins[-1])
     return pd.DataFrame({"id": corpus.ids(corpus.numbers), "start": starts})
 
 
 def dispersion(corpus: Corpus, hits: Hits, parts: int = 100) -> pd.DataFrame:
-    """The `hits` in each of so many equal stretches of the text in view, in the corpus's order.
+    """Count the `hits` in so many equal stretches of the text in view, in the corpus's order.
 
     `start` is where a stretch begins, in per cent. `first` is the number of hits before it.
     """

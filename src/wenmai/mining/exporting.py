@@ -4,64 +4,58 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 import numpy as np
 import pandas as pd
 
 from wenmai.corpus.corpus import Corpus, ShardTokens
-from wenmai.corpus.source import as_corpus
+from wenmai.corpus.results import ColumnNames, document_rows
+from wenmai.corpus.source import SourceLike, as_corpus
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.files.atomic import replacing
 from wenmai.files.destination import text_output
 from wenmai.files.output import write_table
-from wenmai.mining.annotation import TAGS, lemmas_of, tags_of, written_forms
+from wenmai.mining.annotation import TAGS, lemmas_of, tags_of
 from wenmai.mining.frequency import ranked
-from wenmai.text.sentences import sentence_spans
+from wenmai.mining.tokens import sentence_bounds, written_forms
 
 FORMATS = ("conllu", "vertical", "mtx", "csv", "xlsx", "jsonl")
 _SUFFIXES = {"vrt": "vertical", "vert": "vertical", "conll": "conllu"}
 # A table with a column for each word holds no more cells than this.
 MOST_CELLS = 20_000_000
-
-
-class _Document(NamedTuple):
-    """By token: form, lemma, tag, offsets, and whether a space follows. `cuts` part sentences."""
-
-    metadata: dict[str, str]
-    tokens: list[tuple[str, str, str, int, int, bool]]
-    cuts: list[int]
+# A token's form, lemma, tag and offsets, and whether a space follows it.
+Sentence = list[tuple[str, str, str, int, int, bool]]
 
 
 def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _shard_documents(corpus: Corpus, tokens: ShardTokens, tagged: bool) -> Iterator[_Document]:
+def _documents(corpus: Corpus, tokens: ShardTokens, tagged: bool) -> Iterator[tuple]:
+    """Yield each document's number, metadata and sentences."""
     shard, layer = corpus.snapshot.shards[tokens.shard], corpus.snapshot.word_layers[tokens.shard]
     places, written = written_forms(corpus, tokens)
     forms = np.array(list(map(_one_line, written)), object)[places]
     lemmas = tags = np.full(len(forms), "_", object)
     if tagged and len(forms):
-        numbers = tags_of(corpus, tokens)
-        places, names = lemmas_of(corpus, tokens, numbers)
+        places, names = lemmas_of(corpus, tokens)
         lemmas = np.array([_one_line(name) or "_" for name in names], object)[places]
-        tags = np.array(TAGS, object)[numbers]
+        tags = np.array(TAGS, object)[tags_of(corpus, tokens)]
     starts, ends = (at[tokens.places].astype(np.int64) for at in (layer.starts, layer.ends))
-    is_spaced = np.append(
-        shard.debris.to_clean(starts[1:]) > shard.debris.to_clean(ends[:-1]), True
-    )
+    gaps = shard.debris.to_clean(starts[1:]) > shard.debris.to_clean(ends[:-1])
     rows = tokens.documents - corpus.snapshot.firsts[tokens.shard]
     origins = shard.bounds[rows].repeat(np.diff(tokens.bounds))
-    starts, ends = starts - origins, ends - origins
+    columns = forms, lemmas, tags, starts - origins, ends - origins, np.append(gaps, True)
     cells = {name: corpus.column(name).cells(tokens.documents) for name in corpus.columns}
-    for place, (first, end) in enumerate(pairwise(tokens.bounds.tolist())):
-        columns = [c[first:end].tolist() for c in (forms, lemmas, tags, starts, ends, is_spaced)]
-        openings = [start for start, _ in sentence_spans(shard.text(rows[place]))]
-        cuts = sorted({0, *starts[first:end].searchsorted(openings).tolist(), end - first})
+    cuts = sentence_bounds(corpus, tokens)
+    for place, (first, last) in enumerate(pairwise(cuts.searchsorted(tokens.bounds))):
+        sentences = [
+            list(zip(*(column[start:end].tolist() for column in columns), strict=True))
+            for start, end in pairwise(cuts[first : last + 1].tolist())
+        ]
         metadata = {name: _one_line(str(c[place])) for name, c in cells.items() if c[place]}
-        yield _Document(metadata, list(zip(*columns, strict=True)), cuts)
+        yield tokens.documents[place], metadata, sentences
 
 
 def _name(column: str) -> str:
@@ -69,15 +63,11 @@ def _name(column: str) -> str:
     return name if name[:1].isalpha() else f"_{name}"
 
 
-def _conllu(document: _Document, number: int) -> Iterator[str]:
-    """The format has no place for a document without words."""
-    if document.tokens:
-        yield f"# newdoc id = {document.metadata.get('id', number)}\n"
-        for name, value in document.metadata.items():
-            if name != "id":
-                yield f"# meta::{_name(name)} = {value}\n"
-    for count, (first, end) in enumerate(pairwise(document.cuts), 1):
-        tokens = document.tokens[first:end]
+def _conllu(number: int, metadata: dict[str, str], sentences: list[Sentence]) -> Iterator[str]:
+    if sentences:  # The format has no place for a document without words.
+        yield f"# newdoc id = {metadata.pop('id', number)}\n"
+        yield from (f"# meta::{_name(name)} = {value}\n" for name, value in metadata.items())
+    for count, tokens in enumerate(sentences, 1):
         text = "".join([token[0] + " " * token[5] for token in tokens]).rstrip()
         yield f"# sent_id = {number}-{count}\n# text = {text}\n"
         for place, (form, lemma, tag, start, stop, is_spaced) in enumerate(tokens, 1):
@@ -86,19 +76,16 @@ def _conllu(document: _Document, number: int) -> Iterator[str]:
         yield "\n"
 
 
-def _vertical(document: _Document, _: int) -> Iterator[str]:
+def _vertical(_: int, metadata: dict[str, str], sentences: list[Sentence]) -> Iterator[str]:
     attributes: dict[str, str] = {}
-    for column, value in document.metadata.items():
+    for column, value in metadata.items():
         name = _name(column)
         while name in attributes:
             name += "_"
         attributes[name] = escape(value, {'"': "&quot;"})
     yield "<text" + "".join(f' {name}="{value}"' for name, value in attributes.items()) + ">\n"
-    for first, end in pairwise(document.cuts):
-        lines = [
-            form if tag == "_" else f"{form}\t{tag}\t{lemma}"
-            for form, lemma, tag, *_ in document.tokens[first:end]
-        ]
+    for tokens in sentences:
+        lines = [form if pos == "_" else f"{form}\t{pos}\t{base}" for form, base, pos, *_ in tokens]
         yield "<s>\n" + escape("\n".join(lines)) + "\n</s>\n"
     yield "</text>\n"
 
@@ -111,68 +98,82 @@ def _counts(corpus: Corpus, content: bool, least: int, top: int | None) -> tuple
 
 
 def document_terms(
-    corpus: Corpus | str | Path, content: bool = False, least: int = 1, top: int | None = None
+    corpus: SourceLike,
+    content: bool = False,
+    least: int = 1,
+    top: int | None = None,
+    with_columns: ColumnNames = (),
 ) -> pd.DataFrame:
-    """Counts, with a row for each document and a column for each word, the commonest first.
+    """Return counts, with a row for each document of `corpus` and a column for each word.
 
-    The first column, `document id`, cannot be taken for a word's.
+    The words come after `document`, `id` and `with_columns`, commonest first. One that is spelt
+    like such a column has `word_` before it. `content`, `least` and `top` are as in `words`.
+
+    Example:
+        >>> list(wenmai.document_terms(["green tea", "tea"]))
+        ['document', 'id', 'tea', 'green']
     """
     corpus = as_corpus(corpus)
     counts, words = _counts(corpus, content, least, top)
     if len(corpus) * len(words) > MOST_CELLS:
         raise WenmaiError(
             f"{len(corpus):,} documents by {len(words):,} words is too large for a table. "
-            "Write the sparse format with -o FILE.mtx, or keep fewer words with --top."
+            "Export it to a sparse .mtx file, or keep fewer words with `top=`."
         )
-    table = pd.DataFrame(counts.toarray(), columns=words)
-    table.insert(0, "document id", corpus.ids(corpus.numbers), allow_duplicates=True)
-    return table
+    rows = document_rows(corpus, corpus.numbers, {}, with_columns)
+    names = [f"word_{word}" if word in rows else word for word in words]
+    return pd.concat([rows, pd.DataFrame(counts.toarray(), columns=names)], axis=1)
 
 
-def _write_matrix_market(corpus: Corpus, path: Path, counts: object, words: list[str]) -> None:
+def _write_matrix_market(path: Path, rows: pd.DataFrame, counts: object, words: list[str]) -> None:
     from scipy.io import mmwrite
 
     with replacing(path) as draft, draft.open("wb") as stream:
         mmwrite(stream, counts, field="integer", symmetry="general")
-    write_table(corpus.documents(), path.with_suffix(".documents.csv"))
+    write_table(rows, path.with_suffix(".documents.csv"))
     with text_output(path.with_suffix(".words.txt")) as lines:
         lines.writelines(f"{word}\n" for word in words)
 
 
 def export(
-    corpus: Corpus | str | Path,
+    corpus: SourceLike,
     path: str | Path | None = None,
     form: str | None = None,
     tags: bool = True,
     content: bool = False,
     least: int = 1,
     top: int | None = None,
+    with_columns: ColumnNames = (),
 ) -> None:
-    """Write to `path` or standard output. Without `form`, the file's suffix decides.
+    """Write `corpus` to `path`, or to standard output, in a `form` or else as its suffix says.
 
-    `conllu` and `vertical` hold every token, with `tags` and lemmas. The other forms hold the
-    counts of `document_terms`; `mtx` has its rows and columns named in two files beside it.
+    "conllu" and "vertical" hold every token, with `tags` and lemmas. The others hold the table of
+    `document_terms`, as `content`, `least`, `top` and `with_columns` shape it. For "mtx", two files
+    beside it name its rows and columns.
+
+    Example:
+        >>> wenmai.export(corpus, "example.conllu")
     """
     corpus = as_corpus(corpus)
     suffix = Path(path or "").suffix.lower().lstrip(".")
     form = form or _SUFFIXES.get(suffix, suffix)
     if not form:
-        raise WenmaiError(f"Name a format with --format: {', '.join(FORMATS)}.")
+        raise WenmaiError(f"Name a format with `form=`: {', '.join(FORMATS)}.")
     require_choice("export format", form, FORMATS)
     if form in ("conllu", "vertical"):
-        if content or least > 1 or top:
-            raise WenmaiError("--content, --least and --top apply to a matrix only.")
+        if content or least > 1 or top or with_columns:
+            raise WenmaiError("`content=`, `least=`, `top=` and `with_columns=` are for a matrix.")
         lines = _conllu if form == "conllu" else _vertical
-        documents = (d for part in corpus.tokens() for d in _shard_documents(corpus, part, tags))
         with text_output(path) as stream:
-            for number, document in zip(corpus.numbers.tolist(), documents, strict=True):
-                stream.write("".join(lines(document, number)))
+            for tokens in corpus.tokens():
+                stream.writelines("".join(lines(*d)) for d in _documents(corpus, tokens, tags))
     elif form != "mtx":
-        table = document_terms(corpus, content, least, top)
+        table = document_terms(corpus, content, least, top, with_columns)
         if form == "xlsx" and table.shape[1] > 16_384:
-            raise WenmaiError("Excel holds 16,384 columns. Keep fewer words with --top.")
+            raise WenmaiError("Excel holds 16,384 columns. Keep fewer words with `top=`.")
         write_table(table, path, form)
     elif path is None or str(path) == "-":
-        raise WenmaiError("A sparse matrix needs files: add -o FILE.mtx.")
+        raise WenmaiError("A sparse matrix needs a file. Name one that ends in .mtx with `path=`.")
     else:
-        _write_matrix_market(corpus, Path(path), *_counts(corpus, content, least, top))
+        rows = document_rows(corpus, corpus.numbers, corpus.documents(), with_columns)
+        _write_matrix_market(Path(path), rows, *_counts(corpus, content, least, top))

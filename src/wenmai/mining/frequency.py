@@ -1,6 +1,7 @@
 """Frequency lists, and the words that a corpus taught its segmenter."""
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,8 @@ import pandas as pd
 from wenmai.compiled.keytable import KeyTable
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.hits import Hits
+from wenmai.corpus.source import SourceLike, as_corpus
+from wenmai.mining.counts.stream import hits_of, token_firsts
 from wenmai.mining.kwic import contexts
 from wenmai.text.codes import bounds_of, hash_strings
 
@@ -15,7 +18,7 @@ _EXAMPLE_WIDTH = 14
 
 
 class Frequencies(NamedTuple):
-    """By word of the vocabulary."""
+    """Each array is by word of the vocabulary, and must not be changed."""
 
     counts: np.ndarray
     documents: np.ndarray
@@ -23,7 +26,7 @@ class Frequencies(NamedTuple):
 
 
 def counts_of(corpus: Corpus) -> np.ndarray:
-    """How often each word of the vocabulary is used in the documents in view."""
+    """Return how often each word of the vocabulary is used in the documents in view."""
     counts = np.zeros(len(corpus.vocabulary) + 1, np.int64)
     for tokens in corpus.tokens():
         counts += np.bincount(tokens.words + 1, minlength=len(counts))
@@ -31,7 +34,13 @@ def counts_of(corpus: Corpus) -> np.ndarray:
 
 
 def frequencies(corpus: Corpus) -> Frequencies:
-    """Dispersion is 1 - DP: over documents, Σ min(share of the word, share of all words)."""
+    """Count each word. Dispersion is 1 - DP: over documents, Σ min(its share, all words' share).
+
+    The latest view's result is kept, since several lists are often made from one.
+    """
+    latest = corpus.snapshot.cached("frequencies", WeakKeyDictionary)
+    if found := latest.get(corpus):
+        return found
     size = len(corpus.vocabulary)
     counts, documents, dispersion = counts_of(corpus), np.zeros(size, np.int64), np.zeros(size)
     total = max(1, counts.sum())
@@ -40,46 +49,49 @@ def frequencies(corpus: Corpus) -> Frequencies:
         even = np.minimum(cells / counts.take(words), shares.repeat(np.diff(bounds)))
         dispersion += np.bincount(words, even, size)
         documents += np.bincount(words, minlength=size)
-    return Frequencies(counts, documents, dispersion)
+    latest.clear()
+    return latest.setdefault(corpus, Frequencies(counts, documents, dispersion))
 
 
-def ranked(words: np.ndarray, scores: np.ndarray, top: int | None) -> np.ndarray:
-    """The words with the highest scores. Ties keep the vocabulary's fixed order."""
-    if top is not None and top < len(words):
-        words = words[scores[words] >= np.partition(scores[words], -top)[-top]]
-    return words[np.argsort(-scores[words], kind="stable")][:top]
+def contenders(items: np.ndarray, scores: np.ndarray, top: int | None) -> np.ndarray:
+    """Return the items with the `top` highest scores, and any that tie with them, in order."""
+    if top is None or top >= len(items):
+        return items
+    return items[scores[items] >= np.partition(scores[items], -top)[-top]]
+
+
+def ranked(items: np.ndarray, scores: np.ndarray, top: int | None) -> np.ndarray:
+    """Return the `top` items, highest score first. Ties keep their order."""
+    items = contenders(items, scores, top)
+    return items[np.argsort(-scores[items], kind="stable")][:top]
 
 
 def _examples(corpus: Corpus, words: np.ndarray) -> Hits:
-    """The last place where each of these words is counted."""
-    places = np.zeros((3, len(corpus.vocabulary) + 1), np.int64)
-    is_wanted = np.zeros(places.shape[1], bool)
-    is_wanted[words] = True
+    """Return the last place where each of these words is counted."""
+    lasts, firsts = np.zeros(len(corpus.vocabulary) + 1, np.int64), token_firsts(corpus)
     for tokens in corpus.tokens():
-        shard, layer = (
-            corpus.snapshot.shards[tokens.shard],
-            corpus.snapshot.word_layers[tokens.shard],
-        )
-        found = np.flatnonzero(is_wanted.take(tokens.words))
-        documents = tokens.documents[np.searchsorted(tokens.bounds, found, "right") - 1]
-        origins = shard.bounds[documents - corpus.snapshot.firsts[tokens.shard]]
-        starts, ends = (at[tokens.places][found] - origins for at in (layer.starts, layer.ends))
-        places[:, tokens.words[found]] = documents, starts, ends
-    return Hits(*places[:, words])
+        lasts[tokens.words] = np.arange(*firsts[tokens.shard : tokens.shard + 2])[tokens.places]
+    return hits_of(corpus, lasts[words], lasts[words])
 
 
 def words(
-    corpus: Corpus,
+    corpus: SourceLike,
     new: bool = False,
     content: bool = False,
     least: int = 1,
     top: int | None = None,
 ) -> pd.DataFrame:
-    """The frequency list. `range` is the share of documents that use a word.
+    """Return the `top` words of `corpus` by count. `range` is the share of documents that use one.
 
-    `new` lists only discovered words, with their evidence and an example. `content` leaves out
-    function words and numbers. `least` is the lowest count to list.
+    Args:
+        new: List only the discovered words, with their evidence and an example.
+        content: Leave out function words and numbers. `least` is the lowest count to list.
+
+    Example:
+        >>> list(wenmai.words(["green tea", "black tea"], top=1)["word"])
+        ['tea']
     """
+    corpus = as_corpus(corpus)
     vocabulary, found = corpus.vocabulary, frequencies(corpus)
     is_listed = (found.counts >= max(1, least)) & (vocabulary.is_content if content else True)
     discovered = corpus.snapshot.segmenter.new_words if new else []
@@ -99,5 +111,5 @@ def words(
         hits = _examples(corpus, listed)
         pieces = zip(*contexts(corpus, hits, _EXAMPLE_WIDTH), strict=True)
         table["example"] = [" ".join("".join(piece).split()) for piece in pieces]
-        table["example_id"] = corpus.ids(hits.documents)
+        table["document"], table["example_id"] = hits.documents, corpus.ids(hits.documents)
     return pd.DataFrame(table)

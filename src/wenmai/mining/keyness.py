@@ -1,8 +1,8 @@
 """Key words: those that one set of documents uses more than another does."""
 
+from contextlib import suppress
 from functools import cache
-from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,12 +10,16 @@ import pandas as pd
 from wenmai.compiled.keytable import KeyTable
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.groups import group_views
+from wenmai.corpus.source import Source, SourceLike, as_corpus, open_source
 from wenmai.corpus.words import WordKind
 from wenmai.errors import WenmaiError
 from wenmai.files.models import SHIPPED, load_stored
 from wenmai.mining.frequency import counts_of, frequencies, ranked
 from wenmai.text.characters import fold
 from wenmai.text.codes import hash_strings
+
+if TYPE_CHECKING:
+    from wenmai.files.tables import Table
 
 GENERAL, REST = "general", "rest"
 GENERAL_FILE, GENERAL_KIND, GENERAL_FORMAT = SHIPPED / "general-words.safetensors", "word list", 1
@@ -24,25 +28,16 @@ MOST_GROUPS = 200
 _SIGNIFICANT = 3.84
 # Log ratio takes a word that was never seen as seen this often.
 _NEVER = 0.5
-
-
-class ReferenceCounts(NamedTuple):
-    """By word of the target's vocabulary: its count, and the size of its text."""
-
-    counts: np.ndarray
-    size: np.ndarray | float
-
-
-class KeywordFilter(NamedTuple):
-    content: bool
-    top: int | None
-    least_documents: int
+_WORDS = ("word", "term", "token", "type", "詞", "词")
+_COUNTS = ("count", "frequency", "freq", "次數", "次数")
+# By word of the target's vocabulary: its count in the reference, and the size of that text.
+Reference = tuple[np.ndarray, np.ndarray | float]
 
 
 def log_likelihood(
     target: np.ndarray, reference: np.ndarray, target_size: np.ndarray, reference_size: np.ndarray
 ) -> np.ndarray:
-    """2 Σ O ln(O / E) over the two texts (Rayson and Garside, 2000)."""
+    """Return 2 Σ O ln(O / E) over the two texts (Rayson and Garside, 2000)."""
     rate = (target + reference) / (target_size + reference_size)
     ours, theirs = (
         seen * np.log(np.where(seen > 0, seen, 1) / np.maximum(rate * size, 1e-300))
@@ -52,7 +47,7 @@ def log_likelihood(
 
 
 def _aligned(corpus: Corpus, keys: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Counts by folded word, as counts by the corpus's words."""
+    """Return counts by folded word, as counts by the corpus's words."""
     table = KeyTable()
     totals = np.bincount(table.add(keys), counts, 1)
     return totals[table.find(corpus.vocabulary.keys)]
@@ -63,120 +58,123 @@ def _general_words() -> tuple[dict[str, np.ndarray], dict[str, int]]:
     return load_stored(GENERAL_FILE, GENERAL_KIND, GENERAL_FORMAT)
 
 
-def _general(corpus: Corpus) -> ReferenceCounts:
-    """Chinese words are held against general Chinese, and others against general English."""
+def _general(corpus: Corpus) -> Reference:
+    """Hold Chinese words against general Chinese, and others against general English."""
     arrays, sizes = _general_words()
     counts = arrays["lemma_counts" if corpus.snapshot.catalogue.lemmas else "form_counts"]
     is_chinese = corpus.vocabulary.kinds == WordKind.CHINESE
     size = np.where(is_chinese, sizes["chinese"], sizes["english"])
-    return ReferenceCounts(_aligned(corpus, arrays["keys"], counts), size)
+    return _aligned(corpus, arrays["keys"], counts), size
 
 
-def _listed(corpus: Corpus, path: str | Path) -> ReferenceCounts:
-    from wenmai.files.tables import read_table
+def _word_list(source: Source) -> "Table | None":
+    """Return the source as a table of words and counts, or None if it is text."""
+    from wenmai.files.formats.columns import text_names
+    from wenmai.files.tables import SUFFIXES, Table, read_table
+    from wenmai.files.walk import suffix_of
 
-    table = read_table(path, ("word", "count", "frequency"))
-    words = table[table.require("word", "term", "token", "type", "詞", "词")]
-    cells = pd.Series(table[table.require("count", "frequency", "freq", "次數", "次数")], dtype=str)
+    part = source.parts[0] if len(source.parts) == 1 and not source.reading.text else None
+    if isinstance(part, list) and len(part) == 1 and not part[0].is_dir():
+        if suffix_of(part[0].name) not in SUFFIXES:
+            with suppress(WenmaiError):  # A plain file is a list only if its header says so.
+                table = read_table(part[0], (*_WORDS, *_COUNTS))
+                return table if table.find(*_WORDS) and table.find(*_COUNTS) else None
+            return None
+        part = read_table(part[0], (*_WORDS, *_COUNTS, *text_names()))
+    return part if isinstance(part, Table) and not part.find(*text_names()) else None
+
+
+def _listed(corpus: Corpus, table: "Table") -> Reference:
+    words = table[table.require(*_WORDS)]
+    cells = pd.Series(table[table.require(*_COUNTS)], dtype=str)
     counts = pd.to_numeric(cells.str.replace(",", ""), errors="coerce").to_numpy(float)
     if not (counts >= 0).all():
         raise WenmaiError(f"{table.place(int(np.argmin(counts >= 0)))}: the count is not a number.")
     keys = hash_strings(list(map(fold, words)))
     lemmas = corpus.vocabulary.lemmas_of(keys)
     keys[lemmas >= 0] = corpus.vocabulary.keys[lemmas[lemmas >= 0]]
-    return ReferenceCounts(_aligned(corpus, keys, counts), counts.sum())
+    return _aligned(corpus, keys, counts), counts.sum()
 
 
-def _reference(corpus: Corpus, against: Corpus | str | Path) -> ReferenceCounts:
-    if against == GENERAL:
+def _reference(corpus: Corpus, against: SourceLike) -> Reference:
+    if isinstance(against, str) and against == GENERAL:
         return _general(corpus)
-    if against == REST:
-        against = corpus.only(~corpus.chosen)
-    elif not isinstance(against, Corpus):
-        if not Path(against).is_dir():
-            return _listed(corpus, against)
-        against = Corpus(against).select(borrowed=corpus.borrowed)
+    if not isinstance(against, Corpus):
+        source = open_source(against)
+        if (table := _word_list(source)) is not None:
+            return _listed(corpus, table)
+        against = source.corpus.select(borrowed=corpus.borrowed)
     if against.snapshot.catalogue.lemmas != corpus.snapshot.catalogue.lemmas:
-        raise WenmaiError("One corpus counts lemmas and one does not. Mine both with --lemmas.")
+        raise WenmaiError("One corpus counts lemmas and one does not. Mine both alike.")
     theirs = counts_of(against)
     if against.snapshot is corpus.snapshot:
-        return ReferenceCounts(theirs, theirs.sum())
-    return ReferenceCounts(_aligned(corpus, against.vocabulary.keys, theirs), theirs.sum())
+        return theirs, theirs.sum()
+    return _aligned(corpus, against.vocabulary.keys, theirs), theirs.sum()
 
 
 def _key_words(
-    corpus: Corpus,
-    counts: np.ndarray,
-    documents: np.ndarray,
-    reference: ReferenceCounts,
-    listing: KeywordFilter,
-) -> pd.DataFrame:
-    vocabulary = corpus.vocabulary
-    is_candidate = vocabulary.is_content if listing.content else vocabulary.is_lexical
-    words = np.flatnonzero((documents >= max(1, listing.least_documents)) & is_candidate)
+    counts: np.ndarray, words: np.ndarray, reference: Reference, top: int | None
+) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    """Return those of these `words` that are key, strongest first, and their figures."""
     ours, theirs, our_size, their_size = (
         np.broadcast_to(values, len(counts))[words].astype(float)
-        for values in (counts, reference.counts, counts.sum(), np.maximum(reference.size, 1))
+        for values in (counts, reference[0], counts.sum(), np.maximum(reference[1], 1))
     )
     scores = log_likelihood(ours, theirs, our_size, their_size)
     is_key = (ours / our_size > theirs / their_size) & (scores >= _SIGNIFICANT)
-    best = ranked(np.flatnonzero(is_key), scores, listing.top)
+    best = ranked(np.flatnonzero(is_key), scores, top)
     ratio = (ours / our_size) / (np.maximum(theirs, _NEVER) / their_size)
-    return pd.DataFrame(
-        {
-            "word": vocabulary.texts(words[best]),
-            "count": counts[words[best]],
-            "documents": documents[words[best]],
-            "per_million": (1e6 * ours / our_size)[best].round(2),
-            "reference_count": theirs[best].astype(np.int64),
-            "reference_per_million": (1e6 * theirs / their_size)[best].round(2),
-            "log_likelihood": scores[best].round(3),
-            "log_ratio": np.log2(ratio[best]).round(3),
-        }
-    )
+    return words[best], {
+        "per_million": (1e6 * ours / our_size)[best].round(2),
+        "reference_count": theirs[best].astype(np.int64),
+        "reference_per_million": (1e6 * theirs / their_size)[best].round(2),
+        "log_likelihood": scores[best].round(3),
+        "log_ratio": np.log2(ratio[best]).round(3),
+    }
 
 
 def keywords(
-    corpus: Corpus,
+    corpus: SourceLike,
     by: str | None = None,
-    against: Corpus | str | Path | None = None,
+    against: "SourceLike | None" = None,
     content: bool = False,
     top: int | None = None,
     least_documents: int = 1,
 ) -> pd.DataFrame:
-    """Words that are significantly more frequent than in a reference, by log-likelihood.
+    """Return the words that `corpus` uses significantly more than a reference, by log-likelihood.
 
-    `against` is a corpus or a view, a table of words and counts, `general` language, or the
-    `rest` of this corpus. By default a selection is held against the rest, and a whole corpus
-    against general language. With `by`, each value of that column is held against the others.
+    Args:
+        by: A column or a period. Each group is held against the others, and has its `top` words.
+        against: Any source, a table of words and counts, "general" language, or the "rest" of this
+            corpus. By default a selection is held against the rest, and a whole against "general".
+        content: Leave out function words. `least_documents` leaves out words that fewer use.
+
+    Example:
+        >>> list(wenmai.keywords(["tea " * 9 + "milk"], against=["milk " * 9])["word"])
+        ['tea']
     """
-    listing = KeywordFilter(content, top, least_documents)
-    if by is not None:
-        return _by_group(corpus, by, against, listing)
+    corpus = as_corpus(corpus)
+    groups = {"": corpus} if by is None else group_views(corpus, by, MOST_GROUPS)
     if against is None:
-        against = GENERAL if corpus.chosen.all() else REST
-    counts, documents, _ = frequencies(corpus)
-    reference = _reference(corpus, against)
-    if counts.any() and not np.any(reference.size):
-        raise WenmaiError("The reference has no words. Choose other documents to compare with.")
-    return _key_words(corpus, counts, documents, reference, listing)
-
-
-def _by_group(
-    corpus: Corpus, by: str, against: Corpus | str | Path | None, listing: KeywordFilter
-) -> pd.DataFrame:
-    groups = group_views(corpus, by, MOST_GROUPS)
-    if len(groups) < 2 and against in (None, REST):
-        raise WenmaiError(f"{by!r} has 1 value here. Compare 2 to {MOST_GROUPS}.")
-    everything = counts_of(
-        corpus.only(np.concatenate([group.numbers for group in groups.values()]))
-    )
-    tables = []
+        against = GENERAL if by is None and corpus.chosen.all() else REST
+    if isinstance(against, str) and against == REST:
+        if by is not None and len(groups) < 2:
+            raise WenmaiError(f"{by!r} has 1 value here. Compare 2 to {MOST_GROUPS}.")
+        grouped = np.concatenate([group.numbers for group in groups.values()])
+        pool = counts_of(corpus.only(~corpus.chosen if by is None else grouped))
+        reference, is_pooled = (pool, pool.sum()), by is not None
+    else:
+        reference, is_pooled = _reference(corpus, against), False
+    vocabulary, tables = corpus.vocabulary, []
+    is_candidate = vocabulary.is_content if content else vocabulary.is_lexical
     for name, group in groups.items():
         counts, documents, _ = frequencies(group)
-        reference = ReferenceCounts(everything - counts, everything.sum() - counts.sum())
-        if against is not None and against != REST:
-            reference = _reference(group, against)
-        tables.append(_key_words(group, counts, documents, reference, listing))
-        tables[-1].insert(0, "group", name)
+        if is_pooled:
+            reference = pool - counts, pool.sum() - counts.sum()
+        elif counts.any() and not np.any(reference[1]):
+            raise WenmaiError("The reference has no words. Choose other documents to compare with.")
+        words = np.flatnonzero((documents >= max(1, least_documents)) & is_candidate)
+        key, figures = _key_words(counts, words, reference, top)
+        listed = {"word": vocabulary.texts(key), "count": counts[key], "documents": documents[key]}
+        tables.append(pd.DataFrame(({} if by is None else {"group": name}) | listed | figures))
     return pd.concat(tables, ignore_index=True)

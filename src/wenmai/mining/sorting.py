@@ -4,16 +4,15 @@ import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.hits import Hits
-from wenmai.corpus.snapshot import shard_rows
+from wenmai.corpus.hits import Hits, in_shards
 from wenmai.errors import require_choice
 from wenmai.text.characters import CLASS_SHIFT, CODE_MASK, DIGIT, LETTER, SPACE, tables
 
 SORTS = ("position", "left", "right", "match")
 # A key is so many numbers, with three folded characters in each.
 _NUMBERS, _PER_NUMBER, _CODE_BITS = 5, 3, 21
-_WORD_END = 1
-_FURTHEST = 60
+_LENGTH = _NUMBERS * _PER_NUMBER
+_WORD_END, _FURTHEST = 1, 60
 
 
 @inlined
@@ -26,13 +25,13 @@ def _is_in_word(table: np.ndarray, code: int) -> bool:
 def _context_keys(
     table: np.ndarray, codes: np.ndarray, nears: np.ndarray, fars: np.ndarray
 ) -> np.ndarray:
-    """Reading from each near offset to its far one, Chinese by character and English by word."""
+    """Return keys for the text from near to far: Chinese by character, and English by word."""
     keys = np.zeros((_NUMBERS, len(nears)), np.int64)
     for hit in range(len(nears)):
         step = 1 if fars[hit] > nears[hit] else -1
         place, stop = nears[hit] - (step < 0), fars[hit] - (step < 0)
         filled = 0
-        while place != stop and filled < _NUMBERS * _PER_NUMBER:
+        while place != stop and filled < _LENGTH:
             other, is_word = place, _is_in_word(table, codes[place])
             while is_word and other + step != stop and _is_in_word(table, codes[other + step]):
                 other += step
@@ -40,9 +39,7 @@ def _context_keys(
             place = other + step
             if table[codes[first]] >> CLASS_SHIFT == SPACE:
                 continue
-            for at in range(
-                first, min(last + 1 + is_word, first + _NUMBERS * _PER_NUMBER - filled)
-            ):
+            for at in range(first, min(last + 1 + is_word, first + _LENGTH - filled)):
                 code = np.int64(table[codes[at]] & CODE_MASK) if at <= last else _WORD_END
                 number, slot = divmod(filled, _PER_NUMBER)
                 keys[number, hit] |= code << (_CODE_BITS * (_PER_NUMBER - 1 - slot))
@@ -51,14 +48,13 @@ def _context_keys(
 
 
 def sorted_hits(corpus: Corpus, hits: Hits, sort: str) -> Hits:
-    """By the first fifteen characters on that side, whatever their case, width or script."""
+    """Sort by the first fifteen characters on that side, whatever their case, width or script."""
     require_choice("sort", sort, SORTS)
     if sort == "position":
         return hits
     keys = np.zeros((_NUMBERS, len(hits.starts)), np.int64)
-    for number, here, rows in shard_rows(corpus.snapshot.firsts, hits.documents):
+    for number, here, (rows, near, far) in in_shards(corpus, hits):
         shard = corpus.snapshot.shards[number]
-        near, far = (shard.bounds[rows] + side[here] for side in (hits.starts, hits.ends))
         if sort == "left":
             far = np.maximum(near - _FURTHEST, shard.bounds[rows])
         elif sort == "right":

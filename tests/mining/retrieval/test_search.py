@@ -238,7 +238,7 @@ def test_similar_gives_the_cosines_of_scikit_learn(mined, rows, run):
     assert [row["id"] for row in listed] == ["1", "2"]
     expected = (vectors @ vectors.T).toarray()[0, 1:3]
     assert [row["score"] for row in listed] == pytest.approx(expected, abs=1e-4)
-    assert similar(corpus, text="juices", top=1)["id"].tolist() == ["4"]
+    assert similar(corpus, like="juices", top=1)["id"].tolist() == ["4"]
     assert "no document with the id" in run("similar", corpus.path, "99").stderr
 
 

@@ -1,16 +1,16 @@
 """Commands that count words and phrases."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import wenmai
 from wenmai import progress
 from wenmai.cli.command import command
-from wenmai.cli.rows import gives_rows
+from wenmai.cli.rows import by_option, gives_rows, with_option
 from wenmai.cli.sources import on_corpus
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
+_UNITS = click.Choice(["word", "character"])
 
 
 @command()
@@ -20,20 +20,18 @@ if TYPE_CHECKING:
 @click.option("--least", type=click.IntRange(1), default=1, help="The lowest count to list.")
 @click.option("--top", type=click.IntRange(1), help="List only so many words.")
 @gives_rows
-def words(**options: Any) -> "DataFrame":
+def words(**options: Any) -> Any:
     """List a corpus's words by frequency."""
-    from wenmai.mining.frequency import words
-
-    return words(**options)
+    return wenmai.words(**options)
 
 
 @command()
 @on_corpus
-@click.option("--by", metavar="COLUMN", help="Hold each value of this column against the others.")
+@by_option
 @click.option(
     "--against",
     metavar="REFERENCE",
-    help="A corpus, a table of words and counts, 'general' language, or the 'rest' of this corpus.",
+    help="A corpus, text files, a table of words and counts, 'general' language, or the 'rest'.",
 )
 @click.option(
     "--versus",
@@ -47,39 +45,31 @@ def words(**options: Any) -> "DataFrame":
     "--least-documents", type=click.IntRange(1), default=1, help="List only words this widely used."
 )
 @gives_rows
-def keywords(corpus: Any, versus: tuple[str, ...], against: Any, **options: Any) -> "DataFrame":
+def keywords(corpus: Any, versus: tuple[str, ...], against: Any, **options: Any) -> Any:
     """Find the words that mark a corpus or a part of it.
 
     By default a filter's documents are held against the rest, and a whole corpus against general
-    Chinese and English.
+    Chinese and English. With --by, each group is held against the others.
     """
-    from wenmai.mining.keyness import keywords
-
     if versus and against:
         raise click.UsageError("Give --versus or --against, not both.")
-    return keywords(corpus, against=corpus.whole().select(versus) if versus else against, **options)
+    reference = corpus.whole().select(versus) if versus else against
+    return wenmai.keywords(corpus, against=reference, **options)
 
 
 @command()
 @on_corpus
 @click.option("-n", "--size", type=click.IntRange(1), default=2, help="Units in an n-gram.")
 @click.option("--longest", type=click.IntRange(1), help="Also list longer ones, up to this size.")
-@click.option(
-    "--unit",
-    type=click.Choice(["word", "character"]),
-    default="word",
-    help="Count runs of words, or of Chinese characters.",
-)
+@click.option("--unit", type=_UNITS, default="word", help="Count words, or Chinese characters.")
 @click.option("--least", type=click.IntRange(1), default=2, help="The lowest count to list.")
 @click.option("--content", is_flag=True, help="None that starts or ends with a function word.")
 @click.option("--containing", metavar="WORD", help="Only those with this word or character.")
 @click.option("--top", type=click.IntRange(1), help="List only so many.")
 @gives_rows
-def ngrams(**options: Any) -> "DataFrame":
+def ngrams(**options: Any) -> Any:
     """Count runs of words or characters."""
-    from wenmai.mining.counts.ngrams import ngrams
-
-    return ngrams(**options)
+    return wenmai.ngrams(**options)
 
 
 @command()
@@ -103,16 +93,14 @@ def ngrams(**options: Any) -> "DataFrame":
 )
 @click.option("--top", type=click.IntRange(1), help="List only so many.")
 @gives_rows
-def collocations(**options: Any) -> "DataFrame":
-    """Find the words that go with WORD, or without one, the strongest adjacent pairs."""
-    from wenmai.mining.counts.collocations import collocations
-
-    return collocations(**options)
+def collocations(**options: Any) -> Any:
+    """Find the words that go with WORD. Without one, list the strongest adjacent pairs."""
+    return wenmai.collocations(**options)
 
 
 @command()
 @on_corpus
-@click.option("--words", type=click.IntRange(2), default=100, help="How many words to consider.")
+@click.option("--nodes", type=click.IntRange(2), default=100, help="How many words to consider.")
 @click.option(
     "--unit",
     type=click.Choice(["clause", "sentence", "document"]),
@@ -123,11 +111,9 @@ def collocations(**options: Any) -> "DataFrame":
 @click.option("--top", type=click.IntRange(1), default=80, help="How many links to keep.")
 @click.option("--chart", metavar="FILE", help="Also draw the network, in this HTML page.")
 @gives_rows
-def network(chart: str | None, **options: Any) -> "DataFrame":
-    """List the links of a co-occurrence network of frequent content words."""
-    from wenmai.mining.counts.network import network
-
-    edges = network(**options)
+def network(chart: str | None, **options: Any) -> Any:
+    """List the co-occurrence links of frequent content words."""
+    edges = wenmai.network(**options)
     if chart and edges.empty:
         progress.note("There are no links to draw. Try --least 1 or --unit document.")
     elif chart:
@@ -150,8 +136,7 @@ def network(chart: str | None, **options: Any) -> "DataFrame":
 @click.option("--content", is_flag=True, help="Leave function words and numbers out of a matrix.")
 @click.option("--least", type=click.IntRange(1), default=1, help="A matrix's lowest word count.")
 @click.option("--top", type=click.IntRange(1), help="Keep so many words in a matrix.")
+@with_option
 def export(**options: Any) -> None:
-    """Write a corpus as CoNLL-U, vertical text or a document-term matrix."""
-    from wenmai.mining.exporting import export
-
-    export(**options)
+    """Write a corpus as CoNLL-U, vertical text or a matrix."""
+    wenmai.export(**options)

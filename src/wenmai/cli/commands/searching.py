@@ -1,15 +1,13 @@
 """Commands that find documents and passages."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import wenmai
 from wenmai.cli.command import command
-from wenmai.cli.rows import gives_rows
+from wenmai.cli.rows import gives_rows, with_option
 from wenmai.cli.sources import on_corpus
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 
 @command()
@@ -28,21 +26,20 @@ if TYPE_CHECKING:
     metavar="ID",
     help="A document known to be good, to find more of its kind. May be repeated.",
 )
+@with_option
 @gives_rows
-def search(corpus: Any, query: str | None, queries: str | None, **options: Any) -> "DataFrame":
+def search(corpus: Any, query: str | None, queries: str | None, **options: Any) -> Any:
     """Rank documents for a query.
 
     QUERY is plain words, or has "phrases", AND, OR, NOT, NEAR and brackets.
     """
-    from wenmai.mining.retrieval.ranking import search
-
     if (query is None) == (queries is None):
         raise click.UsageError("Give one QUERY, or --queries FILE.")
     if queries is None:
-        return search(corpus, query or "", **options)
+        return wenmai.search(corpus, query or "", **options)
     from wenmai.files.queries import read_queries
 
-    return search(corpus, read_queries(queries), **options)
+    return wenmai.search(corpus, read_queries(queries), **options)
 
 
 @command()
@@ -63,23 +60,20 @@ def search(corpus: Any, query: str | None, queries: str | None, **options: Any) 
     "--width", type=click.IntRange(0, 10_000), default=40, help="Characters on each side."
 )
 @click.option("--top", type=click.IntRange(1), help="List only so many lines.")
+@with_option
 @gives_rows
-def concordance(**options: Any) -> "DataFrame":
+def concordance(**options: Any) -> Any:
     """Show every hit of QUERY in its context, in either script.
 
     QUERY may be CQL, such as: "很" [tag="ADJ"]
     """
-    from wenmai.mining.kwic import concordance
-
-    return concordance(**options)
+    return wenmai.concordance(**options)
 
 
 @command()
 @on_corpus
 @click.argument("documents", metavar="[ID]...", nargs=-1)
-@click.option(
-    "--like", "text", help="Find documents like this text, which need not be in the corpus."
-)
+@click.option("--like", metavar="TEXT", help="Find documents like this text, from anywhere.")
 @click.option("--top", type=click.IntRange(1), default=10, help="Documents for each one given.")
 @click.option(
     "--method",
@@ -87,14 +81,13 @@ def concordance(**options: Any) -> "DataFrame":
     default="cosine",
     help="Compare the words themselves, or their concepts.",
 )
+@with_option
 @gives_rows
-def similar(**options: Any) -> "DataFrame":
+def similar(**options: Any) -> Any:
     """Find the documents most like the one with each ID."""
-    from wenmai.mining.retrieval.similarity import similar
-
-    if not options["documents"] and options["text"] is None:
-        raise click.UsageError("Give a document's ID, or --text.")
-    return similar(**options)
+    if not options["documents"] and options["like"] is None:
+        raise click.UsageError("Give a document's ID, or --like TEXT.")
+    return wenmai.similar(**options)
 
 
 @command()
@@ -108,12 +101,11 @@ def similar(**options: Any) -> "DataFrame":
 @click.option(
     "--shortest", type=click.IntRange(2), default=5, help="Pass over documents with fewer words."
 )
+@with_option
 @gives_rows
-def duplicates(**options: Any) -> "DataFrame":
+def duplicates(**options: Any) -> Any:
     """List groups of documents that are the same, or nearly."""
-    from wenmai.mining.retrieval.duplicates import duplicates
-
-    return duplicates(**options)
+    return wenmai.duplicates(**options)
 
 
 @command()
@@ -124,12 +116,10 @@ def duplicates(**options: Any) -> "DataFrame":
 )
 @click.option("--details", is_flag=True, help="Give a row for each query.")
 @gives_rows
-def judge(**options: Any) -> "DataFrame":
-    """Score search results: precision, recall, MAP, nDCG and MRR.
+def judge(**options: Any) -> Any:
+    """Score search results against relevance judgements.
 
     RUN is a file that `search` wrote, or a TREC run. JUDGEMENTS is a table of query-id, corpus-id
-    and score, or TREC qrels.
+    and score, or TREC qrels. The measures are precision, recall, MAP, nDCG and MRR.
     """
-    from wenmai.mining.retrieval.judging import judge
-
-    return judge(**options)
+    return wenmai.judge(**options)

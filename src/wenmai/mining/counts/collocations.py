@@ -1,7 +1,5 @@
 """Words that stand together more often than chance would have it."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
@@ -9,22 +7,22 @@ from wenmai import progress
 from wenmai.compiled.distinct import distinct
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.hits import Hits
-from wenmai.corpus.index import count_by_row
-from wenmai.corpus.source import as_corpus
+from wenmai.corpus.source import SourceLike, as_corpus
 from wenmai.errors import WenmaiError, require_choice
-from wenmai.mining.counts.stream import Stream, hits_of, stream_of, token_firsts, token_spans
+from wenmai.mining.counts.stream import Stream, example_columns, hits_of, stream_of, token_spans
 from wenmai.mining.frequency import ranked
 from wenmai.mining.kwic import find_hits
 from wenmai.text.codes import ranges
 
 MEASURES = ("log_dice", "mi", "t_score", "log_likelihood", "count")
 WIDEST = 100
+_BEFORE, _AFTER = 1, 2
 
 
 def association(
     together: np.ndarray, slots: np.ndarray, uses: np.ndarray, total: int, both: np.ndarray
 ) -> dict[str, np.ndarray]:
-    """A word is used `uses` times in `total` places, and `together` in a node's `slots`.
+    """Score words that stand `uses` times in `total` places, and `together` in a node's `slots`.
 
     `both` is the sum of the two words' frequencies.
     """
@@ -47,46 +45,30 @@ def association(
     }
 
 
-def node_spans(corpus: Corpus, stream: Stream, hits: Hits) -> tuple[np.ndarray, np.ndarray]:
-    """Where in the stream each counted hit starts and ends."""
-    spans, firsts = np.zeros((2, len(hits.starts)), np.int64), token_firsts(corpus)
-    for number, here, *tokens in token_spans(corpus, hits):
-        spans[:, here] = stream.tokens.searchsorted(np.array(tokens) + firsts[number])
+def windows(
+    corpus: Corpus, stream: Stream, hits: Hits, reach: tuple[int, int]
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """Return each place's sides of a hit, the places inside the hits, and the number of hits.
+
+    A place outside every window has no sides. A window stops at the next break.
+    """
+    spans = stream.tokens.searchsorted(token_spans(corpus, hits))
     starts, ends = spans[:, spans[1] > spans[0]]
-    return starts, ends
+    sides, breaks = np.zeros(len(stream.words), np.uint8), np.append(stream.breaks, np.uint8(1))
+    for side, edges, step in ((_BEFORE, starts, -1), (_AFTER, ends - 1, 1)):
+        for _ in range(reach[step > 0]):
+            edges = edges[breaks[edges + (step > 0)] == 0] + step
+            sides[edges] |= side
+    inside = np.unique(ranges(starts, ends)[0])
+    sides[inside] = 0
+    return sides, inside, len(starts)
 
 
-def window_places(stream: Stream, edges: np.ndarray, step: int, reach: int) -> np.ndarray:
-    """The places up to `reach` steps from the `edges`, as far as the next break."""
-    found, breaks = [edges[:0]], np.append(stream.breaks, np.uint8(1))
-    for _ in range(reach):
-        edges = edges[breaks[edges + (step > 0)] == 0] + step
-        found.append(edges)
-    return np.concatenate(found)
-
-
-def _rows(
-    stream: Stream,
-    places: np.ndarray,
-    numbers: np.ndarray,
-    listed: np.ndarray,
-    size: int,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Item `numbers[i]` stands at `places[i]`. For each listed: its documents and first place."""
-    rows = np.full(size, -1, np.int32)
-    rows[listed] = np.arange(len(listed))
-    rows, examples = rows.take(numbers), np.zeros(len(listed) + 1, np.int64)
-    examples[rows[::-1]] = places[::-1]
-    holding = count_by_row(rows, places.searchsorted(stream.bounds), len(listed))[1]
-    return np.bincount(holding, minlength=len(listed)), examples[:-1]
-
-
-def _table(
-    corpus: Corpus, columns: dict, scores: dict, best: np.ndarray, hits: Hits
-) -> pd.DataFrame:
-    rounded = {name: values[best].round(3) for name, values in scores.items()}
-    example = {"id": corpus.ids(hits.documents), "start": hits.starts, "end": hits.ends}
-    return pd.DataFrame(columns | rounded | example)
+def _strongest(
+    scores: dict[str, np.ndarray], counts: np.ndarray, measure: str, top: int | None
+) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    best = ranked(np.arange(len(counts)), (scores | {"count": counts})[measure], top)
+    return best, {name: values[best].round(3) for name, values in scores.items()}
 
 
 def _of_node(
@@ -97,68 +79,61 @@ def _of_node(
     least: int,
     measure: str,
     top: int | None,
-) -> pd.DataFrame:
+) -> dict:
     stream, size = stream_of(corpus), len(corpus.vocabulary)
-    starts, ends = node_spans(corpus, stream, hits)
-    sides = np.zeros(len(stream.words), np.uint8)
-    sides[window_places(stream, starts, -1, reach[0])] = 1
-    sides[window_places(stream, ends - 1, 1, reach[1])] |= 2
-    inside = np.unique(ranges(starts, ends)[0])
-    sides[inside] = 0
+    sides, inside, nodes = windows(corpus, stream, hits, reach)
     places = np.flatnonzero(sides)
     words = stream.words[places]
     together, uses = (np.bincount(some, minlength=size) for some in (words, stream.words))
     uses -= np.bincount(stream.words[inside], minlength=size)
     found = np.flatnonzero(is_listed & (together >= least))
-    total = len(stream.words) - len(inside)
-    slots, both = np.array(len(places)), len(starts) + uses[found]
-    scores = association(together[found], slots, uses[found], total, both)
-    best = ranked(np.arange(len(found)), (scores | {"count": together[found]})[measure], top)
+    slots, total = np.array(len(places)), len(stream.words) - len(inside)
+    scores = association(together[found], slots, uses[found], total, nodes + uses[found])
+    best, scores = _strongest(scores, together[found], measure, top)
     listed = found[best]
-    documents, examples = _rows(stream, places, words, listed, size)
-    columns = {
+    documents, firsts = stream.occurrences(places, words, listed)
+    return {
         "collocate": corpus.vocabulary.texts(listed),
         "count": together[listed],
-        "before": np.bincount(words[sides[places] & 1 > 0], minlength=size)[listed],
-        "after": np.bincount(words[sides[places] & 2 > 0], minlength=size)[listed],
+        "before": np.bincount(words[sides[places] & _BEFORE > 0], minlength=size)[listed],
+        "after": np.bincount(words[sides[places] & _AFTER > 0], minlength=size)[listed],
         "documents": documents,
         "frequency": uses[listed],
+        **scores,
+        **example_columns(corpus, hits_of(corpus, stream.tokens[firsts], stream.tokens[firsts])),
     }
-    tokens = stream.tokens[examples]
-    return _table(corpus, columns, scores, best, hits_of(corpus, tokens, tokens))
 
 
 def _of_pairs(
     corpus: Corpus, is_listed: np.ndarray, least: int, measure: str, top: int | None
-) -> pd.DataFrame:
+) -> dict:
     stream, size = stream_of(corpus), len(corpus.vocabulary)
     places = np.flatnonzero(stream.breaks == 0)
     first, second, total = stream.words.take(places - 1), stream.words.take(places), len(places)
     as_first, as_second, uses = (np.bincount(w, None, size) for w in (first, second, stream.words))
     is_listed = is_listed & (uses >= least)
     kept = is_listed.take(first) & is_listed.take(second)
-    keys, places = first[kept].astype(np.int64) << 32 | second[kept], places[kept]
-    numbers, examples = distinct(keys)
+    numbers, examples = distinct(keys := first[kept].astype(np.int64) << 32 | second[kept])
     together = np.bincount(numbers)
     found = np.flatnonzero(together >= least)
     found = found[np.argsort(keys[examples[found]])]
     first, second = np.divmod(keys[examples[found]], 1 << 32)
     both = uses[first] + uses[second]
     scores = association(together[found], as_first[first], as_second[second], total, both)
-    best = ranked(np.arange(len(found)), (scores | {"count": together[found]})[measure], top)
-    documents, examples = _rows(stream, places, numbers, found[best], len(together))
-    columns = {
+    best, scores = _strongest(scores, together[found], measure, top)
+    documents, ends = stream.occurrences(places[kept], numbers, found[best])
+    return {
         "word": corpus.vocabulary.texts(first[best]),
         "collocate": corpus.vocabulary.texts(second[best]),
         "count": together[found[best]],
         "documents": documents,
+        **scores,
+        **example_columns(corpus, hits_of(corpus, stream.tokens[ends - 1], stream.tokens[ends])),
     }
-    hits = hits_of(corpus, stream.tokens[examples - 1], stream.tokens[examples])
-    return _table(corpus, columns, scores, best, hits)
 
 
 def collocations(
-    corpus: Corpus | str | Path,
+    corpus: SourceLike,
     word: str | None = None,
     window: int = 5,
     left: int | None = None,
@@ -169,10 +144,17 @@ def collocations(
     match: str | None = "lemma",
     top: int | None = None,
 ) -> pd.DataFrame:
-    """The collocates of a word, or of any concordance query. Without one, all adjacent pairs.
+    """Return the collocates of `word` in `corpus` or, without one, all pairs of adjacent words.
 
-    The window reaches so many words to each side, unless `left` or `right` says otherwise, and
-    stops at punctuation. Each row ends with the first place where the collocate stands so.
+    Args:
+        word: Any concordance query, which is taken as `match` says.
+        window: How many words to each side count, unless `left` or `right` says otherwise.
+        measure: One of `MEASURES`, to sort by. `top` keeps so many rows.
+        least: The lowest count to list. `content` leaves out function words and numbers.
+
+    Example:
+        >>> list(wenmai.collocations(["green tea"] * 3, "tea")["collocate"])
+        ['green']
     """
     corpus = as_corpus(corpus)
     # Among all pairs, logDice would put the rarest first.
@@ -184,13 +166,12 @@ def collocations(
         raise WenmaiError(f"A window reaches 0 to {WIDEST} words to each side, and not 0 to both.")
     is_listed = corpus.vocabulary.is_content if content else corpus.vocabulary.is_word
     if word is None:
-        return _of_pairs(corpus, is_listed, max(1, least), measure, top)
+        return pd.DataFrame(_of_pairs(corpus, is_listed, max(1, least), measure, top))
     hits = find_hits(corpus, word, match)
     if not len(hits.starts) and match in ("lemma", "word"):
         progress.note(
             f"{word} is not among the corpus's words. For part of a word or a pattern, "
-            "add --match substring, wildcard, regex or cql."
+            'add `match="substring"`, wildcard, regex or cql.'
         )
-    table = _of_node(corpus, hits, reach, is_listed, max(1, least), measure, top)
-    table.insert(0, "word", word)
-    return table
+    columns = _of_node(corpus, hits, reach, is_listed, max(1, least), measure, top)
+    return pd.DataFrame({"word": word} | columns)

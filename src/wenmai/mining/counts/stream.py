@@ -1,12 +1,12 @@
 """A corpus as one run of counted words, with the places where counts must stop."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from wenmai.corpus.corpus import Corpus, ShardTokens
-from wenmai.corpus.hits import Hits
+from wenmai.corpus.hits import Hits, from_shard, in_shards
+from wenmai.corpus.index import count_by_row
 from wenmai.corpus.snapshot import shard_rows
 from wenmai.corpus.words import WordKind
 from wenmai.text.codes import bounds_of
@@ -17,7 +17,7 @@ _SENTENCE_ENDS = ("。", "!", "?", ".", "｡")
 
 
 class Stream(NamedTuple):
-    """By counted word: its number in the vocabulary, what ends before it, and its token.
+    """For each counted word, this has its number, what ends before it, and its token.
 
     Tokens are numbered across the shards. The document `corpus.numbers[i]` has the words from
     `bounds[i]`.
@@ -28,46 +28,57 @@ class Stream(NamedTuple):
     tokens: np.ndarray
     bounds: np.ndarray
 
+    def documents_at(self, corpus: Corpus, places: np.ndarray) -> np.ndarray:
+        return corpus.numbers[self.bounds.searchsorted(places, "right") - 1]
+
+    def occurrences(
+        self, places: np.ndarray, numbers: np.ndarray, listed: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return each listed item's number of documents, and its first place.
+
+        The item `numbers[i]` stands at `places[i]`, and those are in order.
+        """
+        rows = np.full(numbers.max(initial=0) + 1, -1, np.int32)
+        rows[listed] = np.arange(len(listed))
+        rows = rows.take(numbers)
+        by_document = count_by_row(rows, places.searchsorted(self.bounds), len(listed))[1]
+        firsts = np.zeros(len(listed) + 1, np.int64)
+        firsts[rows[::-1]] = places[::-1]
+        return np.bincount(by_document, minlength=len(listed)), firsts[:-1]
+
+
+def example_columns(corpus: Corpus, hits: Hits) -> dict:
+    """Return the columns by which a count leads back to a place in the text."""
+    ids = corpus.ids(hits.documents)
+    return {"document": hits.documents, "id": ids, "start": hits.starts, "end": hits.ends}
+
 
 def token_firsts(corpus: Corpus) -> np.ndarray:
     return bounds_of(len(layer.starts) for layer in corpus.snapshot.word_layers)
 
 
-def token_spans(
-    corpus: Corpus, hits: Hits
-) -> Iterator[tuple[int, np.ndarray, np.ndarray, np.ndarray]]:
-    """For each shard: its number, which hits it has, and the tokens that each hit touches."""
-    snapshot = corpus.snapshot
-    for number, here, rows in shard_rows(snapshot.firsts, hits.documents):
-        layer, origins = snapshot.word_layers[number], snapshot.shards[number].bounds[rows]
-        starts, ends = ((at[here] + origins).astype(np.uint32) for at in (hits.starts, hits.ends))
-        yield (
-            number,
-            here,
-            layer.ends.searchsorted(starts, "right"),
-            layer.starts.searchsorted(ends),
-        )
+def token_spans(corpus: Corpus, hits: Hits) -> np.ndarray:
+    """Return the first token that each hit touches, and the one after its last."""
+    spans, firsts = np.zeros((2, len(hits.starts)), np.int64), token_firsts(corpus)
+    for number, here, (_, starts, ends) in in_shards(corpus, hits):
+        layer, first = corpus.snapshot.word_layers[number], firsts[number]
+        spans[0, here] = first + layer.ends.searchsorted(starts.astype(np.uint32), "right")
+        spans[1, here] = first + layer.starts.searchsorted(ends.astype(np.uint32))
+    return spans
 
 
 def hits_of(corpus: Corpus, firsts: np.ndarray, lasts: np.ndarray) -> Hits:
-    """From the first and last tokens of each, numbered across the shards."""
-    snapshot, edges = corpus.snapshot, token_firsts(corpus)
-    hits, holders = np.zeros((3, len(firsts)), np.int64), edges.searchsorted(firsts, "right") - 1
-    for number in np.flatnonzero(np.bincount(holders)).tolist():
-        here, layer, shard = (
-            holders == number,
-            snapshot.word_layers[number],
-            snapshot.shards[number],
-        )
-        starts = layer.starts[firsts[here] - edges[number]].astype(np.int64)
-        rows, ends = shard.rows_at(starts), layer.ends[lasts[here] - edges[number]]
-        origins = shard.bounds[rows]
-        hits[:, here] = rows + snapshot.firsts[number], starts - origins, ends - origins
+    """Return the hits that run from these first tokens to these last ones."""
+    hits, further = np.zeros((3, len(firsts)), np.int64), lasts - firsts
+    for number, here, tokens in shard_rows(token_firsts(corpus), firsts):
+        layer = corpus.snapshot.word_layers[number]
+        starts, ends = layer.starts[tokens], layer.ends[tokens + further[here]]
+        hits[:, here] = from_shard(corpus, number, starts, ends)
     return Hits(*hits)
 
 
 def after_line_ends(corpus: Corpus, number: int) -> np.ndarray:
-    """A mask of a shard's tokens that open a paragraph, or a line of Chinese that is no wrap."""
+    """Return a mask of a shard's tokens that open a paragraph, or an unwrapped Chinese line."""
     shard, layer = corpus.snapshot.shards[number], corpus.snapshot.word_layers[number]
     opens = np.zeros(len(layer.starts) + 1, bool)
     feeds = np.flatnonzero(shard.codes == ord("\n"))
@@ -82,15 +93,13 @@ def after_line_ends(corpus: Corpus, number: int) -> np.ndarray:
 
 
 def word_breaks(corpus: Corpus) -> np.ndarray:
-    """What each word of the vocabulary ends. The last place, for skipped text, ends a sentence."""
+    """Return what each word ends. The last place, for skipped text, ends a sentence."""
     vocabulary = corpus.vocabulary
     ends = np.where(vocabulary.among(_SENTENCE_ENDS), SENTENCE, CLAUSE * ~vocabulary.is_word)
     return np.append(ends, SENTENCE).astype(np.uint8)
 
 
-def _part(
-    corpus: Corpus, tokens: ShardTokens, ends: np.ndarray, first: int
-) -> tuple[np.ndarray, ...]:
+def _part(corpus: Corpus, tokens: ShardTokens, ends: np.ndarray, first: int) -> tuple:
     ending = ends.take(tokens.words)
     kept = np.flatnonzero(ending == 0)
     breaks = np.zeros(len(kept) + 1, np.uint8)
@@ -107,7 +116,7 @@ def _part(
 
 
 def stream_of(corpus: Corpus) -> Stream:
-    """Punctuation, emoji, addresses, borrowed text and the corpus's stop words all break it."""
+    """Return the words, broken at punctuation, emoji, addresses, borrowed text and stop words."""
     ends, firsts = word_breaks(corpus), token_firsts(corpus)
     parts = [_part(corpus, tokens, ends, firsts[tokens.shard]) for tokens in corpus.tokens()]
     nothing = [np.empty(0, kind) for kind in (np.int32, np.uint8, np.int64, np.int64)]

@@ -5,11 +5,10 @@ import numpy as np
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.hits import Hits
 from wenmai.errors import require_choice
-from wenmai.mining.counts.collocations import node_spans, window_places
+from wenmai.mining.counts.collocations import windows
 from wenmai.mining.counts.network import UNITS
 from wenmai.mining.counts.stream import Stream, hits_of, stream_of
 from wenmai.mining.kwic import find_hits
-from wenmai.text.codes import ranges
 
 # A user's word may have spaces in it.
 _MOST_PARTS = 6
@@ -22,19 +21,16 @@ def _places(corpus: Corpus, stream: Stream, word: str) -> np.ndarray:
 def collocate_hits(
     corpus: Corpus, word: str, collocate: str, left: int, right: int, match: str | None = "lemma"
 ) -> Hits:
-    """The uses of `collocate` within the window of `word`, as `collocations` counts them."""
+    """Return the uses of `collocate` within the window of `word`, as `collocations` counts them."""
     stream = stream_of(corpus)
-    starts, ends = node_spans(corpus, stream, find_hits(corpus, word, match))
-    window = np.append(
-        window_places(stream, starts, -1, left), window_places(stream, ends - 1, 1, right)
-    )
-    places = np.intersect1d(window, _places(corpus, stream, collocate))
-    tokens = stream.tokens[np.setdiff1d(places, ranges(starts, ends)[0])]
+    sides, *_ = windows(corpus, stream, find_hits(corpus, word, match), (left, right))
+    places = _places(corpus, stream, collocate)
+    tokens = stream.tokens[places[sides[places] > 0]]
     return hits_of(corpus, tokens, tokens)
 
 
 def ngram_hits(corpus: Corpus, ngram: str) -> Hits:
-    """The uses of a run of words, written with spaces between as `ngrams` writes it."""
+    """Return the uses of a run of words, written with spaces between as `ngrams` writes it."""
     parts, words = ngram.split(), []
     while parts:
         sizes = range(min(len(parts), _MOST_PARTS), 1, -1)
@@ -51,7 +47,7 @@ def ngram_hits(corpus: Corpus, ngram: str) -> Hits:
 
 
 def link_hits(corpus: Corpus, source: str, target: str, unit: str = "clause") -> Hits:
-    """The first use of `source` in each unit that also has `target`, as `network` counts them."""
+    """Return the first use of `source` in each unit with `target`, as `network` counts them."""
     require_choice("unit", unit, UNITS)
     stream = stream_of(corpus)
     units = np.cumsum(stream.breaks >= UNITS[unit])

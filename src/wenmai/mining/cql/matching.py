@@ -1,8 +1,6 @@
 """Running a CQL query. Tokens that it cannot tell apart become one letter, for a regex to read."""
 
-import time
-from collections.abc import Callable, Iterator
-from functools import cached_property, reduce
+from collections.abc import Callable
 
 import numpy as np
 import regex
@@ -11,16 +9,11 @@ from wenmai.compiled.distinct import distinct
 from wenmai.compiled.keytable import KeyTable
 from wenmai.corpus.corpus import Corpus, ShardTokens
 from wenmai.corpus.hits import Hits
-from wenmai.corpus.patterns import SECONDS, compiled_pattern
+from wenmai.corpus.patterns import compiled_pattern, time_limit
 from wenmai.errors import WenmaiError
-from wenmai.mining.counts.stream import (
-    SENTENCE,
-    after_line_ends,
-    hits_of,
-    token_firsts,
-    word_breaks,
-)
-from wenmai.mining.cql.syntax import Condition, Query, Test, parse_cql, parse_wildcards
+from wenmai.mining.boolean import Group, leaves, mask_of
+from wenmai.mining.counts import stream
+from wenmai.mining.cql.syntax import ANY_WORD, Query, Test, parse_cql, parse_wildcards
 from wenmai.text.characters import fold
 from wenmai.text.codes import hash_strings, span_texts, to_text
 
@@ -28,96 +21,62 @@ _FIRST_LETTER = 0x10000
 _LITERAL = r"(?:[^\\.^$*+?()\[\]{}|]|\\\W)+"
 
 
-def _tests(condition: Condition) -> Iterator[Test]:
-    if isinstance(condition, Test):
-        yield condition
-    else:
-        for part in condition.parts:
-            yield from _tests(part)
+class _WordTypes:
+    """What a test of `word` can tell apart: the vocabulary's words, and then their inflections.
 
+    Those are the forms that are counted as their lemma. `of_shard[s][form]` is a form's type.
+    """
 
-def _holds(condition: Condition, passes: Callable[[Test], np.ndarray], size: int) -> np.ndarray:
-    if isinstance(condition, Test):
-        return passes(condition)
-    masks = (_holds(part, passes, size) for part in condition.parts)
-    if condition.operator == "|":
-        return reduce(np.logical_or, masks)
-    both = reduce(np.logical_and, masks, np.ones(size, bool))
-    return ~both if condition.operator == "!" else both
+    def __init__(self, corpus: Corpus) -> None:
+        snapshot, size = corpus.snapshot, len(corpus.vocabulary)
+        table, self.of_shard, self.forms = KeyTable(), [], list[str]()
+        for shard, layer, words in zip(
+            snapshot.shards, snapshot.word_layers, corpus.vocabulary.of_shard, strict=False
+        ):
+            keys, types = layer.arrays["written_keys"], words.copy()
+            inflected = np.flatnonzero(keys != layer.arrays["folded_keys"])
+            types[inflected] = size - 1 + table.add((keys + words)[inflected])
+            self.of_shard.append(types)
+            if len(table) > len(self.forms):
+                tokens = np.zeros(size + len(table), np.int64)
+                tokens[types.take(layer.forms)] = np.arange(len(layer.forms))
+                new = tokens[size + len(self.forms) :]
+                spans = (at[new].astype(np.int64) for at in (layer.starts, layer.ends))
+                self.forms += span_texts(shard.clean()[0], *map(shard.debris.to_clean, spans))
+        self.keys = hash_strings(list(map(fold, self.forms)))
 
 
 class _Matcher:
-    def __init__(self, corpus: Corpus, query: Query) -> None:
-        self._corpus, self._query = corpus, query
-        self._deadline = time.monotonic() + SECONDS
+    def __init__(self, corpus: Corpus, query: Query, time_left: Callable[[], float]) -> None:
+        self._corpus, self._query, self._time_left = corpus, query, time_left
+        self._types: _WordTypes = corpus.snapshot.cached("word types", lambda: _WordTypes(corpus))
         self._conditions = list(dict.fromkeys(p for p in query.pieces if not isinstance(p, str)))
-        tests = {test for condition in self._conditions for test in _tests(condition)}
+        tests = {test for tree in self._conditions for test in leaves(tree, ruled_out=True)}
         self._attributes = {test.attribute for test in tests}
         self._words = {t: self._passing_words(t.value) for t in tests if t.attribute == "word"}
         self._tags = {t: self._passing_tags(t.value) for t in tests if t.attribute == "tag"}
 
-    def _time_left(self) -> float:
-        return max(1e-3, self._deadline - time.monotonic())
-
     def _passing(self, pattern: str, texts: list[str]) -> np.ndarray:
-        match = compiled_pattern(
-            f"(?i){pattern}", self._corpus.snapshot.may_be_simplified
-        ).fullmatch
-        left = self._time_left
+        compiled = compiled_pattern(f"(?i){pattern}", self._corpus.snapshot.may_be_simplified)
+        match, left = compiled.fullmatch, self._time_left
         return np.array([match(text, timeout=left()) is not None for text in texts], bool)
-
-    @cached_property
-    def _inflections(self) -> tuple[np.ndarray, np.ndarray, list[str]]:
-        """The forms that are counted as their lemma: their keys, that word, and their text."""
-        found: dict[tuple[int, int], str] = {}
-        snapshot = self._corpus.snapshot
-        for shard, layer, of_form in zip(
-            snapshot.shards, snapshot.word_layers, self._corpus.vocabulary.of_shard, strict=False
-        ):
-            keys = layer.arrays["written_keys"]
-            if len(forms := np.flatnonzero(keys != layer.arrays["folded_keys"])):
-                tokens = np.zeros(len(keys), np.int64)
-                tokens[layer.forms] = np.arange(len(layer.forms))
-                spans = (at[tokens[forms]].astype(np.int64) for at in (layer.starts, layer.ends))
-                texts = span_texts(shard.clean()[0], *map(shard.debris.to_clean, spans))
-                names = zip(keys[forms].tolist(), of_form[forms].tolist(), strict=True)
-                found.update(zip(names, texts, strict=True))
-        keys, words = np.array(list(found), np.int64).reshape(-1, 2).T
-        return keys, words, list(found.values())
-
-    @cached_property
-    def _types(self) -> list[np.ndarray]:
-        """For each shard's forms: the vocabulary's word, or past its end, an inflection."""
-        vocabulary, (keys, words, _) = self._corpus.vocabulary, self._inflections
-        table, types = KeyTable(keys + words), []
-        for layer, of_form in zip(
-            self._corpus.snapshot.word_layers, vocabulary.of_shard, strict=False
-        ):
-            found = table.find(layer.arrays["written_keys"] + of_form)
-            types.append(np.where(found > 0, len(vocabulary) + found - 1, of_form))
-        return types
 
     def _types_of(self, tokens: ShardTokens) -> np.ndarray:
         forms = self._corpus.snapshot.word_layers[tokens.shard].forms
-        return self._types[tokens.shard].take(forms[tokens.places])
-
-    @cached_property
-    def _type_texts(self) -> list[str]:
-        vocabulary = self._corpus.vocabulary
-        return vocabulary.texts(np.arange(len(vocabulary))) + self._inflections[2]
+        return self._types.of_shard[tokens.shard].take(forms[tokens.places])
 
     def _passing_words(self, pattern: str) -> np.ndarray:
-        """By type. Plain words are looked up, so as to follow the spellings and aliases."""
-        vocabulary, inflected = self._corpus.vocabulary, self._inflections[0]
+        """Return a mask of types. Plain words are looked up, to follow spellings and aliases."""
+        vocabulary, size = self._corpus.vocabulary, len(self._corpus.vocabulary)
         if not regex.fullmatch(rf"(?:{_LITERAL}\|)*+{_LITERAL}|\.\*", pattern):
-            return self._passing(pattern, self._type_texts)
-        passing = np.full(len(vocabulary) + len(inflected), pattern == ".*")
+            return self._passing(pattern, vocabulary.texts(np.arange(size)) + self._types.forms)
+        passing = np.full(size + len(self._types.keys), pattern == ANY_WORD)
         for escaped in regex.findall(_LITERAL, pattern):
             word = regex.sub(r"\\(.)", r"\1", escaped)
             key, words = hash_strings([fold(word)]), vocabulary.find(word)
-            is_form = inflected == key
+            is_form = self._types.keys == key
             passing[words[(vocabulary.keys[words] == key) | ~is_form.any()]] = True
-            passing[len(vocabulary) :] |= is_form
+            passing[size:] |= is_form
         return passing
 
     def _having(self, view: Corpus, passing: np.ndarray) -> Corpus:
@@ -135,19 +94,18 @@ class _Matcher:
         return passing
 
     def _narrowed(self) -> Corpus:
-        """The documents that have the words which every match needs: only they are tagged."""
+        """Return the documents that have the words which every match needs."""
         view = self._corpus.select(borrowed=True)
-        size = len(view.vocabulary) + len(self._inflections[0])
-        for condition in self._query.required:
-            is_all = not isinstance(condition, Test) and condition.operator == "&"
-            for part in condition.parts if is_all else [condition]:  # type: ignore[union-attr]
-                if all(test.attribute == "word" for test in _tests(part)):
-                    passing = _holds(part, self._words.__getitem__, size)
+        for tree in self._query.required:
+            parts = tree.parts if isinstance(tree, Group) and tree.operator == "AND" else [tree]
+            for part in parts:
+                if all(test.attribute == "word" for test in leaves(part, ruled_out=True)):
+                    passing = mask_of(part, self._words.__getitem__)
                     view = view if passing.all() else self._having(view, passing)
         return view
 
     def _letters(self, tokens: ShardTokens) -> tuple[np.ndarray, list[np.ndarray]]:
-        """Each token's class, and for each condition a mask of the classes that meet it."""
+        """Return each token's class, and for each condition a mask of the classes that meet it."""
         types = self._types_of(tokens)
         keys, tags, lemmas, names = types.astype(np.int64), types, types, [""]
         if self._attributes - {"word"}:
@@ -156,33 +114,33 @@ class _Matcher:
             tags = tags_of(self._corpus, tokens)
             keys = keys * len(TAGS) + tags
             if "lemma" in self._attributes:
-                lemmas, names = lemmas_of(self._corpus, tokens, tags)
+                lemmas, names = lemmas_of(self._corpus, tokens)
                 keys = lemmas
         kinds, examples = distinct(keys)
 
         def passes(test: Test) -> np.ndarray:
             if test.attribute == "lemma":
-                return self._passing(test.value, names)[lemmas[examples]]
+                return self._passing(test.value, [names[n] for n in lemmas[examples].tolist()])
             if test.attribute == "tag":
                 return self._tags[test][tags[examples]]
             return self._words[test][types[examples]]
 
-        met = [_holds(condition, passes, len(examples)) for condition in self._conditions]
+        met = [mask_of(condition, passes) for condition in self._conditions]
         classes = np.zeros(len(examples), np.int64)
         for mask in met:
             classes, firsts = distinct(2 * classes + mask)
         return classes.take(kinds), [mask[firsts] for mask in met]
 
     def _spans(self, tokens: ShardTokens, ends: np.ndarray) -> np.ndarray:
-        """The first and last token of each match. A line feed parts the sentences."""
+        """Return the first and last token of each match. A line feed parts the sentences."""
         classes, met = self._letters(tokens)
         sets = {
             condition: f"[{to_text(np.flatnonzero(mask) + _FIRST_LETTER)}\0]"
             for condition, mask in zip(self._conditions, met, strict=True)
         }
         pattern = "".join(p if isinstance(p, str) else sets[p] for p in self._query.pieces)
-        opens = np.append(after_line_ends(self._corpus, tokens.shard)[tokens.places], True)
-        opens[1:] |= ends.take(tokens.words) == SENTENCE
+        opens = np.append(stream.after_line_ends(self._corpus, tokens.shard)[tokens.places], True)
+        opens[1:] |= ends.take(tokens.words) == stream.SENTENCE
         opens[tokens.bounds] = True
         breaks = np.flatnonzero(opens)
         text = to_text(np.insert(classes + _FIRST_LETTER, breaks, ord("\n")))
@@ -193,28 +151,21 @@ class _Matcher:
         return spans if isinstance(tokens.places, slice) else tokens.places[spans]
 
     def hits(self) -> Hits:
-        firsts, ends = token_firsts(self._corpus), word_breaks(self._corpus)
+        firsts, ends = stream.token_firsts(self._corpus), stream.word_breaks(self._corpus)
         parts = [
             self._spans(tokens, ends) + firsts[tokens.shard]
             for tokens in self._narrowed().tokens()
             if len(tokens.words)
         ]
-        return hits_of(self._corpus, *np.concatenate([np.empty((0, 2), np.int64), *parts]).T)
+        spans = np.concatenate([np.empty((0, 2), np.int64), *parts])
+        return stream.hits_of(self._corpus, *spans.T)
 
 
-def _find(corpus: Corpus, query: Query) -> Hits:
-    try:
-        return _Matcher(corpus, query).hits()
-    except TimeoutError:
-        raise WenmaiError(
-            f"The query took over {SECONDS} seconds. Simplify it, or filter the documents."
-        ) from None
+def find_tokens(corpus: Corpus, query: str, syntax: str) -> Hits:
+    """Return the matches of a "cql" or "wildcard" query. Each lies within a sentence.
 
-
-def find_cql(corpus: Corpus, query: str) -> Hits:
-    """Matches lie within a sentence and never overlap. Repeats take as much as they can."""
-    return _find(corpus, parse_cql(query))
-
-
-def find_wildcards(corpus: Corpus, query: str) -> Hits:
-    return _find(corpus, parse_wildcards(query))
+    They never overlap, and repeats take as much as they can.
+    """
+    parsed = parse_cql(query) if syntax == "cql" else parse_wildcards(query)
+    with time_limit(query) as time_left:
+        return _Matcher(corpus, parsed, time_left).hits()

@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
+from wenmai.corpus.hits import require_query
 from wenmai.errors import WenmaiError
+from wenmai.mining.boolean import Group, grouped
 
 LONGEST, _DEEPEST, _MOST_REPEATS = 20_000, 30, 100
-_ATTRIBUTES = {"word": "word", "lc": "word", "lemma": "lemma"} | dict.fromkeys(
-    ("tag", "pos", "upos"), "tag"
-)
+_SYNONYMS = {"lc": "word", "pos": "tag", "upos": "tag"}
 _PIECE = re.compile(
     r"""\s*(?:(?:["“](?P<double>(?:\\.|[^"“”\\])*)["”] | '(?P<single>(?:\\.|[^'\\])*)')(?:\s*%c)?
       | (?P<repeat>\{\s*\d*\s*(?:,\s*\d*\s*)?\}) | (?P<sign>!=|\w+|\S))""",
@@ -23,14 +23,8 @@ class Test(NamedTuple):
     value: str
 
 
-class Logic(NamedTuple):
-    """`operator` is &, | or !. An & of nothing is any token."""
-
-    operator: str
-    parts: tuple["Test | Logic", ...]
-
-
-Condition = Test | Logic
+Condition = Test | Group
+ANY_WORD = ".*"
 
 
 class Query(NamedTuple):
@@ -54,7 +48,7 @@ class _QueryParser:
         return WenmaiError(f"In the query {self._query[:80]!r}, {place}: {cause}.")
 
     def sign(self) -> str | None:
-        """Empty at the end, and None before a value or a repeat."""
+        """Return the next sign: empty at the end, and None before a value or a repeat."""
         return self._pieces[-1]["sign"] if self._pieces else ""
 
     def _take(self, sign: str) -> bool:
@@ -76,16 +70,13 @@ class _QueryParser:
 
     def alternatives(self, depth: int) -> list[Condition]:
         self._require_depth(depth)
-        required = self._item(depth)
-        while self.sign() not in ("", "|", ")"):
-            required += self._item(depth)
-        while self._take("|"):
-            self.pieces.append("|")
-            self._item(depth)
+        branches: list[list[Condition]] = []
+        while not branches or self._take("|"):
+            self.pieces += ["|"] * bool(branches)
+            branches.append(self._item(depth))
             while self.sign() not in ("", "|", ")"):
-                self._item(depth)
-            required = []
-        return required
+                branches[-1] += self._item(depth)
+        return branches[0] if len(branches) == 1 else []
 
     def _item(self, depth: int) -> list[Condition]:
         if self._take("("):
@@ -103,12 +94,12 @@ class _QueryParser:
             raise self.fail("that is not supported. Matches stay within a sentence")
         if not self._take("["):
             return Test("word", self._value())
-        condition = Logic("&", ()) if self.sign() == "]" else self._joined("|", depth)
+        condition = Test("word", ANY_WORD) if self.sign() == "]" else self._joined("|", depth)
         self._expect("]")
         return condition
 
     def _repeat(self) -> bool:
-        """Whether the item must be there at least once."""
+        """Read any repeat, and return whether the item must be there at least once."""
         if (sign := self.sign()) in ("?", "*", "+"):
             self.pieces.append(self._pieces.pop()["sign"])
             return sign == "+"
@@ -127,32 +118,28 @@ class _QueryParser:
         parts: list[Condition] = []
         while not parts or self._take(operator):
             parts.append(self._joined("&", depth) if operator == "|" else self._test(depth))
-        return parts[0] if len(parts) == 1 else Logic(operator, tuple(parts))
+        return grouped("OR" if operator == "|" else "AND", parts)
 
     def _test(self, depth: int) -> Condition:
         self._require_depth(depth)
         if self._take("!"):
-            return Logic("!", (self._test(depth + 1),))
+            return Group("NOT", (self._test(depth + 1),))
         if self._take("("):
             inner = self._joined("|", depth + 1)
             self._expect(")")
             return inner
-        if not (attribute := _ATTRIBUTES.get((self.sign() or "").lower())):
+        name = (self.sign() or "").lower()
+        if (attribute := _SYNONYMS.get(name, name)) not in ("word", "lemma", "tag"):
             raise self.fail("the attributes are word, lemma and tag")
         self._pieces.pop()
         if self._take("!="):
-            return Logic("!", (Test(attribute, self._value()),))
+            return Group("NOT", (Test(attribute, self._value()),))
         self._expect("=")
         return Test(attribute, self._value())
 
 
-def _require_length(query: str) -> None:
-    if not query.strip() or len(query) > LONGEST:
-        raise WenmaiError(f"A query needs from 1 to {LONGEST:,} characters, not all spaces.")
-
-
 def parse_cql(query: str) -> Query:
-    _require_length(query)
+    require_query(query, LONGEST)
     reader = _QueryParser(query.strip())
     required = reader.alternatives(0)
     if reader.sign() != "":
@@ -167,12 +154,12 @@ def _as_regex(wildcards: str) -> str:
 
 
 def parse_wildcards(query: str) -> Query:
-    """Words with * and ? in them, each perhaps with a tag: `很 */ADJ`, or `un*ed_ADJ`."""
-    _require_length(query)
+    """Read words with * and ? in them, each perhaps with a tag: `很 */ADJ`, or `un*ed_ADJ`."""
+    require_query(query, LONGEST)
     conditions: list[Condition] = []
     for item in query.split():
         tagged = re.fullmatch(r"(.*)[/_]([A-Z][A-Z*|]*)", item)
         tests = [Test("word", _as_regex((tagged[1] if tagged else item) or "*"))]
         tests += [Test("tag", _as_regex(tagged[2]))] if tagged else []
-        conditions.append(Logic("&", tuple(tests)))
+        conditions.append(grouped("AND", tests))
     return Query(list(conditions), conditions)

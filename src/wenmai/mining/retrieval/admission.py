@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +9,11 @@ import numpy as np
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.hits import aliases_of
 from wenmai.language.segmenter import default_segmenter
-from wenmai.mining.retrieval.holders import holders
+from wenmai.mining.boolean import grouped, leaves, mask_of
+from wenmai.mining.retrieval.matching import Phrase, matching_documents
 from wenmai.mining.retrieval.nearness import places
-from wenmai.mining.retrieval.query import Node, Text, leaves, parse
-from wenmai.mining.retrieval.terms import idle_among
+from wenmai.mining.retrieval.query import Node, Text, parse
+from wenmai.mining.retrieval.terms import stop_words_among
 from wenmai.text.characters import spell
 
 _EDGE_SIGNS = """.,;:!?'"()[]{}<>*-–—…‘’“”＂。，、；：！？（）「」『』《》〈〉【】"""
@@ -38,7 +38,7 @@ class Plan(NamedTuple):
 
 
 def _keywords(query: str) -> list[str]:
-    """The words of a query that is one word, or a few with Chinese among them."""
+    """Return the words of a query that is one word, or a few with Chinese among them."""
     chunks = query.replace("，", " ").replace("、", " ").split()
     if not _CHINESE.search(query):
         if len(chunks) > 1:
@@ -51,28 +51,27 @@ def _keywords(query: str) -> list[str]:
 class _Planner:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        aliases = corpus.snapshot.catalogue.aliases
-        self._aliased = set(map(spell, [*aliases, *aliases.values()]))
-        self._held: dict[tuple[str, bool], np.ndarray] = {}
+        self._aliased = set(map(spell, [*corpus.aliases, *corpus.aliases.values()]))
+        self._found: dict[Phrase, np.ndarray] = {}
 
     def _names(self, text: str) -> list[str]:
         is_aliased = self._aliased and spell(text) in self._aliased
         return aliases_of(self._corpus, text) if is_aliased else [text]
 
     def _keywords(self, query: str) -> list[str]:
-        """An alias is one word, though it may have spaces or stops."""
+        """Return its keywords. An alias is one, though it may have spaces or stops."""
         return [query.strip()] if len(self._names(query.strip())) > 1 else _keywords(query)
 
-    def _holding(self, text: str, exact: bool = False) -> np.ndarray:
-        found = [self._held[name, exact or name != text] for name in self._names(text)]
+    def _matching(self, text: str, exact: bool = False) -> np.ndarray:
+        found = [self._found[name, exact or name != text] for name in self._names(text)]
         return found[0] if len(found) == 1 else np.concatenate(found)
 
     def _is_wording(self, text: str) -> bool:
-        """Whether Chinese that no document holds is several words, which may be found apart."""
+        """Return whether this is Chinese that no document has, and is several words."""
         return (
             len(text) > _SURELY_A_WORD
             and not text.isascii()
-            and not len(self._holding(text))
+            and not len(self._matching(text))
             and text not in self._corpus.snapshot.segmenter.words
             and len(default_segmenter().segment(text)) > 1
         )
@@ -80,20 +79,16 @@ class _Planner:
     def _mask(self, node: Node) -> np.ndarray:
         mask = np.zeros(len(self._corpus.chosen), bool)
         if isinstance(node, Text):
-            mask[self._holding(*node)] = True
+            mask[self._matching(*node)] = True
         elif node.operator == "NEAR":
             mask[places(self._corpus.select(borrowed=True), node).documents] = True
-        elif node.operator == "NOT":
-            mask = ~self._mask(node.parts[0])
-        else:
-            is_run = node.operator == "ANY"
-            needed = [p for p in node.parts if not is_run or not isinstance(p, Text) or p.exact]
-            combine = np.logical_or if node.operator == "OR" or not needed else np.logical_and
-            mask = reduce(combine, map(self._mask, needed or node.parts))
+        else:  # Of parts that stand side by side, plain words only rank if there is another kind.
+            needed = [part for part in node.parts if not isinstance(part, Text) or part.exact]
+            mask = mask_of(grouped("AND" if needed else "OR", needed or node.parts), self._mask)
         return mask
 
     def _wording(self, words: Sequence[str]) -> str:
-        """With the words' aliases, and with two spaces between, which no pair spans."""
+        """Join the words and their aliases with two spaces, which no pair spans."""
         if self._aliased:
             inner = self._corpus.snapshot.segmenter.segment(" ".join(words))
             others = {n for word in {*words, *inner} for n in self._names(word)[1:]}
@@ -102,11 +97,11 @@ class _Planner:
 
     def _plan(self, query: str, tree: Node | None, words: list[str]) -> Plan:
         if tree is not None:
-            documents = np.flatnonzero(self._mask(tree)).astype(np.int32)
+            documents = np.flatnonzero(mask_of(tree, self._mask)).astype(np.int32)
             return Plan(self._wording([leaf.text for leaf in leaves(tree)]), documents, True)
         if not words or any(map(self._is_wording, words)):
             return Plan(self._wording(query.split()), None)
-        return Plan(self._wording(words), np.concatenate(list(map(self._holding, words))))
+        return Plan(self._wording(words), np.concatenate(list(map(self._matching, words))))
 
     def plans(self, queries: Sequence[str]) -> list[Plan]:
         trees = list(map(parse, queries))
@@ -114,19 +109,19 @@ class _Planner:
             [] if tree else self._keywords(q) for q, tree in zip(queries, trees, strict=True)
         ]
         if any(len(words) > 1 for words in keywords):
-            idle = idle_among([word for words in keywords for word in words])
-            keywords = [[word for word in words if word not in idle] or words for words in keywords]
+            stop = stop_words_among([word for words in keywords for word in words])
+            keywords = [[word for word in words if word not in stop] or words for words in keywords]
         asked = [(word, False) for words in keywords for word in words]
         asked += [leaf for tree in trees if tree for leaf in leaves(tree, ruled_out=True)]
         if asked:
             names = [(n, exact or n != text) for text, exact in asked for n in self._names(text)]
-            self._held = holders(self._corpus, names)
+            self._found = matching_documents(self._corpus, names)
         return list(map(self._plan, queries, trees, keywords))
 
 
 def plans(corpus: Corpus, queries: Sequence[str], by_word: bool) -> list[Plan]:
-    """A ranker that goes `by_word` needs no list for words that are each one term of the index."""
-    is_plain = by_word and not corpus.snapshot.catalogue.aliases
+    """Plan each query. A ranker that goes `by_word` needs no list for terms of the index."""
+    is_plain = by_word and not corpus.aliases
     others = [query for query in queries if not (is_plain and _ONLY_TERMS.fullmatch(query))]
     planned = dict(zip(others, _Planner(corpus).plans(others), strict=True))
     return [planned.get(query) or Plan(query.replace(" ", "  "), None) for query in queries]

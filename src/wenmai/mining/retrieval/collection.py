@@ -2,7 +2,6 @@
 
 from functools import cached_property
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -16,7 +15,6 @@ from wenmai.text.characters import CODE_POINTS
 from wenmai.text.codes import bounds_of, pack
 
 K1, B = 1.5, 0.75
-_known: "WeakKeyDictionary[Snapshot, Collection]" = WeakKeyDictionary()
 
 
 class Stems(NamedTuple):
@@ -29,16 +27,16 @@ class Stems(NamedTuple):
 
 
 def damping_of(lengths: np.ndarray) -> np.ndarray:
-    """BM25's k1 (1 - b + b length / mean length)."""
+    """Return BM25's k1 (1 - b + b length / mean length)."""
     return (K1 * (1 - B + B * lengths * (len(lengths) / max(1, lengths.sum())))).astype(np.float32)
 
 
-def rarity(having: np.ndarray, documents: int) -> np.ndarray:
+def idf(having: np.ndarray, documents: int) -> np.ndarray:
     return np.log1p((np.maximum(documents - having, 0) + 0.5) / (having + 0.5)).astype(np.float32)
 
 
 def _stems_by_row(index: Index) -> tuple[np.ndarray, ...]:
-    """Stems have negative keys, and so come first in an index."""
+    """Transpose an index's stems, which have negative keys and so come first in it."""
     bounds = index.bounds[: np.searchsorted(index.folded, 0) + 1]
     sizes = np.bincount(index.rows[: bounds[-1]], minlength=len(index.lengths))
     counts = index.frequencies[: bounds[-1]].astype(np.int32)
@@ -47,40 +45,36 @@ def _stems_by_row(index: Index) -> tuple[np.ndarray, ...]:
 
 
 class Collection:
-    """Statistics are those of the whole corpus, so a filter changes no document's BM25 score."""
+    """Its statistics are of the whole corpus, so a filter changes no document's BM25 score."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.shards, self.firsts = snapshot.shards, snapshot.firsts
         self.may_be_simplified = snapshot.may_be_simplified
         self.size = int(self.firsts[-1])
         nothing = np.empty(0, np.int64)
-        self.damping = damping_of(
-            np.concatenate([nothing, *(shard.index.lengths for shard in self.shards)])
-        )
+        lengths = np.concatenate([nothing, *(shard.index.lengths for shard in self.shards)])
+        self.damping = damping_of(lengths)
         # Ties go by content, so that the order in which documents came is no matter.
         self.by_precedence = np.argsort(np.concatenate([nothing, *(s.keys for s in self.shards)]))
         self.precedence = np.empty(self.size, np.int32)
         self.precedence[self.by_precedence] = np.arange(self.size)
         self._searchable: dict[Shard, list[tuple[np.ndarray, np.ndarray]]] = {}
-        self._fields: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Collection":
-        if snapshot not in _known:
-            _known[snapshot] = cls(snapshot)
-        return _known[snapshot]
+        return snapshot.cached("collection", lambda: cls(snapshot))
 
     @cached_property
-    def character_rarity(self) -> np.ndarray:
-        """By folded code point."""
+    def character_idf(self) -> np.ndarray:
+        """The IDF of each folded code point."""
         having = np.zeros(CODE_POINTS, np.int32)
         for index in (shard.index for shard in self.shards):
             first, end = np.searchsorted(index.folded, [0, 1 << CODE_BITS])
             sizes = np.diff(index.bounds[first : end + 1]).astype(np.int32)
             np.add.at(having, index.folded[first:end], sizes)
-        held, rarities = np.flatnonzero(having), np.zeros(CODE_POINTS, np.float32)
-        rarities[held] = rarity(having[held], self.size)
-        return rarities
+        held, weights = np.flatnonzero(having), np.zeros(CODE_POINTS, np.float32)
+        weights[held] = idf(having[held], self.size)
+        return weights
 
     @cached_property
     def stems(self) -> Stems:
@@ -88,7 +82,7 @@ class Collection:
         keys, having, sizes, local, frequencies = zip(*parts, strict=True)
         numbers, examples = distinct(np.concatenate(keys))
         of_shard = np.split(numbers, np.cumsum(list(map(len, keys)))[:-1])
-        weights = rarity(np.bincount(numbers, np.concatenate(having), 1), self.size)
+        weights = idf(np.bincount(numbers, np.concatenate(having), 1), self.size)
         stopped = terms_of(*pack([word for word in STOP_WORDS if word.isascii()])).keys
         weights[np.flatnonzero(np.isin(np.concatenate(keys)[examples], stopped))] = 0
         return Stems(
@@ -99,7 +93,7 @@ class Collection:
         )
 
     def searchable(self, shard: Shard) -> list[tuple[np.ndarray, np.ndarray]]:
-        """The clean texts, and the titles that were indexed, each as code points and bounds."""
+        """Return the clean texts, and the titles that were indexed, as code points and bounds."""
         if shard not in self._searchable:
             self._searchable[shard] = [shard.clean()]
             if any(shard.field("title").values):
@@ -108,18 +102,7 @@ class Collection:
                 self._searchable[shard].append(pack([f"{t * mark}\n" for t, mark in titles]))
         return self._searchable[shard]
 
-    def cells(self, field: str, documents: np.ndarray) -> np.ndarray:
-        """One of the documents' own fields. Each shard's values are read when first needed."""
-        if field not in self._fields:
-            self._fields[field] = np.empty(self.size, object), np.zeros(self.size, bool)
-        cells, is_read = self._fields[field]
-        for shard, here, rows in self.by_shard(unread := documents[~is_read[documents]]):
-            first, (values, codes) = unread[here[0]] - rows[0], shard.field(field)
-            cells[first : first + len(shard)] = np.array(values, object)[codes]
-            is_read[first : first + len(shard)] = True
-        return cells[documents]
-
     def by_shard(self, documents: np.ndarray) -> list[tuple[Shard, np.ndarray, np.ndarray]]:
-        """Each shard that has some of these documents, their places here, and their rows there."""
+        """Return each shard with some of these documents, their places here, and rows there."""
         found = shard_rows(self.firsts, documents)
         return [(self.shards[number], here, rows) for number, here, rows in found]

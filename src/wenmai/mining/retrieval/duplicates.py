@@ -4,7 +4,6 @@ Minimum hashes propose candidates, signatures rule most of them out by bit opera
 rest are checked against the text.
 """
 
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,8 @@ from wenmai.compiled.distinct import distinct
 from wenmai.compiled.kernel import kernel
 from wenmai.compiled.threads import map_threads
 from wenmai.corpus.corpus import Corpus, ShardTokens
-from wenmai.corpus.source import as_corpus
+from wenmai.corpus.results import ColumnNames, document_rows
+from wenmai.corpus.source import SourceLike, as_corpus
 from wenmai.errors import WenmaiError
 from wenmai.mining.retrieval.collection import Collection
 from wenmai.mining.retrieval.passages import snippets
@@ -27,7 +27,7 @@ _CHECKED_AT_ONCE = 1 << 20
 
 
 class _Sketches(NamedTuple):
-    """By document: how many pairs it has, a hash of them all, minimum hashes and a signature."""
+    """Each document has `sizes` of the `pairs`, a hash of all, minimum hashes and a signature."""
 
     pairs: np.ndarray
     sizes: np.ndarray
@@ -38,7 +38,7 @@ class _Sketches(NamedTuple):
 
 @kernel
 def _sketch(keys: np.ndarray, words: np.ndarray, bounds: np.ndarray, into: _Sketches) -> int:
-    """`keys` is 0 for what is not counted. Returns the number of pairs."""
+    """Fill `into`, and return the number of pairs. `keys` is 0 for what is not counted."""
     size = 0
     for row in range(len(bounds) - 1):
         first, before, whole = size, np.uint64(0), np.uint64(0)
@@ -80,7 +80,7 @@ def _sketches(corpus: Corpus) -> _Sketches:
 
 
 def _candidates(sketches: _Sketches, rows: np.ndarray, threshold: float) -> np.ndarray:
-    """Among rows that agree in two minimum hashes, each with the first and the one before it."""
+    """Pair each row with the first, and the last before it, that share two minimum hashes."""
     bands, found = sketches.minima[rows].view(np.uint64).T * _ODD, [np.empty(0, np.int64)]
     for number, band in enumerate(bands):
         buckets, _ = distinct(band.view(np.int64))
@@ -101,26 +101,23 @@ def _candidates(sketches: _Sketches, rows: np.ndarray, threshold: float) -> np.n
 
 
 def _similarities(sketches: _Sketches, pairs: np.ndarray) -> np.ndarray:
-    """Jaccard's index of the two documents' sets of pairs."""
+    """Return Jaccard's index of the two documents' sets of pairs."""
     bounds, values = bounds_of(sketches.sizes), np.empty(pairs.shape[1])
     for first, end in batches(bounds_of(sketches.sizes[pairs].sum(axis=0)), _CHECKED_AT_ONCE):
         rows = pairs[:, first:end].T.ravel()
         places, edges = ranges(bounds[rows], bounds[rows + 1])
         sides = owners(edges).astype(np.int64)
-        keys = np.sort(
-            (sides >> 1) << 33 | sketches.pairs[places].astype(np.int64) << 1 | sides & 1
-        )
+        hashes = sketches.pairs[places].astype(np.int64)
+        keys = np.sort((sides >> 1) << 33 | hashes << 1 | sides & 1)
         is_new = np.diff(keys >> 1, prepend=-1) > 0
         is_shared = ~is_new & (np.diff(keys, prepend=-1) > 0)
-        shared, either = (
-            np.bincount(keys[m] >> 33, None, end - first) for m in (is_shared, is_new)
-        )
-        values[first:end] = shared / either
+        shared = np.bincount(keys[is_shared] >> 33, None, end - first)
+        values[first:end] = shared / np.bincount(keys[is_new] >> 33, None, end - first)
     return values
 
 
 def _roots(size: int, pairs: np.ndarray) -> np.ndarray:
-    """The first member of each row's chain. SciPy's version takes longer to import than to run."""
+    """Return each row's first connected row. SciPy's version is slow to import."""
     roots = np.arange(size)
     while not np.array_equal(*(ends := roots[pairs])):
         np.minimum.at(roots, ends.max(axis=0), ends.min(axis=0))
@@ -130,7 +127,7 @@ def _roots(size: int, pairs: np.ndarray) -> np.ndarray:
 
 
 def duplicate_groups(corpus: Corpus, threshold: float = 0.8, shortest: int = 5) -> pd.DataFrame:
-    """As `duplicates`, with documents by number only."""
+    """Return the rows of `duplicates` without their ids and snippets."""
     if not 0.5 <= threshold <= 1:
         raise WenmaiError(f"The threshold is from 0.5 to 1, not {threshold}.")
     if not len(corpus):
@@ -161,15 +158,22 @@ def duplicate_groups(corpus: Corpus, threshold: float = 0.8, shortest: int = 5) 
 
 
 def duplicates(
-    corpus: Corpus | str | Path, threshold: float = 0.8, shortest: int = 5
+    corpus: SourceLike, threshold: float = 0.8, shortest: int = 5, with_columns: ColumnNames = ()
 ) -> pd.DataFrame:
-    """A row for each document of `shortest` words or more that has a near-duplicate.
+    """Return a row for each document of `corpus` that has a near-duplicate, largest group first.
 
-    Groups come by size. `similarity` is to the closest document that this one was checked against.
+    Args:
+        threshold: The least Jaccard index of two documents' pairs of words. A row's `similarity`
+            is that index, with the closest document that this one was checked against.
+        shortest: The fewest words that a document must have.
+        with_columns: Columns of the documents to add, or "date" or "text".
+
+    Example:
+        >>> list(wenmai.duplicates(["we all say the same thing"] * 2)["group"])
+        [1, 1]
     """
     corpus = as_corpus(corpus)
     table = duplicate_groups(corpus, threshold, shortest)
     numbers = table["document"].to_numpy(copy=True)
-    table.insert(2, "id", corpus.ids(numbers))
-    table.insert(4, "snippet", snippets(Collection.of(corpus.snapshot), numbers, 0 * numbers)[0])
-    return table
+    table["snippet"] = snippets(Collection.of(corpus.snapshot), numbers, 0 * numbers)[0]
+    return document_rows(corpus, numbers, table, with_columns)

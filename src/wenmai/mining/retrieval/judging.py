@@ -17,7 +17,7 @@ _WHOLE_NUMBER = re.compile(r"(\d+)\.0")
 
 
 def _key(name: object) -> str:
-    """A spreadsheet or pandas may have written the id 12 as 12.0."""
+    """Return an id as a string. A spreadsheet or pandas may have written 12 as 12.0."""
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(str(name))) else str(name)
 
 
@@ -45,10 +45,15 @@ def judge(
     at: int = 10,
     details: bool = False,
 ) -> pd.DataFrame:
-    """Precision, recall and nDCG of the first `at` documents, and MAP and MRR of all of them.
+    """Return precision, recall and nDCG of the first `at` documents, and MAP and MRR of all.
 
-    `run` has the columns `query`, `id` and `score`. The mean is over all queries with a relevant
-    document: one that the run lacks scores 0. With `details`, each query has a row.
+    `run` has the columns `query`, `id` and `score`, and `judgements` grades each query's documents.
+    The mean is over all queries with a relevant document: one that the run lacks scores 0. With
+    `details`, each query has a row.
+
+    Example:
+        >>> float(wenmai.judge(wenmai.search(["green tea"], "tea"), {"tea": {"1": 1}})["map"][0])
+        1.0
     """
     if at < 1:
         raise WenmaiError(f"The cut-off starts at 1, not {at}.")

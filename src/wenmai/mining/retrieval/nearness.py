@@ -4,17 +4,17 @@ import numpy as np
 
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.hits import Hits, find
-from wenmai.mining.counts.stream import token_spans
+from wenmai.corpus.snapshot import shard_rows
+from wenmai.mining.counts.stream import token_firsts, token_spans
 from wenmai.mining.distribution import own_hits
+from wenmai.mining.kwic import find_hits
 from wenmai.mining.retrieval.query import Node, Text
 
 
 def _word_hits(corpus: Corpus, word: Text, wildcards: bool) -> Hits:
-    """An English word also stands for its other forms, unless it is exact. Hits may repeat."""
+    """Find a word and, unless it is exact, its other English forms. Hits may repeat."""
     if wildcards and not word.exact and {*"*?＊？"} & {*word.text}:
-        from wenmai.mining.cql.matching import find_wildcards
-
-        return find_wildcards(corpus, word.text)
+        return find_hits(corpus, word.text, "wildcard")
     hits = find(corpus, word.text)
     if word.exact or not (word.text.isascii() and word.text.isalpha()):
         return hits
@@ -22,23 +22,24 @@ def _word_hits(corpus: Corpus, word: Text, wildcards: bool) -> Hits:
 
 
 def _joined(parts: list[Hits]) -> Hits:
-    hits = Hits._make(map(np.concatenate, zip(*parts, strict=True)))
+    hits = Hits.joined(parts)
     return hits.take(np.lexsort((hits.starts, hits.documents)))
 
 
 def _word_places(corpus: Corpus, hits: Hits) -> tuple[np.ndarray, np.ndarray]:
-    """Each hit's first and last word, numbered so that documents lie far apart."""
+    """Return each hit's first and last word, numbered so that documents lie far apart."""
     first, last = np.zeros((2, len(hits.starts)), np.int64)
-    for number, here, starts, ends in token_spans(corpus, hits):
+    (starts, ends), firsts = token_spans(corpus, hits), token_firsts(corpus)
+    for number, here, _ in shard_rows(corpus.snapshot.firsts, hits.documents):
         layer = corpus.snapshot.word_layers[number]
         is_word = corpus.vocabulary.is_word[corpus.vocabulary.of_shard[number]].take(layer.forms)
         before = np.cumsum(is_word, dtype=np.int32)
-        first[here], last[here] = before[starts], before[ends - 1]
+        first[here], last[here] = before[np.array([starts[here], ends[here] - 1]) - firsts[number]]
     return first + (hits.documents << 32), last + (hits.documents << 32)
 
 
 def _with_neighbour(corpus: Corpus, ours: Hits, theirs: Hits, reach: int) -> Hits:
-    """Our hits that have one of theirs wholly before or after them, at most `reach` words away."""
+    """Return our hits that have one of theirs wholly before or after, within `reach` words."""
     if not len(theirs.starts):
         return theirs
     (first, last), (their_first, their_last) = (_word_places(corpus, h) for h in (ours, theirs))
@@ -52,7 +53,7 @@ def _with_neighbour(corpus: Corpus, ours: Hits, theirs: Hits, reach: int) -> Hit
 
 
 def places(corpus: Corpus, node: Node, wildcards: bool = False) -> Hits:
-    """The hits of a word, of any of several, or of both sides of a NEAR where they are near."""
+    """Return the hits of a word, of any of several, or of both sides of a NEAR where it holds."""
     if isinstance(node, Text):
         hits = _word_hits(corpus, node, wildcards)
         return hits if corpus.borrowed else own_hits(corpus, hits)

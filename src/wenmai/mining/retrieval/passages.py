@@ -29,13 +29,6 @@ class Needles(NamedTuple):
     weights: np.ndarray
 
 
-class Readings(NamedTuple):
-    """For each document read: the best passage's weight and middle."""
-
-    weights: np.ndarray
-    middles: np.ndarray
-
-
 @inlined
 def _is_alphabetic(packed: int) -> bool:
     return (packed >> CLASS_SHIFT == LETTER) | (packed >> CLASS_SHIFT == DIGIT)
@@ -43,7 +36,7 @@ def _is_alphabetic(packed: int) -> bool:
 
 @inlined
 def _slot(packed: int, following: int) -> int:
-    """By a word's first two letters, or by any other character alone."""
+    """Hash a word's first two letters, or any other character alone."""
     second = (following & CODE_MASK) * (_is_alphabetic(packed) & _is_alphabetic(following))
     return 1 + ((packed + 67 * second) & (_SLOTS - 1))
 
@@ -59,7 +52,7 @@ def _needle_slot(table: np.ndarray, needles: Needles, needle: int) -> int:
 def _stands(
     table: np.ndarray, codes: np.ndarray, place: int, needles: Needles, needle: int
 ) -> bool:
-    """A stem may have an ending as long as itself. Line feeds end every text, and every match."""
+    """Match a needle. A stem may have an ending as long as itself. Line feeds end every text."""
     for at in range(needles.starts[needle], needles.ends[needle]):
         if table[codes[np.uint64(place)]] & CODE_MASK != needles.codes[np.uint64(at)]:
             return False
@@ -83,7 +76,10 @@ def _read(
     work: np.ndarray,
     results: np.ndarray,
 ) -> None:
-    """`work` is zeros. By slot it has the first needle plus 1, and by needle the next."""
+    """Slide a window over each row. The rows of one query come together.
+
+    `work` starts as zeros. By slot it has the first needle plus 1, and by needle the next.
+    """
     first, following, inside, places, found = work[0], work[1], work[2], work[3], work[4]
     for pair in range(len(rows)):
         query, ahead = queries[pair], rows[min(pair + 1, len(rows) - 1)]
@@ -127,24 +123,24 @@ def _read(
                 first[_needle_slot(table, needles, needle)] = 0
 
 
-def read(
+def best_passages(
     collection: Collection, needles: Needles, queries: np.ndarray, documents: np.ndarray
-) -> Readings:
-    """Read `documents[i]` for `queries[i]`. Those of one query come together."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the weight and middle of the best passage of `documents[i]` for `queries[i]`."""
     results, table = np.zeros((2, len(documents))), characters.tables().packed
     work = np.zeros((5, max(_SLOTS + 1, np.diff(needles.bounds).max())), np.int32)
     for shard, here, rows in collection.by_shard(documents):
         part = np.empty((2, len(here)))
         _read(table, shard.codes, shard.bounds, rows, queries[here], needles, work, part)
         results[:, here] = part
-    return Readings(results[0], results[1].astype(np.int64))
+    return results[0], results[1].astype(np.int64)
 
 
 @kernel
 def _cut(
     table: np.ndarray, codes: np.ndarray, origins: np.ndarray, ends: np.ndarray, middles: np.ndarray
 ) -> np.ndarray:
-    """A line for each text, with single spaces, and with no word cut in two if it can be helped."""
+    """Return a line for each text, with single spaces and, if it can be helped, whole words."""
     lines, size = np.empty(len(origins) * (SNIPPET + 3), np.uint32), 0
     for text in range(len(origins)):
         origin, last, ahead = origins[text], ends[text], min(text + 2, len(origins) - 1)
@@ -175,7 +171,7 @@ def _cut(
 def snippets(
     collection: Collection, documents: np.ndarray, middles: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Up to SNIPPET characters around each middle, and the kind of borrowed text there, or 0."""
+    """Return SNIPPET characters around each middle, and the kind of borrowed text there, or 0."""
     shown, kinds = np.empty(len(documents), object), np.empty(len(documents), np.uint8)
     table = characters.tables().packed
     for shard, here, rows in collection.by_shard(documents):

@@ -109,7 +109,7 @@ def answering(
     counts: np.ndarray,
     merge: bool,
 ) -> np.ndarray:
-    """Which finds are in a spelling that answers: `wanted_spellings`, for many queries at once.
+    """Return which finds have a spelling that answers, as `wanted_spellings` does for one query.
 
     `asked` has the queries' spelt and folded keys. Find `f` is of query `askers[f]`.
     """
@@ -132,7 +132,7 @@ def answering(
 
 
 def postings(collection: Collection, terms: np.ndarray, any_spelling: bool = False) -> Postings:
-    """Of distinct terms, in a corpus that has documents, whether those are in view or not."""
+    """Return the postings of distinct terms. The corpus must have documents, in view or not."""
     folded, indexes = folded_keys(terms), [shard.index for shard in collection.shards]
     order = np.argsort(folded)
     by_shard = [_lists(index, folded, order) for index in indexes]

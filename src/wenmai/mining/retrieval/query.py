@@ -5,9 +5,13 @@ Without an operator, or as a sentence, a query is plain language: brackets and q
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
+from wenmai.corpus.hits import require_query
 from wenmai.errors import WenmaiError
+from wenmai.mining.boolean import Group, grouped
+from wenmai.mining.boolean import leaves as leaves
 
 LONGEST = 100_000
 _DEEPEST = 50
@@ -42,18 +46,10 @@ _SIGNS = {"&": "AND", "|": "OR", "!": "NOT", "＆": "AND", "｜": "OR"}
 
 
 class Text(NamedTuple):
-    """`exact` text was in quotes."""
+    """A word or a phrase of a query. It is `exact` if it was in quotes."""
 
     text: str
     exact: bool
-
-
-class Group(NamedTuple):
-    """`operator` is AND, OR, NOT, NEAR, or ANY for parts that only stand side by side."""
-
-    operator: str
-    parts: list["Node"]
-    reach: int = 0
 
 
 Node = Text | Group
@@ -65,13 +61,10 @@ def _fault(query: str, cause: str) -> WenmaiError:
 
 class _Parser:
     def __init__(self, query: str, tokens: list[str | Text], is_rule: bool = False) -> None:
-        self._query, self._tokens, self._is_rule = query, tokens[::-1], is_rule
-
-    def _fail(self, cause: str) -> WenmaiError:
-        return _fault(self._query, cause)
+        self._fail, self._tokens, self._is_rule = partial(_fault, query), tokens[::-1], is_rule
 
     def _next(self) -> str:
-        """The operator or bracket that comes next, if one does."""
+        """Return the operator or bracket that comes next, if one does."""
         return self._tokens[-1] if self._tokens and isinstance(self._tokens[-1], str) else ""
 
     def _take(self, token: str) -> bool:
@@ -87,13 +80,13 @@ class _Parser:
         parts = [self._both(depth)]
         while self._take("OR"):
             parts.append(self._both(depth))
-        return _group("OR", parts)
+        return grouped("OR", parts)
 
     def _both(self, depth: int) -> Node:
         parts = [self._near(depth)]
         while self._take("AND") or self._next() == "NOT":
             parts.append(self._near(depth))
-        return _group("AND", parts)
+        return grouped("AND", parts)
 
     def _near(self, depth: int) -> Node:
         tree = self._run(depth)
@@ -102,7 +95,7 @@ class _Parser:
                 raise self._fail("NEAR takes a number of words up to 999999, as in NEAR/5")
             self._tokens.pop()
             depth += 1
-            parts = [tree, self._run(depth)]
+            parts = tree, self._run(depth)
             if not all(map(_has_places, parts)):
                 raise self._fail("NEAR needs words, phrases or an OR of them on each side")
             tree = Group("NEAR", parts, int(reach[1] or _NEAR_WORDS))
@@ -114,13 +107,13 @@ class _Parser:
             if self._is_rule:
                 raise self._fail("words stand side by side. Put AND or OR between, or quote them")
             parts.append(self._one(depth))
-        return _group("ANY", parts)
+        return grouped("ANY", parts)
 
     def _one(self, depth: int) -> Node:
         if depth > _DEEPEST:
             raise self._fail(f"brackets, NOTs and NEARs go more than {_DEEPEST} deep")
         if self._take("NOT"):
-            return Group("NOT", [self._one(depth + 1)])
+            return Group("NOT", (self._one(depth + 1),))
         if self._take("("):
             tree = self._either(depth + 1)
             if not self._take(")"):
@@ -130,10 +123,6 @@ class _Parser:
         if isinstance(token, str):
             raise self._fail("an operator lacks a word. To search for an operator's name, quote it")
         return token
-
-
-def _group(operator: str, parts: list[Node]) -> Node:
-    return parts[0] if len(parts) == 1 else Group(operator, parts)
 
 
 def _has_places(node: Node) -> bool:
@@ -154,24 +143,19 @@ def _tokens(query: str, is_rule: bool) -> Iterator[str | Text]:
             yield Text(token[0], False)
 
 
-def _require_length(query: str) -> None:
-    if not query.strip() or len(query) > LONGEST:
-        raise WenmaiError(f"A query needs from 1 to {LONGEST:,} characters, not all spaces.")
-
-
 def _outside_phrases(signs: re.Pattern[str], change: Callable[[str], str], text: str) -> str:
     return signs.sub(lambda found: change(found[0]) if found["phrase"] is None else found[0], text)
 
 
 def _spelt_out(query: str, minus: bool) -> str:
-    """With spaces around its operators and, with `minus`, NOT for a minus."""
+    """Return the query with spaces around its operators and, with `minus`, NOT for a minus."""
     spaced = _outside_phrases(_UNSPACED_OPERATOR, " {} ".format, query)
     return _outside_phrases(_MINUS, lambda _: "NOT ", spaced) if minus else spaced
 
 
 def parse_rule(rule: str) -> Node:
-    """For a codebook, where operators may also be in lower case, or be & | ! and commas."""
-    _require_length(rule)
+    """Read a codebook's rule, whose operators may also be in lower case, or & | ! and commas."""
+    require_query(rule, LONGEST)
     quoted = _OTHER_QUOTES.sub(lambda found: f'"{found[found.lastindex or 0]}"', rule)
     unquoted = re.sub(_PHRASE, " ", quoted)
     if {*unquoted} & {*'"“”＂'}:
@@ -184,8 +168,8 @@ def parse_rule(rule: str) -> Node:
 
 
 def parse(query: str) -> Node | None:
-    """None for plain language."""
-    _require_length(query)
+    """Return the query's tree, or None for plain language."""
+    require_query(query, LONGEST)
     if not _MAY_HAVE_SYNTAX.search(query):
         return None
     unquoted = re.sub(_PHRASE, "", query)
@@ -198,22 +182,13 @@ def parse(query: str) -> Node | None:
         wanted = _RULED_OUT.sub("", spelt)
         spelt = " ".join([wanted, *_RULED_OUT.findall(spelt)]) if wanted.strip() else query
     tokens = list(_tokens(spelt, is_rule=False))
-    texts: list[Node] = [token for token in tokens if isinstance(token, Text)]
+    texts = [token for token in tokens if isinstance(token, Text)]
     if not any(isinstance(token, str) and token not in "()" for token in tokens):
-        has_phrase = any(isinstance(token, Text) and token.exact for token in tokens)
-        return Group("ANY", texts) if has_phrase and not is_wordy else None
+        has_phrase = any(text.exact for text in texts)
+        return Group("ANY", tuple(texts)) if has_phrase and not is_wordy else None
     try:
         return _Parser(query, tokens).whole()
     except WenmaiError:
         if is_wordy or not texts:
             return None
         raise
-
-
-def leaves(node: Node, ruled_out: bool = False) -> Iterator[Text]:
-    """All that a query asks for, and with `ruled_out` also what stands under a NOT."""
-    if isinstance(node, Text):
-        yield node
-    elif ruled_out or node.operator != "NOT":
-        for part in node.parts:
-            yield from leaves(part, ruled_out)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,8 @@ import pandas as pd
 from wenmai import progress
 from wenmai.compiled.threads import core_count, map_threads
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.source import as_corpus
+from wenmai.corpus.results import ColumnNames
+from wenmai.corpus.source import SourceLike, as_corpus
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.mining.retrieval.admission import plans
 from wenmai.mining.retrieval.collection import Collection
@@ -47,7 +47,7 @@ def _batch(
         cells = np.nonzero(best.documents >= 0)
         askers, documents, middles = cells[0] + start, best.documents[cells], middles[cells]
         if len(unread := np.flatnonzero(middles < 0)):
-            middles[unread] = ranker.middles(askers[unread], documents[unread])
+            middles[unread] = ranker.passages(askers[unread], documents[unread])[1]
         shown = snippets(collection, documents, middles)
         parts.append(Ranking(askers + first, cells[1], documents, best.scores[cells], *shown))
     return parts
@@ -68,16 +68,25 @@ def _found(
 
 
 def search(
-    corpus: Corpus | str | Path,
+    corpus: SourceLike,
     queries: str | Iterable[str] | Mapping[str, str],
     top: int | None = 10,
     method: str | None = None,
     relevant: str | int | Iterable[str | int] = (),
+    with_columns: ColumnNames = (),
 ) -> pd.DataFrame:
-    """The best documents for one query, for several, or for a mapping of ids to queries.
+    """Return the `top` documents of `corpus` for each of the `queries`, with snippets.
 
-    `relevant` names documents that are known to be good. They draw the query towards them, by
-    `cosine` unless the method is `lsi`.
+    Args:
+        queries: One query, several, or a mapping of ids to queries.
+        method: "blend" (the default), "bm25", "characters", "bigrams", "words", "cosine" or "lsi".
+        relevant: Documents that are known to be good. They draw the query towards them, by
+            "cosine" unless the method is "lsi".
+        with_columns: Columns of the documents to add, or "date" or "text".
+
+    Example:
+        >>> list(wenmai.search(["我愛喝茶", "他喝咖啡"], "咖啡")["document"])
+        [1]
     """
     corpus = as_corpus(corpus)
     marked = numbers_of(corpus, relevant)
@@ -93,4 +102,4 @@ def search(
         queries = {query: query for query in listed_texts(queries) if query.strip()}
     depth, like = depth_of(corpus, top), np.array(marked) if marked else None
     found = _found(corpus, list(queries.values()), depth, method, like) if depth else []
-    return result_table(corpus, list(queries), found)
+    return result_table(corpus, list(queries), found, with_columns)

@@ -15,7 +15,7 @@ _SPENT = np.int32(-1 << 31)
 
 
 class Best(NamedTuple):
-    """A row for each query, the best first. Rows end in documents of -1, which score -1."""
+    """It has a row for each query, the best first. Rows end in documents of -1, which score -1."""
 
     documents: np.ndarray
     scores: np.ndarray
@@ -79,7 +79,7 @@ def _rank(
     heaps: np.ndarray,
     depths: np.ndarray,
 ) -> None:
-    """`bits` is `scores` as integers. A query with `edges` of -1 admits by its terms."""
+    """Fill the heaps. `bits` is `scores` as integers. With `edges` of -1, any term admits."""
     documents = found.documents
     for query in range(len(heaps)):
         for place in range(queries.bounds[query], queries.bounds[query + 1]):
@@ -101,7 +101,7 @@ def _rank(
 
 @kernel
 def saturated(found: Postings, damping: np.ndarray) -> np.ndarray:
-    """For each posting, tf / (tf + damping)."""
+    """Return tf / (tf + damping) for each posting."""
     gains = np.empty(len(found.documents), np.float32)
     for term in range(len(found.starts)):
         for cell in range(found.starts[term], found.ends[term]):
@@ -120,7 +120,7 @@ def best_documents(
     admitted: Sequence[np.ndarray | None],
     depths: np.ndarray,
 ) -> Best:
-    """A score is Σ weight × gain. `order` is the documents' precedence, or -1 if out of view."""
+    """Rank by Σ weight × gain. `order` is the documents' precedence, or -1 if out of view."""
     lists = [documents for documents in admitted if documents is not None]
     bounds = bounds_of(0 if documents is None else len(documents) for documents in admitted)
     edges = np.column_stack((bounds[:-1], bounds[1:]))

@@ -2,22 +2,20 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from wenmai.compiled.keytable import KeyTable
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.snapshot import Snapshot
 from wenmai.language.tokens import Tokens
 from wenmai.learn.columns import count_ids
 from wenmai.learn.lsi import LSI
 from wenmai.learn.matrices import as_sparse, best, per_cell, rows_with, unit_rows, with_values
 from wenmai.learn.weighting import TfIdf
 from wenmai.mining.retrieval.admission import Plan
-from wenmai.mining.retrieval.collection import Collection, damping_of, rarity
+from wenmai.mining.retrieval.collection import Collection, damping_of, idf
 from wenmai.mining.retrieval.scoring import Best
+from wenmai.mining.stems import stem_merging
 from wenmai.text.codes import bounds_of
 
 DIMENSIONS = 200
@@ -25,8 +23,7 @@ _MOST_FITTED = 20_000
 # Rocchio's usual weight for the relevant documents, beside 1 for the query.
 _RELEVANT = 0.75
 # Below this, a cosine in LSI is rounding error.
-_NO_LIKENESS = 1e-4
-_known: "WeakKeyDictionary[Snapshot, dict[bool, Space]]" = WeakKeyDictionary()
+_LEAST_COSINE = 1e-4
 
 
 class Space:
@@ -35,19 +32,13 @@ class Space:
     def __init__(self, corpus: Corpus) -> None:
         vocabulary, self._segmenter = corpus.vocabulary, corpus.snapshot.segmenter
         self._by_precedence = Collection.of(corpus.snapshot).by_precedence
-        words = np.flatnonzero(vocabulary.is_content)
-        tokens = Tokens.whole(vocabulary.texts(words))
-        self._stems = KeyTable(room=len(words))
-        numbers = self._stems.add(tokens.stem_keys(tokens.keys()))
-        merging = count_ids(numbers, bounds_of(vocabulary.is_content), len(self._stems))
+        words = vocabulary.texts(np.flatnonzero(vocabulary.is_content))
+        self._stems, merging = stem_merging(words, bounds_of(vocabulary.is_content))
         self.counts = as_sparse(corpus.whole().matrix(content=True)) @ merging
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Space":
-        spaces = _known.setdefault(corpus.snapshot, {})
-        if corpus.borrowed not in spaces:
-            spaces[corpus.borrowed] = cls(corpus)
-        return spaces[corpus.borrowed]
+        return corpus.snapshot.cached(("space", corpus.borrowed), lambda: cls(corpus))
 
     def count(self, texts: Sequence[str]) -> csr_array:
         tokens = Tokens.of(texts, self._segmenter)
@@ -58,8 +49,8 @@ class Space:
     def bm25(self) -> csr_array:
         counts = self.counts
         damping = per_cell(counts, damping_of(counts.sum(axis=1)))
-        rarities = rarity(rows_with(counts), counts.shape[0]).take(counts.indices)
-        return with_values(counts, rarities * counts.data / (counts.data + damping))
+        idfs = idf(rows_with(counts), counts.shape[0]).take(counts.indices)
+        return with_values(counts, idfs * counts.data / (counts.data + damping))
 
     @cached_property
     def _weighting(self) -> TfIdf:
@@ -71,7 +62,7 @@ class Space:
 
     @cached_property
     def _lsi(self) -> tuple[LSI, np.ndarray, np.ndarray]:
-        """Fitted on a sample chosen by content, over the stems that its documents share."""
+        """LSI is fitted on a sample chosen by content, over the stems that its documents share."""
         sample = self._weighted[self._by_precedence[:_MOST_FITTED]]
         having = rows_with(sample)
         shared = np.flatnonzero(having > (sample.shape[0] > DIMENSIONS))
@@ -79,7 +70,7 @@ class Space:
         return lsi, shared, unit_rows(lsi(self._weighted[:, shared]))
 
     def scores(self, counts: csr_array, method: str, like: np.ndarray | None = None) -> np.ndarray:
-        """Rows of `counts` × documents. `like` numbers documents that move every row their way."""
+        """Score rows of `counts` against the documents. Those in `like` draw each their way."""
         if not self.counts.nnz:
             return np.zeros((counts.shape[0], self.counts.shape[0]), np.float32)
         if method == "words":
@@ -92,7 +83,7 @@ class Space:
             return (self._weighted @ vectors.T).T.toarray()
         lsi, shared, documents = self._lsi
         cosines = unit_rows(lsi(vectors[:, shared])) @ documents.T
-        return np.where(cosines > _NO_LIKENESS, cosines, 0)
+        return np.where(cosines > _LEAST_COSINE, cosines, 0)
 
 
 def best_of(corpus: Corpus, scores: np.ndarray, is_admitted: np.ndarray, top: int) -> Best:
@@ -106,7 +97,7 @@ def best_of(corpus: Corpus, scores: np.ndarray, is_admitted: np.ndarray, top: in
 def rank(
     corpus: Corpus, plans: Sequence[Plan], method: str, top: int, like: np.ndarray | None
 ) -> Best:
-    """LSI and feedback are there to find other wording, so plain keywords do not bind them."""
+    """Rank by vectors. LSI and feedback find other wording, so keywords do not bind them."""
     space = Space.of(corpus)
     scores = space.scores(space.count([plan.text for plan in plans]), method, like)
     is_admitted = scores > 0

@@ -14,10 +14,10 @@ from wenmai.language.segmenter import default_segmenter
 from wenmai.language.stop_words import STOP_WORDS
 from wenmai.text import characters
 from wenmai.text.characters import EMOJI, HAN, PHONETIC
-from wenmai.text.codes import bounds_of, hash_spans, hash_strings, owners, pack, span_texts
+from wenmai.text.codes import bounds_of, hash_spans, hash_strings, owners, pack
 
 # Question words, and what an apostrophe or a stop cuts from a function word.
-_IDLE = "何 何时 何处 何种 何人 何地 哪一 哪种 哪位 哪年 哪儿 请问 s t d m ll re ve"
+_MORE_STOP_WORDS = "何 何时 何处 何种 何人 何地 哪一 哪种 哪位 哪年 哪儿 请问 s t d m ll re ve"
 _IS_INDEXED = np.isin(np.arange(characters.SYMBOL + 1), [HAN, PHONETIC, EMOJI])
 # The weight of a pair that spans two words, and of a character that is a word by itself.
 _ACROSS_WORDS = _LONE_CHARACTER = 0.5
@@ -43,21 +43,22 @@ class QueryTerms(NamedTuple):
 
 
 @cache
-def _idle_keys() -> KeyTable:
-    return KeyTable(hash_strings([*STOP_WORDS, *_IDLE.split()]))
+def _stop_keys() -> KeyTable:
+    return KeyTable(hash_strings([*STOP_WORDS, *_MORE_STOP_WORDS.split()]))
 
 
-def idle_among(words: list[str]) -> set[str]:
-    """The function words and question words."""
+def _is_stop_word(words: list[str]) -> np.ndarray:
     codes, bounds = pack(words)
-    keys = hash_spans(characters.fold_codes(codes), bounds[:-1], bounds[1:])
-    return set(compress(words, _idle_keys().find(keys).tolist()))
+    return _stop_keys().find(hash_spans(characters.fold_codes(codes), bounds[:-1], bounds[1:])) > 0
 
 
-def _chinese_weights(
-    codes: np.ndarray, folded: np.ndarray, bounds: np.ndarray, keys: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For the keys of characters and pairs: their two weights, and the length of their run.
+def stop_words_among(words: list[str]) -> set[str]:
+    """Return the function words and question words among these."""
+    return set(compress(words, _is_stop_word(words).tolist()))
+
+
+def _chinese_weights(codes: np.ndarray, bounds: np.ndarray, keys: np.ndarray) -> tuple:
+    """Return the two weights of these characters and pairs, and the length of their run.
 
     The shipped segmenter cuts the queries: the corpus's own depends on how the corpus grew.
     """
@@ -67,45 +68,40 @@ def _chinese_weights(
     words = np.searchsorted(cut.starts, places, "right") - 1
     own = np.cumsum(is_single) - 1
     word, before = words[own], words[own - ~is_single]
-    idle = _idle_keys().find(hash_spans(folded, cut.starts, cut.ends)) > 0
-    pair = np.where(word == before, 1, _ACROSS_WORDS) * ~(idle[word] & idle[before])
-    is_lone = (np.bincount(words)[word] == 1) & ~idle[word]
+    is_stop = _stop_keys().find(hash_spans(characters.fold_codes(codes), cut.starts, cut.ends)) > 0
+    pair = np.where(word == before, 1, _ACROSS_WORDS) * ~(is_stop[word] & is_stop[before])
+    is_lone = (np.bincount(words)[word] == 1) & ~is_stop[word]
     runs = np.cumsum(is_single & np.append(is_single[1:], True))
     lengths = np.bincount(runs, is_single)[runs]
     # Two characters by themselves are a word, however the segmenter would cut them.
     pair[(lengths == 2) & (word != before)] = 1
     return (
         np.where(is_single, _LONE_CHARACTER * (is_lone & (lengths != 2)), pair),
-        np.where(is_single, ~idle[word], pair),
+        np.where(is_single, ~is_stop[word], pair),
         lengths,
     )
 
 
 def query_terms(texts: Sequence[str], by_word: bool = True) -> QueryTerms:
-    """Function words count only in a query that has no others.
+    """Return the queries' terms. Function words count only in a query that has no others.
 
     Unless `by_word` is set, all Chinese characters and pairs count alike.
     """
     codes, bounds = pack([f"{text}\n" for text in texts])
-    folded, terms = characters.fold_codes(codes), terms_of(codes, bounds)
+    terms = terms_of(codes, bounds)
     keys, queries, is_stem = terms.keys, owners(terms.bounds), terms.keys < 0
     finding, reading = np.ones(len(keys)), np.ones(len(keys))
-    word_keys = hash_spans(folded, terms.starts, terms.ends)
-    finding[is_stem] = reading[is_stem] = _idle_keys().find(word_keys) == 0
+    finding[is_stem] = reading[is_stem] = ~_is_stop_word(terms.forms)[terms.numbers]
     is_single, run_lengths = is_character(keys), np.zeros(len(keys))
     if by_word and not is_stem.all():
-        finding[~is_stem], reading[~is_stem], run_lengths[~is_stem] = _chinese_weights(
-            codes, folded, bounds, keys[~is_stem]
-        )
-    is_all_idle = (np.bincount(queries, finding, len(texts)) == 0)[queries]
-    reading[is_all_idle], finding[is_all_idle & ~(is_single & (run_lengths == 2))] = 1, 1
+        weights = _chinese_weights(codes, bounds, keys[~is_stem])
+        finding[~is_stem], reading[~is_stem], run_lengths[~is_stem] = weights
+    is_all_stop = (np.bincount(queries, finding, len(texts)) == 0)[queries]
+    reading[is_all_stop], finding[is_all_stop & ~(is_single & (run_lengths == 2))] = 1, 1
     has_word = (np.bincount(queries, finding == 1, len(texts)) > 0)[queries]
     is_spare = is_single & (finding < 1) & (run_lengths > 2) & has_word
 
-    examples = np.zeros(len(terms.stems), np.int64)
-    examples[terms.numbers] = np.arange(len(terms.numbers))
-    written = span_texts(folded, terms.starts[examples], terms.ends[examples])
-    stems, stem_bounds = pack([_needle(*pair) for pair in zip(written, terms.stems, strict=True)])
+    stems, stem_bounds = pack(list(map(_needle, terms.forms, terms.stems)))
     pairs = np.column_stack(np.divmod(folded_keys(keys), 1 << CODE_BITS)).astype(np.uint32)
     starts = len(stems) + 2 * np.arange(len(keys)) + is_single
     ends = len(stems) + 2 * np.arange(1, len(keys) + 1)
@@ -126,7 +122,7 @@ def query_terms(texts: Sequence[str], by_word: bool = True) -> QueryTerms:
 
 
 def _needle(word: str, stem: str) -> str:
-    """How the forms of a word begin: `stud` for study, whose stem is `studi`."""
+    """Return how the forms of a word begin: `stud` for study, whose stem is `studi`."""
     stem = stem[:-1] if len(stem) > 3 and stem[-1] in "ei" else stem
     while not word.startswith(stem):
         stem = stem[:-1]

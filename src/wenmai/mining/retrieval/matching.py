@@ -1,26 +1,25 @@
-"""The documents that hold a word, a name or a phrase, by the same rules as the concordance."""
+"""The documents that match a word, a name or a phrase, by the same rules as the concordance."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
 from wenmai.compiled.kernel import kernel
-from wenmai.compiled.simd import LINE, prefetch
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.hits import LONGEST_QUERY, find, inside_word, match_end, spelling_keys
+from wenmai.corpus.hits import LONGEST_QUERY, find, scan_rows, spelling_keys
 from wenmai.corpus.index import folded_keys, is_character, terms_of
 from wenmai.mining.retrieval.collection import Collection
 from wenmai.mining.retrieval.postings import Postings, answering, postings
 from wenmai.text import characters
-from wenmai.text.characters import CODE_MASK
 from wenmai.text.codes import bounds_of, hash_strings, owners, pack
 
-_AHEAD = 160
+# A text, and whether it must be found exactly.
+Phrase = tuple[str, bool]
 
 
 @kernel
 def _with_all(found: Postings, terms: np.ndarray, bounds: np.ndarray, room: int) -> np.ndarray:
-    """Pairs (text, document), where a document has all of a text's terms, the rarest first."""
+    """Return pairs (text, document) where it has all the text's terms, listed rarest first."""
     pairs, cursors, size = np.empty((room, 2), np.int64), np.empty(len(terms), np.int64), 0
     for place in range(len(terms)):
         cursors[place] = found.starts[terms[place]]
@@ -44,44 +43,16 @@ def _with_all(found: Postings, terms: np.ndarray, bounds: np.ndarray, room: int)
     return pairs[:size]
 
 
-@kernel
-def _locate(
-    table: np.ndarray,
-    codes: np.ndarray,
-    bounds: np.ndarray,
-    rows: np.ndarray,
-    wanted: np.ndarray,
-    edges: np.ndarray,
-    hits: np.ndarray,
-) -> int:
-    """Fill `hits` with (pair, start, end) as far as it goes, and count them all."""
-    size = 0
-    for pair in range(len(rows)):
-        ahead = rows[min(pair + 2, len(rows) - 1)]
-        for place in range(bounds[ahead], min(bounds[ahead + 1], bounds[ahead] + _AHEAD), LINE):
-            prefetch(codes, place)
-        query, last = wanted[edges[pair, 0] : edges[pair, 1]], bounds[rows[pair] + 1]
-        for place in range(bounds[rows[pair]], last):
-            if table[codes[np.uint64(place)]] & CODE_MASK != query[0]:
-                continue
-            end = match_end(table, codes, place, last, query)
-            if end and not (inside_word(table, codes, place) or inside_word(table, codes, end)):
-                if size < len(hits):
-                    hits[size, 0], hits[size, 1], hits[size, 2] = pair, place, end
-                size += 1
-    return size
-
-
 def _verified(collection: Collection, texts: list[str], pairs: np.ndarray) -> np.ndarray:
-    """Those pairs (text, document) where the text stands as written, in a spelling that answers."""
+    """Return the pairs (text, document) where the text stands, in a spelling that answers."""
     codes, bounds = pack(texts)
-    folded, edges = characters.fold_codes(codes), np.column_stack((bounds[:-1], bounds[1:]))
+    folded = characters.fold_codes(codes), bounds
     table, places, spellings = characters.tables().packed, [], []
     for shard, here, rows in collection.by_shard(pairs[:, 1]):
         for source, row_bounds in collection.searchable(shard):
-            job = table, source, row_bounds, rows, folded, edges[pairs[here, 0]]
+            job = table, (source, row_bounds), folded, rows, pairs[here, 0], True
             hits = np.empty((4 * len(rows), 3), np.int64)
-            while (size := _locate(*job, hits)) > len(hits):
+            while (size := scan_rows(*job, hits)) > len(hits):
                 hits = np.empty((size, 3), np.int64)
             if size:
                 places.append(here[hits[:size, 0]])
@@ -102,22 +73,16 @@ def _verified(collection: Collection, texts: list[str], pairs: np.ndarray) -> np
     return pairs[np.bincount(found, minlength=len(pairs)) > 0]
 
 
-def _any_spelling(collection: Collection, keys: np.ndarray) -> tuple[Postings, np.ndarray]:
-    terms, numbers = np.unique(folded_keys(keys), return_inverse=True)
-    return postings(collection, terms, any_spelling=True), numbers
-
-
 def _strings(corpus: Corpus, texts: list[str]) -> list[np.ndarray]:
     collection = Collection.of(corpus.snapshot)
     # A space in a phrase parts its pairs.
     terms = terms_of(*pack([text.replace(" ", "  ") for text in texts]))
     askers, is_single = owners(terms.bounds), is_character(terms.keys)
     kept = ~is_single | (np.bincount(askers, ~is_single, len(texts)) == 0)[askers]
-    (found, numbers), askers = _any_spelling(collection, terms.keys[kept]), askers[kept]
-    sizes, bounds = (
-        (found.ends - found.starts)[numbers],
-        bounds_of(np.bincount(askers, None, len(texts))),
-    )
+    keys, numbers = np.unique(folded_keys(terms.keys[kept]), return_inverse=True)
+    found, askers = postings(collection, keys, any_spelling=True), askers[kept]
+    sizes = (found.ends - found.starts)[numbers]
+    bounds = bounds_of(np.bincount(askers, None, len(texts)))
     order, has_terms = np.lexsort((sizes, askers)), np.diff(bounds) > 0
     pairs = _with_all(found, numbers[order], bounds, sizes[order][bounds[:-1][has_terms]].sum())
     pairs = _verified(collection, texts, pairs)
@@ -131,28 +96,26 @@ def _strings(corpus: Corpus, texts: list[str]) -> list[np.ndarray]:
     ]
 
 
-def holders(
-    corpus: Corpus, texts: Iterable[tuple[str, bool]]
-) -> dict[tuple[str, bool], np.ndarray]:
-    """For each (text, exact), the documents with it in their text or title, in order.
+def matching_documents(corpus: Corpus, texts: Iterable[Phrase]) -> dict[Phrase, np.ndarray]:
+    """Return for each text the documents that have it in their text or title, in order.
 
     A single word in an alphabet is found by its stem, unless it is exact.
     """
     asked = list(dict.fromkeys(texts))
     terms = terms_of(*pack([text for text, _ in asked]))
     keys, bounds = terms.keys.tolist(), terms.bounds.tolist()
-    direct: dict[tuple[str, bool], int] = {}
+    direct: dict[Phrase, int] = {}
     for (text, exact), first, end in zip(asked, bounds, bounds[1:], strict=False):
         if end - first == 1 and keys[first] < 0:
             if text.isalnum() and not exact:
                 direct[text, exact] = keys[first]
         elif end - first == 2 * len(text) - 1 <= 3 and keys[first] >= 0:
             direct[text, exact] = keys[end - 1]
-    held: dict[tuple[str, bool], np.ndarray] = {}
+    matching: dict[Phrase, np.ndarray] = {}
     if direct:
         unique, numbers = np.unique(list(direct.values()), return_inverse=True)
         found = postings(Collection.of(corpus.snapshot), unique)
-        held = dict(zip(direct, map(found.of, numbers.tolist()), strict=True))
+        matching = dict(zip(direct, map(found.of, numbers.tolist()), strict=True))
     if rest := [item for item in asked if item not in direct]:
-        held |= dict(zip(rest, _strings(corpus, [text for text, _ in rest]), strict=True))
-    return held
+        matching |= dict(zip(rest, _strings(corpus, [text for text, _ in rest]), strict=True))
+    return matching
