@@ -14,9 +14,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.common import WENMAI, lines_of, process_cost, records_of, run_parts, seconds, show
-from wenmai.lm import LanguageModel, read_nbest, read_text, rescore
+from wenmai.lm import LanguageModel, read_text, rescore
 from wenmai.lm.names import MODELS, SETS
-from wenmai.ngram import NgramModel, read_arpa, write_arpa
+from wenmai.lm.nbest import read_nbest
+from wenmai.ngram import NgramModel
+from wenmai.ngram.arpa import read_arpa, write_arpa
 
 LARGE_TEXT = ("academic/fulltext/*", "academic/introductions/*", "en/general/*")
 LARGE_TOKENS = 10_000_000

@@ -4,8 +4,11 @@ import argparse
 import re
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.common import lines_of
-from wenmai.lm.general import PATH, save_compact
+from wenmai.files.models import Stored, save_stored
+from wenmai.lm.general import KIND, PATH, ROUNDED, STEP, VERSION
 from wenmai.ngram import NgramModel
 from wenmai.text.characters import fold
 
@@ -30,6 +33,16 @@ def clauses(path):
     lines = lines_of(path)
     step = -(-sum(map(len, lines)) // MOST_CHARACTERS)
     return re.findall("[\u4e00-\u9fff]{2,}", fold("\n".join(lines[::step])))
+
+
+def save_compact(model, path):
+    """Write what `general_chinese` reads. The model must have fewer than 65,536 words."""
+    arrays, settings = model.stored()
+    for name in ROUNDED:
+        arrays[name] = np.round(arrays[name] / STEP).clip(0, 255).astype(np.uint8)
+    arrays["words"] = arrays["words"].astype(np.uint16)
+    arrays["children"] = np.diff(arrays["children"]).astype(np.uint16)
+    save_stored(path, KIND, VERSION, Stored(arrays, settings))
 
 
 def main():

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from wenmai.files.models import save_stored
 from wenmai.ngram import NgramModel
 
 TEXT = ["the ship left the port", "the sheep ate the grass", "a ship came to port"]
@@ -73,5 +74,33 @@ def test_mistakes_are_explained(folder, run, arguments, message):
 
 
 def test_saved_ngrams_open_as_a_language_model(rows, tmp_path):
-    NgramModel.train(["the ship left"]).save(tmp_path / "model")
+    save_stored(tmp_path / "model", "n-gram", 1, NgramModel.train(["the ship left"]).stored())
     assert rows("lm", "perplexity", tmp_path / "model", "-", stdin="the ship")[0]["tokens"] == 3
+    assert rows("evaluate", tmp_path / "model", "-", stdin="the ship")[0]["tokens"] == 3
+
+
+def test_evaluate_gives_the_perplexity_or_each_sentence(folder, rows):
+    assert rows("evaluate", "model", "text") == rows("lm", "perplexity", "model", "text")
+    assert rows("evaluate", "model", "text", "--details") == rows("lm", "score", "model", "text")
+
+
+def test_boundaries_are_named_in_the_commands_terms(folder, run, rows):
+    (folder / "mixed").write_text("a\tthe ship\na\tleft\nthe port\n")
+    assert "--boundaries blank" in run("lm", "score", "model", "mixed").stderr
+    assert len(rows("lm", "score", "model", "mixed", "--boundaries", "blank")) == 3
+
+
+def test_a_corpus_gives_its_filtered_sentences_with_their_documents(folder, mine_rows, run, rows):
+    posts = [("a", "我住台中。他呢？"), ("b", "下雨了"), ("a", "三休族來了")]
+    corpus = mine_rows([{"board": b, "text": text} for b, text in posts], words=["三休族"])
+    assert run("lm", "train", corpus.path, "--where", "board=a", "-o", "own").exit_code == 0
+    listed = rows("lm", "score", "own", corpus.path, "--with", "board")
+    assert [list(row)[:2] for row in listed] == [["document", "id"]] * 4
+    assert [(row["document"], row["board"], row["oov"]) for row in listed] == [
+        (0, "a", 0),
+        (0, "a", 0),
+        (1, "b", 1),
+        (2, "a", 0),
+    ]
+    assert listed[3]["text"] == "三休族 來 了"
+    assert "needs a corpus" in run("lm", "score", "own", "text", "--with", "board").stderr

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from wenmai.errors import WenmaiError
 from wenmai.lm import Documents, LanguageModel
-from wenmai.lm.mixture import FOLLOWERS, Reader
+from wenmai.lm.mixture import COMPONENTS, History
 from wenmai.lm.names import MODELS
 from wenmai.lm.weights import Gate, constant_weights
 from wenmai.ngram.vocabulary import START
@@ -33,31 +33,31 @@ def model():
     return LanguageModel.train(documents(0, 24), mix="all")
 
 
-def reader_after(model, history, first_pass=()):
-    reader, encode = Reader(model.mixture), model.ngrams.vocabulary.encode
+def state_after(model, history, first_pass=()):
+    state, encode = History(model.mixture), model.ngrams.vocabulary.encode
     for sentence in history:
-        reader.prepare()
-        reader.read(encode([sentence])[0])
-    reader.prepare(encode(first_pass)[0])
-    return reader
+        state.prepare()
+        state.read(encode([sentence])[0])
+    state.prepare(encode(first_pass)[0])
+    return state
 
 
 def test_every_name_has_a_model():
-    assert (*FOLLOWERS, "classes") == MODELS
+    assert (*COMPONENTS, "classes") == MODELS
 
 
 @given(history=histories, opening=sentences, first_pass=histories)
 def test_each_model_and_the_mixture_sum_to_one(model, history, opening, first_pass):
-    reader = reader_after(model, history, first_pass)
+    state = state_after(model, history, first_pass)
     context = model.ngrams.vocabulary.encode([" ".join(opening)])[0][:-1]
     words = [word for word in range(len(model.ngrams.vocabulary)) if word != START]
     versions = np.array([[*context, word] for word in words], np.int32)
     lasts = slice(len(context), None, len(context) + 1)
-    columns, signs = reader.columns(versions.ravel())
+    columns, features = state.columns(versions.ravel())
     assert columns[lasts].sum(axis=0) == pytest.approx(1, abs=1e-4)
-    assert (signs[lasts] == signs[lasts][0]).all()
-    assert reader.score(versions.ravel())[lasts].sum() == pytest.approx(1, abs=1e-4)
-    assert np.sum(reader.forecasts(), axis=1) == pytest.approx(1, abs=1e-4)
+    assert (features[lasts] == features[lasts][0]).all()
+    assert state.score(versions.ravel())[lasts].sum() == pytest.approx(1, abs=1e-4)
+    assert np.sum(state.forecasts(), axis=1) == pytest.approx(1, abs=1e-4)
 
 
 @given(history=histories, opening=sentences, ending=sentences, later=histories)
@@ -65,7 +65,7 @@ def test_no_model_sees_what_comes_later(model, history, opening, ending, later):
     def columns(text):
         tokens, _ = model.ngrams.vocabulary.encode(text)
         walk = model.mixture.walk(tokens, np.array([0, len(text)]))
-        return np.concatenate([reader.columns(sentence)[0] for reader, sentence in walk])
+        return np.concatenate([state.columns(sentence)[0] for state, sentence in walk])
 
     short = columns([*history, " ".join(opening)])[:-1]
     long = columns([*history, " ".join(opening + ending), *later])
@@ -75,16 +75,16 @@ def test_no_model_sees_what_comes_later(model, history, opening, ending, later):
 @given(history=histories, versions=histories.filter(bool))
 def test_rival_versions_do_not_see_each_other(model, history, versions):
     encode = model.ngrams.vocabulary.encode
-    alone = [reader_after(model, history).score(encode([version])[0]) for version in versions]
+    alone = [state_after(model, history).score(encode([version])[0]) for version in versions]
     tokens, _ = encode(versions)
-    together = reader_after(model, history).score(tokens)
+    together = state_after(model, history).score(tokens)
     assert together[tokens != START] == pytest.approx(np.concatenate(alone)[tokens != START])
 
 
 def test_the_cache_is_the_share_of_the_history(model):
     history = ["p0 of p1", "p0 p0"]
     tokens, _ = model.ngrams.vocabulary.encode(["p0 q0 p0"])
-    ngram, cache = reader_after(model, history).columns(tokens)[0].T[:2]
+    ngram, cache = state_after(model, history).columns(tokens)[0].T[:2]
     seen = Counter(["p0", "of", "p1", "</s>", "p0", "p0", "</s>"])
     for place, word in enumerate(["p0", "q0", "p0", "</s>"], 1):
         assert cache[place] == pytest.approx((seen[word] + ngram[place]) / (seen.total() + 1))
@@ -119,7 +119,7 @@ def test_a_mixture_survives_saving_and_pickling(model, tmp_path):
     st.sampled_from(["gated", "linear"]),
 )
 def test_tiny_texts_train_every_model(text, order, mixing):
-    model = LanguageModel.train(text, order, mix="all", mixing=mixing)
+    model = LanguageModel.train(text, order=order, mix="all", mixing=mixing)
     assert np.isfinite(model.score(["a b c", "b"]).log10_probability).all()
 
 
@@ -127,10 +127,28 @@ def test_weights_find_the_mixture_that_made_the_data():
     first = np.arange(4000) % 4 > 0
     probabilities = np.column_stack([first, ~first]).astype(float)
     assert constant_weights(probabilities) == pytest.approx([0.75, 0.25], abs=0.01)
-    signs = first[:, None].astype(float)
-    assert Gate.fit(probabilities, signs).mix(probabilities, signs).min() > 0.95
+    features = first[:, None].astype(float)
+    assert Gate.fit(probabilities, features).mix(probabilities, features).min() > 0.95
 
 
 def test_an_endless_line_is_refused(model):
     with pytest.raises(WenmaiError, match="one sentence on each line"):
         model.perplexity(["of " * 10_001])
+
+
+def test_the_keys_of_a_file_are_those_of_the_first_format(model):
+    names = {name.removeprefix("mixture.") for name in model.stored().arrays}
+    assert {name for name in names if name[0].isupper()} == {
+        f"{part}.{name}"
+        for part, arrays in {
+            "Background": "probabilities",
+            "Associations": "bounds words values rests",
+            "PlsaTopics": "probabilities",
+            "LdaTopics": "probabilities",
+            "Passages": "posting_bounds posting_passages posting_gains length_costs "
+            "keyword_bounds keywords keyword_weights rarities",
+            "Clusters": "probabilities likeness",
+            "ClusterBigrams": "pairs bounds clusters values backoffs",
+        }.items()
+        for name in arrays.split()
+    }

@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wenmai.errors import WenmaiError
-from wenmai.lm import LanguageModel, Utterance, read_nbest, rescore
+from wenmai.lm import LanguageModel, rescore
 from wenmai.lm.hypotheses import Hypotheses
 from wenmai.lm.measures import paired_bootstrap
+from wenmai.lm.nbest import Utterance, read_nbest
 
 TEXT = ["the ship left the port", "the sheep ate the grass", "a ship came to port"] * 3
 PAIRS = [

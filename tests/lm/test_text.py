@@ -1,7 +1,9 @@
+import pandas as pd
 import pytest
 
+import wenmai
 from wenmai.errors import WenmaiError
-from wenmai.lm import Documents, read_text
+from wenmai.lm import Documents, LanguageModel, read_text
 from wenmai.lm.model import hold_out
 
 
@@ -68,3 +70,47 @@ def test_a_header_with_stray_spaces_is_not_learnt(tmp_path):
 
 def test_a_string_is_a_document_of_one_sentence():
     assert Documents.of(["the ship", ["it left", "again"]]).bounds.tolist() == [0, 1, 3]
+
+
+def test_every_kind_of_source_gives_the_same_documents(tmp_path):
+    frame = pd.DataFrame({"doc": [1, 1, 2], "text": ["a b", "c", "d e"]})
+    frame.to_csv(tmp_path / "all.csv")
+    (tmp_path / "one.txt").write_text("a b\nc\n")
+    (tmp_path / "two.txt").write_text("d e\n")
+    renamed = frame.set_axis(["talk", "said"], axis=1)
+    for source in (
+        frame,
+        tmp_path / "all.csv",
+        [tmp_path / "one.txt", tmp_path / "two.txt"],
+        wenmai.open_source(renamed, text="said", id="talk"),
+    ):
+        text = read_text(source)
+        assert (text.sentences, text.bounds.tolist()) == (["a b", "c", "d e"], [0, 2, 3])
+
+
+def test_strings_are_sentences_even_if_they_look_like_files():
+    for given in (["a.txt", "b"], pd.Series(["a.txt", "b"]), iter(["a.txt", "b"])):
+        assert read_text(given).sentences == ["a.txt", "b"]
+
+
+def test_a_corpus_gives_written_words_with_aliases_and_without_borrowed_text(mine_rows):
+    texts = ["Dogs ran. I like Switch 2", "柯p來了//@小明:真的嗎", "//@小明:好"]
+    corpus = mine_rows(texts, words=["Switch 2"], aliases={"柯P": "柯文哲"})
+    text = read_text(corpus.path)
+    assert text.sentences == ["Dogs ran .", "I like Switch_2", "柯文哲 來 了"]
+    assert (text.bounds.tolist(), text.corpus.numbers.tolist()) == ([0, 2, 3], [0, 1])
+    with pytest.raises(WenmaiError, match="no words"):
+        read_text(corpus.only([]))
+
+
+def test_a_folder_is_read_as_a_corpus(tmp_path):
+    (tmp_path / "page.html").write_text("<html><body><p>It left. It sank.</p></body></html>")
+    for source in (tmp_path, tmp_path / "page.html"):
+        assert read_text(source).sentences == ["It left .", "It sank ."]
+
+
+def test_a_prediction_lines_up_with_its_sentence():
+    model = LanguageModel().fit(["a b", "b"])
+    assert model.predict(["a b", "", "c"]) == pytest.approx(
+        model.ngrams.score_many(["a b", "", "c"])
+    )

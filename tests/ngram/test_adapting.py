@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wenmai.ngram import NgramModel, NgramVocabulary
+from wenmai.ngram import NgramModel
 from wenmai.ngram.exchange import word_classes
-from wenmai.ngram.rescaling import normalisers, own_shares
+from wenmai.ngram.rescaling import Rescaler
+from wenmai.ngram.vocabulary import NgramVocabulary
 
 corpora = st.lists(st.text("abcde", min_size=1, max_size=8).map(" ".join), min_size=1, max_size=9)
 
@@ -20,7 +21,7 @@ def test_normalisers_equal_the_sum_over_the_vocabulary(train, sentence, order, t
     trie, (tokens, _) = model.trie, model.vocabulary.encode([" ".join(sentence)])
     ratios = np.random.default_rng(0).uniform(0.1, 9, len(model.vocabulary)).astype(np.float32)
     expected = [10 ** trie.distribution(tokens[:end]) @ ratios for end in range(1, len(tokens))]
-    found = normalisers(trie, own_shares(trie), trie.match(tokens), ratios)
+    found = Rescaler(trie).normalisers(trie.match(tokens), ratios)
     assert found[1:] == pytest.approx(expected, rel=1e-4)
 
 

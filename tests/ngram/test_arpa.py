@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wenmai.errors import WenmaiError
-from wenmai.ngram import NgramModel, read_arpa, write_arpa
+from wenmai.ngram import NgramModel
+from wenmai.ngram.arpa import read_arpa, write_arpa
 from wenmai.ngram.decimals import parse_decimals
 
 FOREIGN = """made by another toolkit

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wenmai.errors import WenmaiError
-from wenmai.ngram import NgramModel, NgramVocabulary
+from wenmai.ngram import NgramModel
+from wenmai.ngram.vocabulary import NgramVocabulary
 
 corpora = st.lists(st.text("abcd", min_size=1, max_size=8).map(" ".join), min_size=1, max_size=12)
 
@@ -128,10 +129,9 @@ def test_next_words_come_likeliest_first():
 
 
 @pytest.mark.parametrize("order", [1, 3, 9])
-def test_a_model_survives_saving_and_pickling(tmp_path, order):
+def test_a_model_survives_storing_and_pickling(order):
     model = NgramModel.train(["今天下雨", "今天很熱"], order, "character")
-    model.save(tmp_path / "model")
-    for copy in NgramModel.load(tmp_path / "model"), pickle.loads(pickle.dumps(model)):
+    for copy in NgramModel.restored(model.stored()), pickle.loads(pickle.dumps(model)):
         assert np.array_equal(copy.score_many(["今天下雪"]), model.score_many(["今天下雪"]))
 
 

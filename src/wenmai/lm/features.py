@@ -29,7 +29,7 @@ def weigh(features: Features, weights: Weights) -> np.ndarray:
 
 
 def _recogniser_weights(lists: Hypotheses, features: Features) -> dict[str, float]:
-    """The weights of its own scores that best give the recogniser's order."""
+    """Return the weights of its own scores that best give the recogniser's order."""
     choices: list[dict[str, float]] = [{name: 1.0} for name in ("am", "lm") if name in features]
     if len(choices) == 2:
         for scale in np.arange(1, 51) / 50:
@@ -45,7 +45,7 @@ def _recogniser_weights(lists: Hypotheses, features: Features) -> dict[str, floa
 
 
 def default_weights(lists: Hypotheses, features: Features) -> dict[str, float]:
-    """For lists that nothing was tuned on."""
+    """Return cautious weights, for lists that nothing was tuned on."""
     weights = _recogniser_weights(lists, features)
     if "lm" not in features:
         # Taking the unigram score away keeps common words and short hypotheses from winning.
@@ -57,7 +57,7 @@ def default_weights(lists: Hypotheses, features: Features) -> dict[str, float]:
 
 
 def echo(lists: Hypotheses, shares: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
-    """How much likelier the other utterances of its document make each hypothesis.
+    """Return how much likelier the other utterances of its document make each hypothesis.
 
     Their hypotheses, counted by their `shares`, fill caches that are set against the n-gram
     model's `probabilities` of the tokens. So it knows names that the model does not.
@@ -83,11 +83,11 @@ def echo(lists: Hypotheses, shares: np.ndarray, probabilities: np.ndarray) -> np
     return lists.total(gains * (tokens > END))
 
 
-def _followed(
+def _adapted(
     model: LanguageModel, lists: Hypotheses, tokens: np.ndarray, history: np.ndarray
 ) -> np.ndarray:
-    """Each token's probability, after the `history` hypothesis of each earlier utterance."""
-    from wenmai.lm.mixture import Reader, require_sentences
+    """Return each token's probability, after the `history` hypothesis of each earlier utterance."""
+    from wenmai.lm.mixture import History, require_sentences
 
     assert model.mixture is not None
     bounds, probabilities = lists.token_bounds, np.empty(len(tokens))
@@ -96,11 +96,11 @@ def _followed(
     current = None
     for utterance in np.argsort(lists.documents, kind="stable"):
         if lists.documents[utterance] != current:
-            current, reader = lists.documents[utterance], Reader(model.mixture)
-        turn = slice(*bounds[lists.bounds[utterance : utterance + 2]])
-        reader.prepare(tokens[turn])
-        probabilities[turn] = reader.score(tokens[turn])
-        reader.read(tokens[bounds[history[utterance]] : bounds[history[utterance] + 1]])
+            current, state = lists.documents[utterance], History(model.mixture)
+        span = slice(*bounds[lists.bounds[utterance : utterance + 2]])
+        state.prepare(tokens[span])
+        probabilities[span] = state.score(tokens[span])
+        state.read(tokens[bounds[history[utterance]] : bounds[history[utterance] + 1]])
         progress.advance()
     return np.where(tokens == START, 1, probabilities)
 
@@ -116,7 +116,7 @@ def is_chinese(lists: Hypotheses) -> bool:
 
 
 def _with_general(lists: Hypotheses, own: np.ndarray) -> np.ndarray:
-    """The score under general Chinese, mixed token by token with the user's model if it can be."""
+    """Score by general Chinese, mixed token by token with the user's model if it can be."""
     general = general_chinese()
     if lists.vocabulary.unit != "character":
         return general.score_many(list(map(fold, lists.texts))) * np.log(10)
@@ -126,7 +126,7 @@ def _with_general(lists: Hypotheses, own: np.ndarray) -> np.ndarray:
 
 
 def features_of(model: LanguageModel, lists: Hypotheses, general: bool) -> Features:
-    """References are never read. `general` adds the shipped model of Chinese."""
+    """Return the features, without reading references. `general` adds the shipped Chinese."""
     features = {"rank": -np.log1p(np.arange(len(lists.texts)) - lists.firsts[lists.owners])}
     for field in ("am", "lm"):
         given = [getattr(utterance, field) for utterance in lists.utterances]
@@ -147,6 +147,6 @@ def features_of(model: LanguageModel, lists: Hypotheses, general: bool) -> Featu
     first_round = weigh(features, default_weights(lists, features))
     features["echo"] = echo(lists, lists.softmax(first_round), probabilities)
     if model.mixture is not None:
-        followed = _followed(model, lists, tokens, lists.highest(first_round))
-        features["mixture"] = lists.total(np.log(followed))
+        adapted = _adapted(model, lists, tokens, lists.highest(first_round))
+        features["mixture"] = lists.total(np.log(adapted))
     return features

@@ -13,7 +13,7 @@ from wenmai.text.codes import bounds_of, owners, to_text
 
 
 def _spelt(tokens: np.ndarray) -> list[str]:
-    """Each sentence with one character for a token, which edit distances are fastest on."""
+    """Spell each sentence with one character a token, which edit distances are fastest on."""
     text, bounds = to_text(tokens), sentence_bounds(tokens).tolist()
     return [text[start + 1 : end - 1] for start, end in pairwise(bounds)]
 
@@ -34,18 +34,19 @@ class Hypotheses:
         names = [place if u.doc is None else u.doc for place, u in enumerate(utterances)]
         self.documents = np.array([numbers.setdefault(name, len(numbers)) for name in names])
         self.referenced = np.array([utterance.ref is not None for utterance in utterances])
+        self.measure = "CER" if unit == "character" else "WER"
 
     def total(self, values: np.ndarray) -> np.ndarray:
-        """Each hypothesis's sum of a value for each token."""
+        """Return each hypothesis's sum of a value for each token."""
         return np.add.reduceat(values, self.token_bounds[:-1], dtype=np.float64)
 
     def softmax(self, scores: np.ndarray) -> np.ndarray:
-        """Shares that sum to 1 in each list."""
+        """Return shares that sum to 1 in each list."""
         odds = np.exp(scores - np.maximum.reduceat(scores, self.firsts)[self.owners])
         return odds / np.add.reduceat(odds, self.firsts)[self.owners]
 
     def highest(self, scores: np.ndarray) -> np.ndarray:
-        """Each list's best hypothesis. Ties go to the recogniser's order."""
+        """Return each list's best hypothesis. Ties go to the recogniser's order."""
         tops = np.flatnonzero(scores == np.maximum.reduceat(scores, self.firsts)[self.owners])
         return tops[np.searchsorted(tops, self.firsts)]
 
@@ -67,3 +68,7 @@ class Hypotheses:
     @cached_property
     def fewest_errors(self) -> np.ndarray:
         return np.minimum.reduceat(self.errors, self.firsts)
+
+    def percent(self, errors: float) -> float:
+        """Return the error rate that so many errors make."""
+        return float(100 * errors / max(self.reference_lengths.sum(), 1))

@@ -8,7 +8,7 @@ _RESAMPLES = 10_000
 
 
 def paired_bootstrap(changes: np.ndarray, lengths: np.ndarray, seed: int) -> dict[str, float]:
-    """Resamples utterances. Gives a 95% interval of the change, in points, and a two-sided p."""
+    """Resample utterances, for a 95% interval of the change in points and a two-sided p."""
     # Utterances that are alike are drawn together, so the time does not grow with their number.
     kinds, counts = np.unique(np.column_stack([changes, lengths]), axis=0, return_counts=True)
     draws = np.random.default_rng(seed).multinomial(len(changes), counts / len(changes), _RESAMPLES)
@@ -19,23 +19,15 @@ def paired_bootstrap(changes: np.ndarray, lengths: np.ndarray, seed: int) -> dic
     return {"change_low": float(low), "change_high": float(high), "p_value": p_value}
 
 
-def measure_name(lists: Hypotheses) -> str:
-    return "CER" if lists.vocabulary.unit == "character" else "WER"
-
-
-def percent(lists: Hypotheses, errors: float) -> float:
-    return float(100 * errors / max(lists.reference_lengths.sum(), 1))
-
-
 def summarise(lists: Hypotheses, chosen: np.ndarray, seed: int) -> dict:
-    """Of the utterances that have a reference."""
+    """Return the error rates of the utterances that have a reference."""
     before, after, used = lists.errors[lists.firsts], lists.errors[chosen], lists.referenced
     return {
-        "measure": measure_name(lists),
+        "measure": lists.measure,
         "utterances": int(used.sum()),
         "tokens": int(lists.reference_lengths.sum()),
-        "first_pass": percent(lists, before.sum()),
-        "rescored": percent(lists, after.sum()),
-        "oracle": percent(lists, lists.fewest_errors.sum()),
+        "first_pass": lists.percent(before.sum()),
+        "rescored": lists.percent(after.sum()),
+        "oracle": lists.percent(lists.fewest_errors.sum()),
         **paired_bootstrap((after - before)[used], lists.reference_lengths[used], seed),
     }

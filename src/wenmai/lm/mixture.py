@@ -5,7 +5,7 @@ The topical models' forecasts rescale the n-gram model, so that the topic raises
 it fits the context. And the weights depend on how much each model has to go on.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -14,25 +14,19 @@ import numpy as np
 from wenmai import progress
 from wenmai.errors import WenmaiError
 from wenmai.files.models import Stored, nest
-from wenmai.lm.components.base import (
-    LONG_HISTORY,
-    Background,
-    Follower,
-    Knowledge,
-    TrainingText,
-    Turn,
-)
+from wenmai.lm.components.base import LONG_HISTORY, AdaptiveComponent, Parameters, TrainingText
 from wenmai.lm.components.caches import BigramCache, Cache, RecentCache, TrigramCache
-from wenmai.lm.components.classes import ClassGrams, WordGrams, learn_classes
+from wenmai.lm.components.classes import ClassGrams, learn_classes
 from wenmai.lm.components.cluster_concepts import ClusterConcepts, ProximityConcepts
 from wenmai.lm.components.topics import Lda, Plsa
 from wenmai.lm.components.triggers import Trigger
 from wenmai.lm.components.word_concepts import WordConcepts
 from wenmai.lm.weights import Gate, constant_weights
+from wenmai.ngram.rescaling import Rescaler
 from wenmai.ngram.trie import ABSENT, Trie
 from wenmai.ngram.vocabulary import START, UNKNOWN, sentence_bounds
 
-FOLLOWERS: dict[str, type[Follower]] = {
+COMPONENTS: dict[str, type[AdaptiveComponent]] = {
     "cache": Cache,
     "recent-cache": RecentCache,
     "bigram-cache": BigramCache,
@@ -56,17 +50,20 @@ def require_sentences(bounds: np.ndarray) -> None:
         )
 
 
-def _needs(names: Iterable[str]) -> list:
-    followers = [FOLLOWERS[name] for name in names if name in FOLLOWERS]
-    return list(dict.fromkeys([Background, *(need for kind in followers for need in kind.needs)]))
+def _learners(names: Sequence[str]) -> dict:
+    """Return the function that learns each of these models' parameters, by its key."""
+    learners: dict = {"Background": lambda text: {"probabilities": text.background}}
+    for name in filter(COMPONENTS.get, names):
+        learners |= COMPONENTS[name].learners
+    return learners
 
 
 @dataclass(frozen=True)
 class Mixture:
     names: tuple[str, ...]
     mixing: str
-    grams: WordGrams
-    knowledge: Knowledge
+    grams: Rescaler
+    parameters: Parameters
     class_grams: list[ClassGrams]
     # The weights of the background and of each topical model in the forecast.
     blend: np.ndarray | None = None
@@ -74,59 +71,51 @@ class Mixture:
 
     @classmethod
     def learn(cls, names: Sequence[str], mixing: str, trie: Trie, text: TrainingText) -> "Mixture":
-        """The models, still without weights."""
-        knowledge = {need: need.learn(text) for need in _needs(names)}
+        """Return the models, still without weights."""
+        parameters = {key: learn(text) for key, learn in _learners(names).items()}
         class_grams = learn_classes(text) if "classes" in names else []
-        return cls(tuple(names), mixing, WordGrams(trie), knowledge, class_grams)
+        return cls(tuple(names), mixing, Rescaler(trie), parameters, class_grams)
 
-    def followers(self) -> list[Follower]:
-        return [FOLLOWERS[name](self.knowledge) for name in self.names if name in FOLLOWERS]
-
-    def walk(
-        self, tokens: np.ndarray, documents: np.ndarray
-    ) -> Iterator[tuple["Reader", np.ndarray]]:
-        """Each sentence, with a reader that has come up to it. `documents` bound sentences."""
+    def walk(self, tokens: np.ndarray, documents: np.ndarray) -> Iterator[tuple]:
+        """Yield each sentence after its history. `documents` are bounds of sentences."""
         bounds = sentence_bounds(tokens)
         require_sentences(bounds)
         for first, last in pairwise(documents):
-            reader = Reader(self)
+            history = History(self)
             for start, end in pairwise(bounds[first : last + 1]):
-                reader.prepare()
-                yield reader, tokens[start:end]
-                reader.read(tokens[start:end])
+                history.prepare()
+                yield history, tokens[start:end]
+                history.read(tokens[start:end])
 
     def fitted(self, tokens: np.ndarray, documents: np.ndarray) -> "Mixture":
-        """With the weights that suit this text, which the models must not have been trained on."""
+        """Return it with the weights that suit this text, which the models must not have seen."""
         scored = (tokens != START) & (tokens != UNKNOWN)
         mixture = replace(self, blend=None)
-        if self.mixing == "gated" and any(follower.topical for follower in self.followers()):
+        if self.mixing == "gated" and any(each.topical for each in History(self).components):
             forecasts = [
-                np.column_stack([forecast[sentence] for forecast in reader.forecasts()])
-                for reader, sentence in self.walk(tokens, documents)
+                np.column_stack([forecast[sentence] for forecast in history.forecasts()])
+                for history, sentence in self.walk(tokens, documents)
             ]
             blend = constant_weights(np.concatenate(forecasts)[scored])
             mixture = replace(self, blend=blend.astype(np.float32))
         parts = []
-        for reader, sentence in mixture.walk(tokens, documents):
-            parts.append(reader.columns(sentence))
+        for history, sentence in mixture.walk(tokens, documents):
+            parts.append(history.columns(sentence))
             progress.advance()
-        columns, signs = map(np.concatenate, zip(*parts, strict=True))
-        return replace(mixture, gate=Gate.fit(columns[scored], signs[scored]))
-
-    def weighted_as(self, other: "Mixture") -> "Mixture":
-        return replace(self, blend=other.blend, gate=other.gate)
+        columns, features = map(np.concatenate, zip(*parts, strict=True))
+        return replace(mixture, gate=Gate.fit(columns[scored], features[scored]))
 
     def probabilities(self, tokens: np.ndarray, documents: np.ndarray) -> np.ndarray:
-        """Of each token, given all that comes before it in its document."""
+        """Return each token's probability, given all that comes before it in its document."""
         parts = []
-        for reader, sentence in self.walk(tokens, documents):
-            parts.append(reader.score(sentence))
+        for history, sentence in self.walk(tokens, documents):
+            parts.append(history.score(sentence))
             progress.advance()
         return np.concatenate(parts)
 
     def stored(self) -> Stored:
         assert self.gate is not None
-        parts = {k.__name__: Stored(v._asdict(), {}) for k, v in self.knowledge.items()}
+        parts = {key: Stored(arrays, {}) for key, arrays in self.parameters.items()}
         parts |= {f"classes{n}": grams.stored() for n, grams in enumerate(self.class_grams)}
         parts["gate"] = Stored(self.gate._asdict(), {})
         blend = None if self.blend is None else self.blend.tolist()
@@ -134,67 +123,68 @@ class Mixture:
         return nest(parts, names=self.names, mixing=self.mixing, blend=blend, clusterings=counts)
 
     @classmethod
-    def restore(cls, stored: Stored, trie: Trie) -> "Mixture":
+    def restored(cls, stored: Stored, trie: Trie) -> "Mixture":
         names, blend = tuple(stored.settings["names"]), stored.settings["blend"]
         clusterings = range(stored.settings["clusterings"])
         return cls(
             names,
             stored.settings["mixing"],
-            WordGrams(trie),
-            {need: need(**stored.part(need.__name__).arrays) for need in _needs(names)},
-            [ClassGrams.restore(stored.part(f"classes{n}")) for n in clusterings],
+            Rescaler(trie),
+            {key: stored.part(key).arrays for key in _learners(names)},
+            [ClassGrams.restored(stored.part(f"classes{n}")) for n in clusterings],
             None if blend is None else np.array(blend, np.float32),
             Gate(**stored.part("gate").arrays),
         )
 
 
-class Reader:
-    """A mixture's place in one document. For each sentence: `prepare`, `score` and `read`."""
+class History:
+    """A mixture's place in one document. Each sentence is prepared for, scored, and then read."""
 
     def __init__(self, mixture: Mixture) -> None:
         self.mixture = mixture
-        self.followers = mixture.followers()
-        self.background: np.ndarray = mixture.knowledge[Background].probabilities
+        kinds = (COMPONENTS[name] for name in mixture.names if name in COMPONENTS)
+        self.components = [kind(mixture.parameters) for kind in kinds]
+        self.background = mixture.parameters["Background"]["probabilities"]
         self.length = 0
 
     def prepare(self, first_pass: np.ndarray = _NO_TOKENS) -> None:
-        for follower in self.followers:
-            follower.prepare(first_pass)
+        for component in self.components:
+            component.prepare(first_pass)
 
     def read(self, sentence: np.ndarray) -> None:
         self.length = min(self.length + len(sentence), LONG_HISTORY)
-        for follower in self.followers:
-            follower.read(sentence)
+        for component in self.components:
+            component.read(sentence)
 
     def forecasts(self) -> list[np.ndarray]:
-        return [self.background, *(f.expected() for f in self.followers if f.topical)]
+        return [self.background, *(each.forecast() for each in self.components if each.topical)]
 
-    def _signs(self, nodes: np.ndarray, ratios: np.ndarray | None) -> list[np.ndarray]:
+    def _gate_features(self, nodes: np.ndarray, ratios: np.ndarray | None) -> list[np.ndarray]:
         contexts = np.roll(nodes, 1, axis=1)
         previous = contexts[0]
-        signs = [np.full(len(previous), np.log1p(self.length)), np.log(self.background[previous])]
-        signs += [previous == START, previous == UNKNOWN]
+        features = [np.full(len(previous), np.log1p(self.length))]
+        features += [np.log(self.background[previous]), previous == START, previous == UNKNOWN]
         if ratios is not None:
-            signs.append(np.log(ratios[previous]))
+            features.append(np.log(ratios[previous]))
         for row in contexts[:-1]:
             listed = row != ABSENT
-            signs += [listed, self.mixture.grams.trie.backoffs[row * listed] * listed]
-        return signs + [sign for follower in self.followers for sign in follower.evidence()]
+            features += [listed, self.mixture.grams.trie.backoffs[row * listed] * listed]
+        return features + [row for each in self.components for row in each.gate_features()]
 
     def columns(self, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For each token: its probability under each model, and the signs for the gate."""
+        """Return each token's probability under each model, and its features for the gate."""
         mixture, ratios = self.mixture, None
         nodes = mixture.grams.trie.match(tokens)
-        turn = Turn(tokens, mixture.grams.probabilities(nodes))
-        columns = [turn.probabilities, *(follower.score(turn) for follower in self.followers)]
+        ngram = mixture.grams.probabilities(nodes)
+        columns = [ngram, *(component.score(tokens, ngram) for component in self.components)]
         if mixture.blend is not None:
             ratios = mixture.blend @ np.array(self.forecasts()) / self.background
-            columns.append(turn.probabilities * mixture.grams.rescaling(nodes, ratios))
+            columns.append(ngram * (ratios[tokens] / mixture.grams.normalisers(nodes, ratios)))
         columns += [grams.probabilities(tokens, ratios) for grams in mixture.class_grams]
-        signs = self._signs(nodes, ratios) if mixture.mixing == "gated" else []
-        return np.array(columns).T, np.array(signs, np.float32).reshape(-1, len(tokens)).T
+        features = self._gate_features(nodes, ratios) if mixture.mixing == "gated" else []
+        return np.array(columns).T, np.array(features, np.float32).reshape(-1, len(tokens)).T
 
     def score(self, tokens: np.ndarray) -> np.ndarray:
-        """Each token's probability. `tokens` may hold several rival versions of the sentence."""
+        """Return each token's probability. `tokens` may be rival versions of the sentence."""
         assert self.mixture.gate is not None
         return self.mixture.gate.mix(*self.columns(tokens))

@@ -1,29 +1,32 @@
 """A language model: n-grams, and optionally a mixture that follows each document."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from wenmai import progress
 from wenmai.compiled.threads import map_threads
 from wenmai.errors import WenmaiError, require_choice
-from wenmai.files.models import load_stored, model_kind, nest, save_stored
+from wenmai.estimator import Estimator
+from wenmai.files.models import Stored, load_stored, model_kind, nest
+from wenmai.files.options import ReadOptions
 from wenmai.lm.names import MIXINGS, model_names
-from wenmai.lm.text import Documents, Text, documents_of
+from wenmai.lm.text import Documents, are_sentences, read_text
 from wenmai.ngram.arpa import read_arpa, write_arpa
-from wenmai.ngram.kneser_ney import estimate, thresholds_for
-from wenmai.ngram.model import KIND as NGRAM_KIND
-from wenmai.ngram.model import NgramModel, learn_vocabulary
+from wenmai.ngram.model import NgramModel
 from wenmai.ngram.vocabulary import END, START, UNKNOWN, in_batches
+from wenmai.text.codes import owners
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from wenmai.corpus.results import ColumnNames
     from wenmai.lm.mixture import Mixture
 
-KIND, VERSION = "language", 1
+_BARE_KIND = "n-gram"  # The kind of an older file that holds an `NgramModel` alone.
 HELD_OUT_SENTENCES = 2000
 _STRETCH = 150  # Sentences: the most that are held out in a row.
 
@@ -38,10 +41,10 @@ def note_unknown(tokens: np.ndarray) -> None:
 
 
 def hold_out(text: Documents) -> tuple[Documents, Documents]:
-    """The rest, and up to a tenth: documents, or stretches of long ones, from all over the text."""
+    """Return the rest, and up to a tenth from all over: documents, or stretches of long ones."""
     total = len(text.sentences)
     if total < 2:
-        raise WenmaiError("Mixture weights need held-out text. Give more sentences, or --held-out.")
+        raise WenmaiError("Mixture weights need held-out text. Give more text, or `held_out=`.")
     longest = max(1, min(_STRETCH, total // 10))
     cuts = [np.arange(a, b, longest) for a, b in zip(text.bounds, text.bounds[1:], strict=False)]
     pieces = Documents(text.sentences, np.concatenate([*cuts, [total]]))
@@ -51,68 +54,83 @@ def hold_out(text: Documents) -> tuple[Documents, Documents]:
     return pieces.take(numbers[~held]), pieces.take(numbers[held])
 
 
-class LanguageModel:
-    def __init__(self, ngrams: NgramModel, mixture: "Mixture | None" = None) -> None:
-        self.ngrams = ngrams
-        self.mixture = mixture
+class LanguageModel(Estimator):
+    """A Kneser-Ney model of n-grams up to `order`. Its methods take any text that `read_text` does.
 
-    @classmethod
-    def train(
-        cls,
-        text: Text,
+    Args:
+        unit: "word" or "character". By default, characters for unsegmented Chinese.
+        prune: Drop the n-grams that are seen at most so often, with a count by order.
+        mix: The models to mix in. `mixing` is "gated" or "linear", and `seed` seeds their topics.
+        held_out: Text to fit the mixture's weights on. By default they are fitted on a part of the
+            training text, which is then learnt whole.
+
+    Example:
+        >>> model = wenmai.lm.LanguageModel(order=2).fit(["the ship left", "the ship came back"])
+        >>> int(model.perplexity(["the ship sank"])["oov"][0])
+        1
+    """
+
+    kind, reads_documents = "language", True
+    ngrams: NgramModel
+    mixture: "Mixture | None"
+
+    def __init__(
+        self,
         order: int = 3,
         *,
         unit: str | None = None,
         prune: Sequence[int] = (),
         mix: str | Sequence[str] = (),
         mixing: str = "gated",
-        held_out: Text | None = None,
+        held_out: Any = None,
         seed: int = 0,
-    ) -> "LanguageModel":
-        """`mix` names the models to mix in. Their weights are fitted on `held_out`.
-
-        Without `held_out` they are fitted on a part of the text, which is then learnt whole.
-        """
-        names, rare = model_names(mix), thresholds_for(prune, order)[0]
+    ) -> None:
+        self.order, self.unit, self.prune, self.seed = order, unit, prune, seed
+        self.mix, self.mixing, self.held_out = model_names(mix), mixing, held_out
         require_choice("mixing", mixing, MIXINGS)
-        if held_out is not None and not names:
-            raise WenmaiError(
-                "Held-out text serves to weigh a mixture. Name its models with --mix."
-            )
-        documents = documents_of(text)
-        chosen_unit = unit or documents.likely_unit()
-        if unit is None and chosen_unit == "character":
-            progress.note("The text has few spaces, so the model is of characters. See --unit.")
+        if held_out is not None and not self.mix:
+            raise WenmaiError("Held-out text serves to weigh a mixture. Name one with `mix=`.")
 
-        def learn(part: Documents) -> LanguageModel:
-            vocabulary, tokens = learn_vocabulary(part.sentences, chosen_unit, rare)
-            model = cls(NgramModel(vocabulary, estimate(tokens, len(vocabulary), order, prune)))
-            if names:
-                from wenmai.lm.components.base import TrainingText
-                from wenmai.lm.mixture import Mixture
+    def _learn(self, text: Documents, unit: str) -> tuple[NgramModel, "Mixture | None"]:
+        ngrams = NgramModel.train(text.sentences, self.order, unit, self.prune)
+        if not self.mix:
+            return ngrams, None
+        from wenmai.lm.components.base import TrainingText
+        from wenmai.lm.mixture import Mixture
 
-                training = TrainingText(tokens, part.bounds, len(vocabulary), seed)
-                model.mixture = Mixture.learn(names, mixing, model.ngrams.trie, training)
-            return model
+        tokens, _ = ngrams.vocabulary.encode(text.sentences)
+        training = TrainingText(tokens, text.bounds, len(ngrams.vocabulary), self.seed)
+        return ngrams, Mixture.learn(self.mix, self.mixing, ngrams.trie, training)
 
-        progress.stage(f"Learning from {len(documents.sentences):,} sentences")
-        model = learn(documents)
-        if model.mixture is not None:
-            if held_out is None:
-                rest, held_out = hold_out(documents)
-                model.mixture = model.mixture.weighted_as(learn(rest)._fit(held_out))
-            else:
-                model.mixture = model._fit(documents_of(held_out))
-        return model
+    def fit(self, X: Any, y: None = None) -> Self:
+        """Learn from the text `X`, which needs no labels."""
+        if y is not None:
+            raise WenmaiError("A language model takes no labels. Give `order=` by its name.")
+        text = read_text(X)
+        unit = self.unit or text.likely_unit()
+        if self.unit is None and unit == "character":
+            progress.note("The text has few spaces, so the model is of characters. See `unit=`.")
+        progress.stage(f"Learning from {len(text.sentences):,} sentences")
+        ngrams, mixture = self._learn(text, unit)
+        if mixture is not None:
+            given = self.held_out
+            rest, held = hold_out(text) if given is None else (text, read_text(given))
+            known, trial = (ngrams, mixture) if rest is text else self._learn(rest, unit)
+            assert trial is not None
+            progress.stage("Fitting the mixture's weights", len(held.sentences))
+            trial = trial.fitted(known.vocabulary.encode(held.sentences)[0], held.bounds)
+            mixture = replace(mixture, blend=trial.blend, gate=trial.gate)
+        self.ngrams, self.mixture = ngrams, mixture
+        return self
 
-    def _fit(self, text: Documents) -> "Mixture":
-        assert self.mixture is not None
-        progress.stage("Fitting the mixture's weights", len(text.sentences))
-        return self.mixture.fitted(self.ngrams.vocabulary.encode(text.sentences)[0], text.bounds)
+    def read_examples(self, data: Any, reading: ReadOptions) -> tuple[Documents, None]:
+        from wenmai.corpus.source import open_source
 
-    def token_scores(self, text: Text) -> tuple[np.ndarray, np.ndarray]:
-        """The text's tokens, sentence ends among them, and the log10 probability of each."""
-        documents, trie = documents_of(text), self.ngrams.trie
+        return read_text(open_source(data, reading)), None
+
+    def token_scores(self, text: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Return the text's tokens, sentence ends among them, and each one's log10 probability."""
+        documents, trie = read_text(text), self.ngrams.trie
 
         def score(sentences: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
             tokens, _ = self.ngrams.vocabulary.encode(sentences)
@@ -125,8 +143,8 @@ class LanguageModel:
             scores = np.log10(self.mixture.probabilities(tokens, documents.bounds))
         return tokens[tokens != START], scores[tokens != START]
 
-    def perplexity(self, text: Text) -> "DataFrame":
-        """One row. `tokens` counts words and sentence ends; `perplexity` leaves out the `oov`."""
+    def perplexity(self, text: Any) -> "DataFrame":
+        """Return one row. `tokens` counts words and sentence ends. `perplexity` omits the `oov`."""
         import pandas as pd
 
         tokens, scores = self.token_scores(text)
@@ -140,48 +158,72 @@ class LanguageModel:
         }
         return pd.DataFrame([row])
 
-    def score(self, text: Text) -> "DataFrame":
-        """A row for each sentence, with its log10 probability."""
+    def score(self, text: Any, with_columns: "ColumnNames" = ()) -> "DataFrame":
+        """Return a row for each sentence. A corpus's rows name their document, and take columns."""
         import pandas as pd
 
-        documents = documents_of(text)
+        documents = read_text(text)
+        if with_columns and documents.corpus is None:
+            raise WenmaiError("`with_columns=` needs a corpus. Make one with `mine()`.")
         tokens, scores = self.token_scores(documents)
         bounds = np.append(0, np.flatnonzero(tokens == END) + 1)
-        return pd.DataFrame(
-            {
-                "text": documents.sentences,
-                "log10_probability": np.add.reduceat(scores, bounds[:-1], dtype=np.float64),
-                "tokens": np.diff(bounds),
-                "oov": np.add.reduceat(tokens == UNKNOWN, bounds[:-1], dtype=np.int64),
-            }
-        )
+        rows = {
+            "text": documents.sentences,
+            "log10_probability": np.add.reduceat(scores, bounds[:-1], dtype=np.float64),
+            "tokens": np.diff(bounds),
+            "oov": np.add.reduceat(tokens == UNKNOWN, bounds[:-1], dtype=np.int64),
+        }
+        if (corpus := documents.corpus) is None:
+            return pd.DataFrame(rows)
+        from wenmai.corpus.results import document_rows
 
-    def save(self, path: str | Path) -> None:
-        """As ARPA if the name ends in `.arpa` or `.arpa.gz`, which holds only the n-grams."""
-        if is_arpa_name(path):
-            if self.mixture is not None:
-                progress.note("An ARPA file holds the n-grams alone, without the mixture.")
-            write_arpa(self.ngrams, path)
-            return
-        parts = {"ngrams": self.ngrams.stored()}
-        if self.mixture is not None:
-            parts["mixture"] = self.mixture.stored()
-        save_stored(path, KIND, VERSION, nest(parts))
+        return document_rows(corpus, corpus.numbers[owners(documents.bounds)], rows, with_columns)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Return each sentence's log10 probability. In a list, an empty sentence has one too."""
+        text = Documents.of([X]) if are_sentences(X) else read_text(X)
+        return self.score(text)["log10_probability"].to_numpy() if text.sentences else np.empty(0)
+
+    def evaluate(self, X: Any, y: None = None, *, details: bool = False) -> "DataFrame":
+        """Return the `perplexity` of the text `X` or, with `details`, its sentences' scores."""
+        return self.score(X) if details else self.perplexity(X)
+
+    def stored(self) -> Stored:
+        mixture = {} if self.mixture is None else {"mixture": self.mixture.stored()}
+        return nest({"ngrams": self.ngrams.stored()} | mixture)
 
     @classmethod
-    def load(cls, path: str | Path, unit: str | None = None) -> "LanguageModel":
-        """A model file, which is memory-mapped, or an ARPA file, for which `unit` may be given."""
+    def _of(cls, ngrams: NgramModel) -> Self:
+        model = cls(ngrams.trie.order, unit=ngrams.vocabulary.unit)
+        model.ngrams, model.mixture = ngrams, None
+        return model
+
+    @classmethod
+    def restored(cls, stored: Stored) -> Self:
+        model = cls._of(NgramModel.restored(stored.part("ngrams")))
+        if "mixture" in stored.settings:
+            from wenmai.lm.mixture import Mixture
+
+            model.mixture = Mixture.restored(stored.part("mixture"), model.ngrams.trie)
+            model.mix, model.mixing = model.mixture.names, model.mixture.mixing
+        return model
+
+    def save(self, path: str | Path) -> None:
+        """Write the model. A name that ends in `.arpa` or `.arpa.gz` gives ARPA text."""
+        if not is_arpa_name(path):
+            return super().save(path)
+        if self.mixture is not None:
+            progress.note("An ARPA file holds the n-grams alone, without the mixture.")
+        return write_arpa(self.ngrams, path)
+
+    @classmethod
+    def load(cls, path: str | Path, unit: str | None = None) -> Self:
+        """Return the model in a model file, or in an ARPA file, whose `unit` may be given."""
         with Path(path).open("rb") as stream:
             # A model file opens with its header's length in eight bytes, and then with JSON.
             is_model_file = stream.read(9)[4:] == b"\0\0\0\0{"
         if not is_model_file:
-            return cls(read_arpa(path, unit))
-        if model_kind(path) == NGRAM_KIND:
-            return cls(NgramModel.load(path))
-        stored = load_stored(path, KIND, VERSION)
-        ngrams = NgramModel.restore(stored.part("ngrams"))
-        if "mixture" not in stored.settings:
-            return cls(ngrams)
-        from wenmai.lm.mixture import Mixture
-
-        return cls(ngrams, Mixture.restore(stored.part("mixture"), ngrams.trie))
+            return cls._of(read_arpa(path, unit))
+        if model_kind(path) == _BARE_KIND:
+            return cls._of(NgramModel.restored(load_stored(path, _BARE_KIND, 1)))
+        return super().load(path)

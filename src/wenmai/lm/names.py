@@ -20,11 +20,11 @@ MODELS = (
 # `best` leaves out the models that add much time and next to nothing else.
 SETS = {"best": (*MODELS[:4], "plsa", "classes"), "all": MODELS}
 MIXINGS = ("gated", "linear")
-DOCUMENT_MARKS = ("auto", "column", "blank")
+BOUNDARIES = ("auto", "column", "blank")
 
 
 def model_names(mix: str | Sequence[str]) -> tuple[str, ...]:
-    """From a list or a comma-separated string, in the order of MODELS."""
+    """Return the names in a list or a comma-separated string, in the order of MODELS."""
     chosen: set[str] = set()
     for name in mix.lower().replace(",", " ").split() if isinstance(mix, str) else mix:
         require_choice("model", name, [*MODELS, *SETS])

@@ -62,7 +62,7 @@ def _utterance(record: Any, place: str) -> Utterance:
 
 
 def _json_records(text: str, name: str) -> Iterator[tuple[Any, str]]:
-    """JSON Lines, objects printed over several lines, or one array."""
+    """Yield the records of JSON Lines, objects printed over several lines, or one array."""
     decode, filled = json.JSONDecoder().raw_decode, re.compile(r"\S")
     at, line = 0, 1
     while found := filled.search(text, at):
@@ -95,9 +95,9 @@ def _kaldi_records(path: Path, text: str, encoding: str | None) -> Iterator[tupl
 
     def scores(costs: dict[str, str] | None, file: Path, keys: list[str]) -> list[float] | None:
         values = []
-        for key in keys if costs is not None else ():
+        for key in keys:
             try:
-                values.append(-float((costs or {})[key]))
+                values += [] if costs is None else [-float(costs[key])]
             except (KeyError, ValueError):
                 raise WenmaiError(f"{file} needs a line with {key} and its cost.") from None
         return values or None
@@ -133,7 +133,7 @@ def _file_records(path: Path, encoding: str | None) -> Iterator[tuple[Any, str]]
 
 
 def read_nbest(lists: Lists, encoding: str | None = None) -> list[Utterance]:
-    """Utterances in the order given, which is taken to be the spoken one."""
+    """Return utterances in the order given, which is taken to be the spoken one."""
     if isinstance(lists, str | Path):
         name, records = str(lists), _file_records(Path(lists), encoding)
     else:

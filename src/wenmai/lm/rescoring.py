@@ -11,9 +11,15 @@ from wenmai import progress
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.lm.features import Weights, default_weights, features_of, is_chinese, weigh
 from wenmai.lm.hypotheses import Hypotheses
-from wenmai.lm.measures import measure_name, percent, summarise
+from wenmai.lm.measures import summarise
 from wenmai.lm.model import LanguageModel
 from wenmai.lm.nbest import Lists, read_nbest
+
+_REPORT = (
+    "{measure} is {first_pass:.2f}% at first, {rescored:.2f}% rescored and {oracle:.2f}% at "
+    "best. The change is {change_low:+.2f} to {change_high:+.2f} points (95% paired bootstrap "
+    "interval, p = {p_value:.2g})."
+)
 
 
 class Rescored(NamedTuple):
@@ -35,18 +41,10 @@ def _tuned_weights(model: LanguageModel, dev: Hypotheses, general: bool) -> Weig
     listed = ",".join(f"{name}={weight:g}" for name, weight in weights.items())
     verdict = f"Weights: {listed}" if weights else "So the recogniser's choices are kept."
     progress.note(
-        f"Dev {measure_name(dev)} is {percent(dev, before):.2f}% at first, and "
-        f"{percent(dev, after):.2f}% tuned (cross-validated). {verdict}"
+        f"Dev {dev.measure} is {dev.percent(before):.2f}% at first, and "
+        f"{dev.percent(after):.2f}% tuned (cross-validated). {verdict}"
     )
     return weights
-
-
-def _report(summary: dict) -> str:
-    return (
-        "{measure} is {first_pass:.2f}% at first, {rescored:.2f}% rescored and {oracle:.2f}% at "
-        "best. The change is {change_low:+.2f} to {change_high:+.2f} points (95% paired bootstrap "
-        "interval, p = {p_value:.2g})."
-    ).format(**summary)
 
 
 def rescore(
@@ -59,14 +57,22 @@ def rescore(
     encoding: str | None = None,
     seed: int = 0,
 ) -> Rescored:
-    """Weights are tuned on the lists `tune`, or given, or else cautious defaults.
+    """Return the best of each utterance's hypotheses, with error rates and the weights used.
 
-    With `general`, Chinese is also scored by the shipped model of general text.
+    Args:
+        model: A model or its file. With `general`, the shipped model also scores Chinese.
+        nbest: A file or folder of N-best lists in this `encoding`, or dictionaries.
+        tune: Lists with references to fit the `weights` on. With neither, those are cautious.
+        seed: Seeds the bootstrap test.
+
+    Example:
+        >>> model = wenmai.lm.LanguageModel.train(["the ship left"])
+        >>> wenmai.lm.rescore(model, [{"id": 1, "hyps": ["the ship left"]}]).rows["best"][0]
+        'the ship left'
     """
     if tune is not None and weights is not None:
         raise WenmaiError("Give either lists to tune on or weights, not both.")
-    if not isinstance(model, LanguageModel):
-        model = LanguageModel.load(model)
+    model = LanguageModel.resolve(model)
     unit = model.ngrams.vocabulary.unit
     lists = Hypotheses(read_nbest(nbest, encoding), unit)
     general = general and is_chinese(lists)
@@ -78,7 +84,7 @@ def rescore(
     features = features_of(model, lists, general)
     if weights is None:
         weights = default_weights(lists, features)
-        progress.note("The weights are defaults. For fewer errors, give dev lists with --tune.")
+        progress.note("The weights are defaults. For fewer errors, give dev lists with `tune=`.")
     for name, weight in weights.items():
         if tune is not None and name not in features:
             raise WenmaiError(f"The dev lists have `{name}` scores, so these lists need them too.")
@@ -86,17 +92,12 @@ def rescore(
         if not math.isfinite(weight):
             raise WenmaiError(f"The weight of {name} must be a finite number.")
     chosen = lists.highest(weigh(features, weights))
-    rows = pd.DataFrame(
-        {
-            "id": [utterance.id for utterance in lists.utterances],
-            "best": [lists.texts[choice] for choice in chosen],
-            "rank": chosen - lists.firsts + 1,
-        }
-    )
+    ids, best = [utterance.id for utterance in lists.utterances], [lists.texts[n] for n in chosen]
+    rows = pd.DataFrame({"id": ids, "best": best, "rank": chosen - lists.firsts + 1})
     if not lists.referenced.any():
         return Rescored(rows, pd.DataFrame(), weights)
     errors = np.where(lists.referenced, lists.errors[chosen], np.nan)
     rows["errors"] = pd.array(errors, "Int64")
     summary = summarise(lists, chosen, seed)
-    progress.note(_report(summary))
+    progress.note(_REPORT.format(**summary))
     return Rescored(rows, pd.DataFrame([summary]), weights)

@@ -1,7 +1,5 @@
 """Feature weights from lists with references."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy.optimize import minimize
 
@@ -13,16 +11,8 @@ _PENALTY = 1.0
 _ERROR_COST = 2.0
 
 
-class Tuning(NamedTuple):
-    """Errors on the dev lists. Each tuned choice was made with weights from other documents."""
-
-    weights: dict[str, float]
-    first_pass_errors: int
-    tuned_errors: int
-
-
 def _fit(lists: Hypotheses, inputs: np.ndarray, used: np.ndarray, start: np.ndarray) -> np.ndarray:
-    """Raises the probability that the softmax of each `used` list gives to its best hypotheses.
+    """Raise the probability that the softmax of each `used` list gives to its best hypotheses.
 
     The error count itself is a step function, and a few hundred lists would overfit it.
     """
@@ -39,8 +29,11 @@ def _fit(lists: Hypotheses, inputs: np.ndarray, used: np.ndarray, start: np.ndar
     return minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-7}).x
 
 
-def tune(lists: Hypotheses, features: Features) -> Tuning:
-    """Where tuning does no better than the recogniser, there are no weights."""
+def tune(lists: Hypotheses, features: Features) -> tuple[dict[str, float], int, int]:
+    """Return weights, and the errors at first and with weights fitted on other documents.
+
+    Where tuning does no better than the recogniser, there are no weights.
+    """
     inputs = np.array(list(features.values()))
     inputs -= (np.add.reduceat(inputs, lists.firsts, 1) / np.diff(lists.bounds))[:, lists.owners]
     spreads = inputs.std(axis=1) + 1e-3
@@ -59,4 +52,4 @@ def tune(lists: Hypotheses, features: Features) -> Tuning:
     first_pass = int(lists.errors[lists.firsts].sum())
     named = dict(zip(features, (weights / spreads).round(4).tolist(), strict=True))
     helps = max(tuned, lists.errors[lists.highest(weights @ inputs)].sum()) < first_pass
-    return Tuning(named if helps else {}, first_pass, tuned)
+    return named if helps else {}, first_pass, tuned

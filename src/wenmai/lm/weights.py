@@ -12,22 +12,22 @@ _STEPS = 60
 
 
 class Gate(NamedTuple):
-    """The weights are a softmax of the signs, which say how much each model has to go on."""
+    """The weights are a softmax of features that say how much each model has to go on."""
 
-    slopes: np.ndarray  # Signs × models.
+    slopes: np.ndarray  # Features × models.
     offsets: np.ndarray
 
-    def weights(self, signs: np.ndarray) -> np.ndarray:
-        return softmax(signs @ self.slopes + self.offsets)
+    def weights(self, features: np.ndarray) -> np.ndarray:
+        return softmax(features @ self.slopes + self.offsets)
 
-    def mix(self, probabilities: np.ndarray, signs: np.ndarray) -> np.ndarray:
-        return (self.weights(signs) * probabilities).sum(axis=1)
+    def mix(self, probabilities: np.ndarray, features: np.ndarray) -> np.ndarray:
+        return (self.weights(features) * probabilities).sum(axis=1)
 
     @classmethod
-    def fit(cls, probabilities: np.ndarray, signs: np.ndarray) -> "Gate":
-        """Both have a row for each token. Without any signs, the weights are constant."""
-        means, spreads = signs.mean(axis=0), signs.std(axis=0) + 0.05
-        inputs = np.vstack([((signs - means) / spreads).T, np.ones(len(signs))]).astype("f4")
+    def fit(cls, probabilities: np.ndarray, features: np.ndarray) -> "Gate":
+        """Fit on a row of each for every token. Without any features, the weights are constant."""
+        means, spreads = features.mean(axis=0), features.std(axis=0) + 0.05
+        inputs = np.vstack([((features - means) / spreads).T, np.ones(len(features))]).astype("f4")
         odds = np.ascontiguousarray((probabilities / probabilities.max(axis=1)[:, None]).T, "f4")
         shape = len(odds), len(inputs)
 
@@ -41,13 +41,12 @@ class Gate(NamedTuple):
             return _PENALTY / 2 * flat @ flat - np.log(mixed).sum(dtype=np.float64), gradient
 
         start, options = np.zeros(shape).ravel(), {"maxiter": _STEPS}
-        fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x.reshape(
-            shape
-        )
+        flat = minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x
+        fitted = flat.reshape(shape)
         slopes = fitted[:, :-1] / spreads
         return cls(np.ascontiguousarray(slopes.T), fitted[:, -1] - slopes @ means)
 
 
 def constant_weights(probabilities: np.ndarray) -> np.ndarray:
-    no_signs = probabilities[:, :0]
-    return Gate.fit(probabilities, no_signs).weights(no_signs[:1])[0]
+    nothing = probabilities[:, :0]
+    return Gate.fit(probabilities, nothing).weights(nothing[:1])[0]

@@ -93,19 +93,17 @@ def _sections(model: NgramModel) -> Iterator[bytes | memoryview]:
 
 
 def write_arpa(model: NgramModel, path: str | Path) -> None:
-    """A name that ends in `.gz` is compressed."""
+    """Write the model as ARPA text, which is compressed if the name ends in `.gz`."""
+    parts = _sections(model)
+    if str(path).lower().endswith(".gz"):
+        # Members are packed side by side. Readers take them as one stream.
+        parts = map_threads(lambda part: gzip.compress(part, 3, mtime=0), parts)
     with replacing(path) as draft, draft.open("wb") as stream:
-        if str(path).lower().endswith(".gz"):
-            # Members are packed side by side. Readers take them as one stream.
-            stream.writelines(
-                map_threads(lambda part: gzip.compress(part, 3, mtime=0), _sections(model))
-            )
-        else:
-            stream.writelines(_sections(model))
+        stream.writelines(parts)
 
 
 class _Entries(NamedTuple):
-    """Lines of one order. Words are spans of the file, with a row for each line."""
+    """These are lines of one order. Words are spans of the file, with a row for each line."""
 
     starts: np.ndarray
     ends: np.ndarray
@@ -114,7 +112,7 @@ class _Entries(NamedTuple):
 
 
 class _ArpaReader:
-    """Builds the trie an order at a time."""
+    """It builds the trie an order at a time."""
 
     def __init__(self, content: bytes | mmap.mmap, name: str) -> None:
         self.content, self.name = content, name
@@ -125,7 +123,7 @@ class _ArpaReader:
         return WenmaiError(f"{self.name}, line {line}: {cause}. Export the model again.")
 
     def sections(self) -> list[tuple[int, int, int]]:
-        """For each order: where its lines start and end, and how many the header promises."""
+        """Return where each order's lines start and end, and how many the header promises."""
         headings = [
             found
             for found in _HEADING.finditer(self.content)
@@ -134,10 +132,7 @@ class _ArpaReader:
             .strip()
         ]
         if not headings or headings[0][1] != b"data\\":
-            raise WenmaiError(
-                f"{self.name} is neither a wenmai model nor an ARPA file in UTF-8. "
-                "Make a model with `wenmai lm train`."
-            )
+            raise WenmaiError(f"{self.name} is neither a wenmai model nor an ARPA file in UTF-8.")
         header = self.content[headings[0].end() : headings[1].start()] if headings[1:] else b""
         counts = [int(count) for count in re.findall(rb"ngram\s+\d+\s*=\s*(\d{1,18})", header)]
         if len(counts) > MAX_ORDER:
@@ -241,7 +236,7 @@ class _ArpaReader:
 
 
 def _content(path: str | Path) -> bytes | mmap.mmap:
-    """A plain file is mapped, so it may be larger than the files that are read into memory."""
+    """Map a plain file, so that it may be larger than the files that are read into memory."""
     if Path(path).is_file():
         with Path(path).open("rb") as stream:
             if stream.read(2) not in (b"", b"\x1f\x8b"):
@@ -250,7 +245,7 @@ def _content(path: str | Path) -> bytes | mmap.mmap:
 
 
 def read_arpa(path: str | Path, unit: str | None = None) -> NgramModel:
-    """Without `unit`, a model whose many words are all single characters is of characters."""
+    """Read a model. Without `unit`, one whose many words are single characters is of those."""
     reader = _ArpaReader(_content(path), str(path))
     sections = reader.sections()
     words, trie = reader.unigrams(*sections[0])
@@ -263,6 +258,5 @@ def read_arpa(path: str | Path, unit: str | None = None) -> NgramModel:
         single = len(words) > 100 and all(len(word) == 1 for word in words[len(MARKERS) :])
         noted = reader.content[: len(_CHARACTER_NOTE)] == _CHARACTER_NOTE
         unit = "character" if single or noted else "word"
-    return NgramModel(
-        NgramVocabulary(words, unit), trie._replace(backoffs=trie.backoffs[: trie.orders[-2]])
-    )
+    trie = trie._replace(backoffs=trie.backoffs[: trie.orders[-2]])
+    return NgramModel(NgramVocabulary(words, unit), trie)

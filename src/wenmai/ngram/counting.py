@@ -17,7 +17,7 @@ _PLACE, _GRAM = range(2)
 
 
 class Grams(NamedTuple):
-    """One order. `prefixes` and `suffixes` index the order below; unigrams have 0 for both."""
+    """These are of one order. `prefixes` and `suffixes` index the order below, or are 0."""
 
     words: np.ndarray  # The last word.
     prefixes: np.ndarray
@@ -28,7 +28,7 @@ class Grams(NamedTuple):
 
 @kernel
 def tally(values: np.ndarray, size: int) -> np.ndarray:
-    """As `np.bincount`, which would copy the values to 64 bits and hold the GIL."""
+    """Count values as `np.bincount` does, which would copy them to 64 bits and hold the GIL."""
     counts = np.zeros(size, np.int32)
     for value in values:
         counts[np.uint32(value)] += 1
@@ -68,7 +68,7 @@ def _number(
     suffixes: np.ndarray,
     counts: np.ndarray,
 ) -> np.ndarray:
-    """Gives each run of equal n-grams a number. Returns their bounds by first word."""
+    """Number each run of equal n-grams, and return their bounds by first word."""
     by_first_word = np.zeros(len(buckets), np.int64)
     gram, filled, run = -1, 0, 0
     for word in range(len(cursors)):
@@ -95,7 +95,7 @@ def _link(
     words: np.ndarray,
     prefixes: np.ndarray,
 ) -> None:
-    """The prefix of `a b c` is the n-gram below that starts with `a` and whose suffix is `b`."""
+    """Find prefixes. That of `a b c` is the n-gram below that has `a`, then the suffix `b`."""
     for gram in range(len(suffixes)):
         words[gram] = lower.words[np.uint32(suffixes[gram])]
         prefixes[gram] = lower.prefixes[np.uint32(suffixes[gram])]
@@ -110,7 +110,7 @@ def _link(
 
 
 def count_grams(tokens: np.ndarray, size: int, order: int) -> Iterator[Grams]:
-    """Orders 1 to `order`, for a vocabulary of `size`. No n-gram crosses a sentence's end."""
+    """Yield orders 1 to `order`, for a vocabulary of `size`. No n-gram crosses a sentence."""
     root = np.zeros(size, np.int32)
     word_counts = tally(tokens, size)
     buckets = bounds_of(word_counts)

@@ -14,7 +14,7 @@ _POWERS = 10.0 ** np.arange(-300, 301)
 
 @inlined
 def put_decimal(output: np.ndarray, at: int, value: float) -> int:
-    """Writes a value between -99 and 99, and returns where it ends."""
+    """Write a value between -99 and 99, and return where it ends."""
     output[at] = _MINUS
     at += value < 0
     rest = np.uint64(min(abs(np.float64(value)), _LARGEST) * 10**PLACES + 0.5)
@@ -30,7 +30,7 @@ def put_decimal(output: np.ndarray, at: int, value: float) -> int:
 
 @inlined
 def _unsigned(data: np.ndarray, start: int, end: int) -> float:
-    """Digits with at most one point, or NaN."""
+    """Read digits with at most one point, or return NaN."""
     value, point = 0.0, -1
     for place in range(start, end):
         digit = np.int64(data[place]) - _ZERO
@@ -55,7 +55,7 @@ def _signed(data: np.ndarray, start: int, end: int) -> float:
 
 @kernel
 def parse_decimals(data: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """NaN for a span that holds no number. `-inf` is read as -99."""
+    """Return each span's number, or NaN if it holds none. `-inf` is read as -99."""
     values = np.empty(len(starts), np.float32)
     for span in range(len(starts)):
         start, end = starts[span], ends[span]

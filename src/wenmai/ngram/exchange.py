@@ -14,6 +14,7 @@ _FIRST_FREE = len(MARKERS)
 _PASSES = 5
 _TABULATED = 1 << 16
 
+# A sparse matrix as kernels take it: bounds, columns and values.
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
@@ -24,7 +25,7 @@ def _f(table: np.ndarray, count: int) -> float:
 
 @inlined
 def _neighbours(rows: Rows, word: int, classes: np.ndarray, counts: np.ndarray) -> int:
-    """Counts the classes of the other words beside `word`. Returns how often it is by itself."""
+    """Count the classes of the words beside `word`, and return how often it is beside itself."""
     bounds, words, values = rows
     for group in range(len(counts)):
         counts[group] = 0
@@ -58,7 +59,7 @@ def _exchange(
     sizes: np.ndarray,
     table: np.ndarray,
 ) -> None:
-    """`pairs` holds the class bigram counts and their transpose, so that both read by row."""
+    """Move each word. `pairs` has the class bigram counts and their transpose, to read by row."""
     sides, gains = np.empty((2, len(sizes)), np.int32), np.empty(len(sizes))
     for word in words:
         doubled = _neighbours(before, word, classes, sides[0])
@@ -84,11 +85,9 @@ def _exchange(
 
 
 def word_classes(tokens: np.ndarray, size: int, count: int) -> np.ndarray:
-    """Each word's class. The markers keep their ids, and at most `count` classes follow them."""
-    bigrams = coo_array(
-        (np.ones(len(tokens) - 1, np.int32), (tokens[:-1], tokens[1:])), (size, size)
-    )
-    after = bigrams.tocsr()
+    """Return each word's class. The markers keep their ids, and up to `count` classes follow."""
+    ones = np.ones(len(tokens) - 1, np.int32)
+    after = coo_array((ones, (tokens[:-1], tokens[1:])), (size, size)).tocsr()
     before = after.T.tocsr()
     counts = np.bincount(tokens, minlength=size)
     words = _FIRST_FREE + np.argsort(-counts[_FIRST_FREE:], kind="stable")

@@ -32,7 +32,7 @@ class _Level(NamedTuple):
 
 
 def discounts(counts: np.ndarray) -> np.ndarray:
-    """What is taken from a count of 0, 1, 2, and 3 or more."""
+    """Return what is taken from a count of 0, 1, 2, and 3 or more."""
     having = np.array([np.count_nonzero(counts == count) for count in range(1, 5)], np.float64)
     if having[:3].all():
         steps = np.arange(1, 4)
@@ -53,7 +53,7 @@ def _discount(
     backoffs: np.ndarray,
     family_sizes: np.ndarray,
 ) -> None:
-    """What discounts and pruning take from a context's n-grams is its back-off weight."""
+    """Discount and prune. What that takes from a context's n-grams is its back-off weight."""
     totals = np.zeros(len(backoffs), np.int32)
     previous, freed = -1, 0.0
     for gram in range(len(counts)):
@@ -99,7 +99,7 @@ def _level(grams: Grams, higher: Grams | None, contexts: int, threshold: int) ->
 
 
 def thresholds_for(prune: Sequence[int], order: int) -> list[int]:
-    """A count for each order. The last one given holds for the higher orders."""
+    """Return a count for each order. The last one given holds for the higher orders."""
     if not 1 <= order <= MAX_ORDER:
         raise WenmaiError(f"The order must be from 1 to {MAX_ORDER}, not {order}.")
     if len(prune) > order or any(low > high for low, high in pairwise([0, *prune])):
@@ -124,7 +124,7 @@ def _logarithms(parts: list[np.ndarray]) -> np.ndarray:
 
 
 def estimate(tokens: np.ndarray, size: int, order: int, prune: Sequence[int] = ()) -> Trie:
-    """Drops n-grams seen no more often than `prune` says for their order. Unigrams all stay."""
+    """Return a model without the n-grams that `prune` drops. Unigrams all stay."""
     thresholds = [0, *thresholds_for(prune, order)[1:]]
     if len(tokens) * order > MAX_NODES:
         raise WenmaiError(

@@ -1,43 +1,29 @@
 """An n-gram model of text."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from itertools import compress
 
 import numpy as np
 
 from wenmai.compiled.threads import map_threads
 from wenmai.errors import WenmaiError
-from wenmai.files.models import Stored, load_stored, save_stored
+from wenmai.files.models import Stored
 from wenmai.ngram.counting import tally
 from wenmai.ngram.kneser_ney import estimate, thresholds_for
 from wenmai.ngram.trie import Trie
 from wenmai.ngram.vocabulary import END, MARKERS, UNKNOWN, NgramVocabulary, in_batches
-
-KIND, VERSION = "n-gram", 1
-
-
-def learn_vocabulary(
-    sentences: Sequence[str], unit: str, rare: int = 0
-) -> tuple[NgramVocabulary, np.ndarray]:
-    """The vocabulary and the tokens. Words seen at most `rare` times become UNKNOWN."""
-    if isinstance(sentences, str):
-        raise WenmaiError("Give a list of sentences, or use lm.LanguageModel.train for a file.")
-    vocabulary = NgramVocabulary(unit=unit)
-    tokens = vocabulary.learn(sentences)
-    if len(vocabulary) == len(MARKERS):
-        raise WenmaiError("There are no words to learn from. Give text with one sentence a line.")
-    if not rare:
-        return vocabulary, tokens
-    kept = tally(tokens, len(vocabulary)) > rare
-    kept[: len(MARKERS)] = True
-    ids = np.where(kept, np.cumsum(kept) - 1, UNKNOWN).astype(np.int32)
-    return NgramVocabulary([vocabulary.words[word] for word in np.flatnonzero(kept)], unit), ids[
-        tokens
-    ]
+from wenmai.text.codes import to_codes, to_text
 
 
 class NgramModel:
-    """Sentences are strings, with white space between words. Scores are log10 probabilities."""
+    """A `vocabulary` and a `trie` of n-grams. Scores are log10 probabilities.
+
+    Sentences are strings, with white space between words.
+
+    Example:
+        >>> wenmai.ngram.NgramModel.train(["the ship left"]).next_words("the", top=1)[0][0]
+        'ship'
+    """
 
     def __init__(self, vocabulary: NgramVocabulary, trie: Trie) -> None:
         self.vocabulary = vocabulary
@@ -50,13 +36,20 @@ class NgramModel:
     def train(
         cls, sentences: Sequence[str], order: int = 3, unit: str = "word", prune: Sequence[int] = ()
     ) -> "NgramModel":
-        """`prune` drops what is seen at most so often, by order: (0, 0, 1) from trigrams up."""
-        vocabulary, tokens = learn_vocabulary(sentences, unit, thresholds_for(prune, order)[0])
+        """Learn a model. `prune` drops what is seen at most so often, with a count by order."""
+        rare = thresholds_for(prune, order)[0]
+        if isinstance(sentences, str):
+            raise WenmaiError("Give a list of sentences, or use lm.LanguageModel.train for a file.")
+        vocabulary = NgramVocabulary(unit=unit)
+        tokens = vocabulary.learn(sentences)
+        if len(vocabulary) == len(MARKERS):
+            raise WenmaiError("There are no words to learn from. Give text, one sentence a line.")
+        if rare:
+            kept = tally(tokens, len(vocabulary)) > rare
+            kept[: len(MARKERS)] = True
+            tokens = np.where(kept, np.cumsum(kept) - 1, UNKNOWN).astype(np.int32)[tokens]
+            vocabulary = NgramVocabulary(list(compress(vocabulary.words, kept)), unit)
         return cls(vocabulary, estimate(tokens, len(vocabulary), order, prune))
-
-    @property
-    def order(self) -> int:
-        return self.trie.order
 
     @property
     def counts(self) -> list[int]:
@@ -69,7 +62,7 @@ class NgramModel:
         return np.add.reduceat(scores, bounds[:-1], dtype=np.float64)
 
     def score(self, sentence: str) -> float:
-        """Of the whole sentence, its end included."""
+        """Return the score of the whole sentence, its end included."""
         return float(self._score_batch([sentence])[0])
 
     def score_many(self, sentences: Sequence[str]) -> np.ndarray:
@@ -78,14 +71,14 @@ class NgramModel:
         return np.concatenate([np.empty(0), *spread(self._score_batch, batches)])
 
     def distribution(self, context: str, opens_sentence: bool = True) -> np.ndarray:
-        """The score of each of `vocabulary.words` after `context`."""
+        """Return the score of each of `vocabulary.words` after `context`."""
         tokens, _ = self.vocabulary.encode([context])
         return self.trie.distribution(tokens[0 if opens_sentence else 1 : -1])
 
     def next_words(
         self, context: str, top: int = 10, opens_sentence: bool = True
     ) -> list[tuple[str, float]]:
-        """The likeliest words after `context`, with their scores. `</s>` ends the sentence."""
+        """Return the likeliest words after `context`, with scores. `</s>` ends the sentence."""
         scores = self.distribution(context, opens_sentence)[END:]
         least = np.partition(scores, -top)[-top] if 0 < top < len(scores) else -np.inf
         best = np.flatnonzero(scores >= least)
@@ -93,20 +86,10 @@ class NgramModel:
         return [(self.vocabulary.words[END + word], float(scores[word])) for word in best]
 
     def stored(self) -> Stored:
-        arrays = self.trie._asdict() | {"vocabulary": self.vocabulary.to_array()}
+        arrays = self.trie._asdict() | {"vocabulary": to_codes("\n".join(self.vocabulary.words))}
         return Stored(arrays, {"unit": self.vocabulary.unit})
 
     @classmethod
-    def restore(cls, stored: Stored) -> "NgramModel":
-        vocabulary = NgramVocabulary.from_array(
-            stored.arrays["vocabulary"], stored.settings["unit"]
-        )
-        return cls(vocabulary, Trie(*(stored.arrays[name] for name in Trie._fields)))
-
-    def save(self, path: str | Path) -> None:
-        save_stored(path, KIND, VERSION, self.stored())
-
-    @classmethod
-    def load(cls, path: str | Path) -> "NgramModel":
-        """The n-grams are memory-mapped."""
-        return cls.restore(load_stored(path, KIND, VERSION))
+    def restored(cls, stored: Stored) -> "NgramModel":
+        words = to_text(stored.arrays["vocabulary"]).split("\n")
+        return cls(NgramVocabulary(words, stored.settings["unit"]), Trie.restored(stored))

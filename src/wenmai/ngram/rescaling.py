@@ -4,14 +4,16 @@ Z needs no sum over the vocabulary. With h' for h less its first word,
 Z(h) = backoff(h) Z(h') + Σ r(w) (P(w|h) - backoff(h) P(w|h')), over the words listed after h.
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from wenmai.compiled.kernel import kernel
 from wenmai.ngram.trie import ABSENT, Trie, find_children
 
 
-def own_shares(trie: Trie) -> np.ndarray:
-    """Each n-gram's probability less what backing off gives it. Every suffix must be listed."""
+def _own_shares(trie: Trie) -> np.ndarray:
+    """Return each n-gram's probability less what backing off gives. Suffixes must be listed."""
     probabilities = 10 ** trie.scores.astype(np.float64)
     shares = probabilities.astype(np.float32)
     parents, suffixes = trie.parents(), trie.words.copy()
@@ -46,8 +48,20 @@ def _normalisers(
     return totals
 
 
-def normalisers(
-    trie: Trie, shares: np.ndarray, nodes: np.ndarray, ratios: np.ndarray
-) -> np.ndarray:
-    """Z before each matched token."""
-    return _normalisers(trie, shares, nodes, ratios, float(shares[: len(ratios)] @ ratios))
+class Rescaler:
+    """It gives a trie's probabilities, and what leaning it by some ratios divides them by."""
+
+    def __init__(self, trie: Trie) -> None:
+        self.trie = trie
+
+    @cached_property
+    def _shares(self) -> np.ndarray:
+        return _own_shares(self.trie)
+
+    def probabilities(self, nodes: np.ndarray) -> np.ndarray:
+        return 10 ** self.trie.token_scores(nodes).astype(np.float64)
+
+    def normalisers(self, nodes: np.ndarray, ratios: np.ndarray) -> np.ndarray:
+        """Return Z before each matched token."""
+        root = float(self._shares[: len(ratios)] @ ratios)
+        return _normalisers(self.trie, self._shares, nodes, ratios, root)

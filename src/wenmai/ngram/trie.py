@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wenmai.compiled.kernel import kernel
+from wenmai.files.models import Stored
 from wenmai.ngram.vocabulary import START
 from wenmai.text.codes import owners
 
@@ -24,6 +25,10 @@ class Trie(NamedTuple):
     backoffs: np.ndarray
     children: np.ndarray  # Bounds of the nodes that extend each node by a word.
 
+    @classmethod
+    def restored(cls, stored: Stored) -> "Trie":
+        return cls._make(stored.arrays[name] for name in cls._fields)
+
     @property
     def order(self) -> int:
         return len(self.orders) - 1
@@ -32,22 +37,21 @@ class Trie(NamedTuple):
         return np.concatenate([np.full(self.orders[1], ABSENT, np.int32), owners(self.children)])
 
     def match(self, tokens: np.ndarray) -> np.ndarray:
-        """Row `k` holds the node of the (k+1)-gram that ends at each token, or ABSENT."""
+        """Return in row `k` the node of the (k+1)-gram that ends at each token, or ABSENT."""
         nodes = np.empty((self.order, len(tokens)), np.int32)
         nodes[0] = tokens
         nodes[1:, :1] = ABSENT
         for row in range(1, self.order):
-            find_children(
-                self.words, self.children, nodes[row - 1, :-1], tokens[1:], nodes[row, 1:]
-            )
+            parents = nodes[row - 1, :-1]
+            find_children(self.words, self.children, parents, tokens[1:], nodes[row, 1:])
         return nodes
 
     def token_scores(self, nodes: np.ndarray) -> np.ndarray:
-        """Each matched token's log probability. START is given, so it has 0."""
+        """Return each matched token's log probability. START is given, so it has 0."""
         return _back_off(self.scores, self.backoffs, nodes)
 
     def distribution(self, context: np.ndarray) -> np.ndarray:
-        """The log probability of every word after these tokens."""
+        """Return the log probability of every word after these tokens."""
         scores = self.scores[: self.orders[1]].copy()
         for node in self.match(context)[:-1, -1] if len(context) else ():
             if node != ABSENT:
@@ -65,7 +69,7 @@ def find_children(
     wanted: np.ndarray,
     nodes: np.ndarray,
 ) -> None:
-    """Fills `nodes` with each parent's child by the wanted word, or ABSENT.
+    """Fill `nodes` with each parent's child by the wanted word, or ABSENT.
 
     The binary searches advance side by side, a step each in turn and without a branch. The
     processor then waits for many reads at once, and never guesses wrong.

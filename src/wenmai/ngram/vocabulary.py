@@ -10,7 +10,7 @@ from wenmai.compiled.kernel import kernel
 from wenmai.compiled.keytable import KeyTable
 from wenmai.compiled.threads import map_threads
 from wenmai.errors import require_choice
-from wenmai.text.codes import hash_spans, hash_strings, pack, ranges, to_codes, to_text
+from wenmai.text.codes import hash_spans, hash_strings, pack, span_texts
 
 UNITS = ("word", "character")
 UNKNOWN, START, END = range(3)
@@ -25,7 +25,7 @@ _SPACES = np.array([chr(code).isspace() for code in range(0x3002)], np.uint8)
 def split(
     codes: np.ndarray, bounds: np.ndarray, spaces: np.ndarray, by_character: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Where each word starts and ends, and the bounds of each line's words."""
+    """Return where each word starts and ends, and the bounds of each line's words."""
     starts = np.empty(len(codes) + 1, np.int64)
     ends = np.empty(len(codes) + 1, np.int64)
     word_bounds = np.zeros(len(bounds), np.int64)
@@ -47,7 +47,7 @@ def split(
 
 @kernel
 def _wrap(numbers: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Tokens and their bounds from a key table's numbers. Markers in the text are dropped."""
+    """Return tokens and their bounds from a key table's numbers, without the text's markers."""
     tokens = np.empty(len(numbers) + 2 * len(bounds), np.int32)
     token_bounds = np.zeros(len(bounds), np.int64)
     count = np.uint64(0)
@@ -65,7 +65,7 @@ def _wrap(numbers: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 
 def in_batches(sentences: Sequence[str]) -> Iterator[Sequence[str]]:
-    """Runs of sentences whose arrays fit in the processor's cache, judged from a sample."""
+    """Yield runs of sentences whose arrays fit in the processor's cache, judged from a sample."""
     sample = sentences[:: len(sentences) // 64 + 1]
     size = 1 + BATCH_CHARACTERS * len(sample) // (sum(map(len, sample)) + len(sample) + 1)
     return (sentences[first : first + size] for first in range(0, len(sentences), size))
@@ -80,7 +80,7 @@ class _Words(NamedTuple):
 
 
 class NgramVocabulary:
-    """Words by id. It begins with the markers."""
+    """It lists words by id, and begins with the markers."""
 
     def __init__(self, words: Sequence[str] = MARKERS, unit: str = "word") -> None:
         require_choice("unit", unit, UNITS)
@@ -100,33 +100,24 @@ class NgramVocabulary:
         return _Words(codes, starts, ends, bounds, hash_spans(codes, starts, ends))
 
     def find(self, words: Sequence[str]) -> np.ndarray:
-        """Each word's id, or UNKNOWN."""
+        """Return each word's id, or UNKNOWN."""
         return np.maximum(self._table.find(hash_strings(words)) - 1, UNKNOWN)
 
     def encode(self, sentences: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """Tokens, and the bounds of each sentence's. A word that is not listed is UNKNOWN."""
+        """Return tokens and the sentences' bounds. A word that is not listed is UNKNOWN."""
         words = self._split(sentences)
         return _wrap(self._table.find(words.keys), words.bounds)
 
     def learn(self, sentences: Sequence[str]) -> np.ndarray:
-        """Tokens. A word that is not listed is added."""
+        """Return the tokens. A word that is not listed is added."""
         parts = [np.empty(0, np.int32)]
         for words in map_threads(self._split, in_batches(sentences)):
             numbers = self._table.add(words.keys)
             fresh = np.flatnonzero(numbers > len(self))
             firsts = fresh[np.unique(numbers[fresh], return_index=True)[1]]
-            places, bounds = ranges(words.starts[firsts], words.ends[firsts])
-            spelt = np.insert(words.codes[places], bounds[1:], ord("\n"))
-            self.words += to_text(spelt).split("\n")[:-1]
+            self.words += span_texts(words.codes, words.starts[firsts], words.ends[firsts])
             parts.append(_wrap(numbers, words.bounds)[0])
         return np.concatenate(parts)
-
-    def to_array(self) -> np.ndarray:
-        return to_codes("\n".join(self.words))
-
-    @classmethod
-    def from_array(cls, codes: np.ndarray, unit: str) -> "NgramVocabulary":
-        return cls(to_text(codes).split("\n"), unit)
 
 
 def sentence_bounds(tokens: np.ndarray) -> np.ndarray:

@@ -1,35 +1,29 @@
 """Commands that build and use language models."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import wenmai
 from wenmai import progress
 from wenmai.cli.command import group
-from wenmai.cli.rows import gives_rows
+from wenmai.cli.rows import gives_rows, seed_option, with_option
 from wenmai.cli.saving import model_output
+from wenmai.cli.sources import on_text
 from wenmai.errors import WenmaiError
-from wenmai.lm.names import DOCUMENT_MARKS, MIXINGS, MODELS
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from wenmai.lm.names import BOUNDARIES, MIXINGS, MODELS
 
 _UNITS = click.Choice(["word", "character"], case_sensitive=False)
-_encoding = click.option("--encoding", help="The files' encoding, if it is not found rightly.")
 _output = model_output("A name that ends in .arpa or .arpa.gz gives ARPA text.")
-
-
-def _text_options(function: Callable[..., Any]) -> Callable[..., Any]:
-    documents = click.option(
-        "--documents",
-        type=click.Choice(DOCUMENT_MARKS, case_sensitive=False),
-        default="auto",
-        help="What marks documents: an id that begins each line, or blank lines. "
-        "By default, lines with one tab are taken to begin with an id.",
-    )
-    return documents(_encoding(function))
+_text = on_text("TEXT...", without=("lines", "title"))
+_boundaries = click.option(
+    "--boundaries",
+    type=click.Choice(BOUNDARIES, case_sensitive=False),
+    default="auto",
+    help="What marks a file's documents: an id that begins each line, or blank lines. "
+    "By default, lines with one tab are taken to begin with an id.",
+)
 
 
 def _counts(value: str) -> list[int]:
@@ -49,11 +43,11 @@ def _weights(value: str) -> dict[str, float]:
 
 @group()
 def lm() -> None:
-    """Train language models, and rescore a speech recogniser's hypotheses."""
+    """Train language models, and rescore recognised speech."""
 
 
 @lm.command()
-@click.argument("text")
+@_text
 @_output
 @click.option("--order", default=3, help="The length of the longest n-grams.")
 @click.option(
@@ -79,53 +73,47 @@ def lm() -> None:
 @click.option(
     "--held-out", metavar="TEXT", help="Text to fit the mixture on. By default, a part of TEXT."
 )
-@click.option("--seed", type=click.IntRange(0), default=0, help="Seeds clusters and topics.")
-@_text_options
-def train(
-    text: str,
-    output: Path,
-    held_out: str | None,
-    documents: str,
-    encoding: str | None,
-    **options: Any,
-) -> None:
-    """Learn a Kneser-Ney model from TEXT, which has one sentence a line."""
-    from wenmai.lm import LanguageModel, read_text
+@seed_option
+@_boundaries
+def train(source: Any, output: Path, held_out: str | None, boundaries: str, **options: Any) -> None:
+    """Learn a Kneser-Ney model from TEXT.
+
+    TEXT is a corpus, or files with one sentence a line.
+    """
     from wenmai.lm.model import is_arpa_name
 
     if options["mix"] and is_arpa_name(output):
         raise WenmaiError("An ARPA file cannot hold a mixture. Give the model another name.")
-    model = LanguageModel.train(
-        read_text(text, documents, encoding),
-        held_out=read_text(held_out, documents, encoding) if held_out else None,
-        **{name: value for name, value in options.items() if value is not None},
-    )
+    if held_out:
+        held = wenmai.open_source(held_out)
+        held = held if held.stored is not None else wenmai.open_source(held, source.reading)
+        options["held_out"] = wenmai.lm.read_text(held, boundaries)
+    given = {name: value for name, value in options.items() if value is not None}
+    model = wenmai.lm.LanguageModel.train(wenmai.lm.read_text(source, boundaries), **given)
     model.save(output)
     progress.note(f"Wrote {output}, with {sum(model.ngrams.counts):,} n-grams.")
 
 
 @lm.command()
 @click.argument("model")
-@click.argument("text")
-@_text_options
+@_text
+@_boundaries
 @gives_rows
-def perplexity(model: str, text: str, **options: Any) -> "DataFrame":
-    """How well MODEL predicts TEXT. Lower is better."""
-    from wenmai.lm import LanguageModel, read_text
-
-    return LanguageModel.load(model).perplexity(read_text(text, **options))
+def perplexity(model: str, source: Any, boundaries: str) -> Any:
+    """Measure how well MODEL predicts TEXT. Lower is better."""
+    return wenmai.lm.LanguageModel.load(model).perplexity(wenmai.lm.read_text(source, boundaries))
 
 
 @lm.command()
 @click.argument("model")
-@click.argument("text")
-@_text_options
+@_text
+@_boundaries
+@with_option
 @gives_rows
-def score(model: str, text: str, **options: Any) -> "DataFrame":
-    """The log10 probability of each sentence of TEXT."""
-    from wenmai.lm import LanguageModel, read_text
-
-    return LanguageModel.load(model).score(read_text(text, **options))
+def score(model: str, source: Any, boundaries: str, with_columns: Any) -> Any:
+    """Give the log10 probability of each sentence of TEXT."""
+    text = wenmai.lm.read_text(source, boundaries)
+    return wenmai.lm.LanguageModel.load(model).score(text, with_columns)
 
 
 @lm.command()
@@ -133,10 +121,8 @@ def score(model: str, text: str, **options: Any) -> "DataFrame":
 @_output
 @click.option("--unit", type=_UNITS, help="What the words of an ARPA file are.")
 def convert(model: str, output: Path, unit: str | None) -> None:
-    """Turn an ARPA file into a model file, which opens at once, or the reverse."""
-    from wenmai.lm import LanguageModel
-
-    LanguageModel.load(model, unit).save(output)
+    """Turn an ARPA file into a model file, or the reverse. A model file opens at once."""
+    wenmai.lm.LanguageModel.load(model, unit).save(output)
 
 
 @lm.command()
@@ -152,18 +138,16 @@ def convert(model: str, output: Path, unit: str | None) -> None:
     help="Score Chinese with the shipped model of general text as well.",
 )
 @click.option("--summary", is_flag=True, help="Give one row of error rates, not the choices.")
-@click.option("--seed", type=click.IntRange(0), default=0, help="Seeds the bootstrap test.")
-@_encoding
+@seed_option
+@click.option("--encoding", metavar="NAME", help="The lists' encoding. By default it is detected.")
 @gives_rows
-def rescore(model: str, nbest: str, summary: bool, **options: Any) -> "DataFrame":
+def rescore(model: str, nbest: str, summary: bool, **options: Any) -> Any:
     """Choose the best of each utterance's hypotheses.
 
     NBEST is JSON Lines with the fields id and hyps, and perhaps am, lm, doc and ref; or Kaldi's
     text, with lines like `utterance-1 some words`.
     """
-    from wenmai import lm
-
-    result = lm.rescore(model, nbest, **options)
+    result = wenmai.lm.rescore(model, nbest, **options)
     if summary and result.summary.empty:
         raise WenmaiError(f"{nbest} has no references, so there are no error rates to give.")
     return result.summary if summary else result.rows

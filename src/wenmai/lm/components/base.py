@@ -1,8 +1,8 @@
-"""The interface of every model that follows a document, and what they all learn from."""
+"""The interface of a mixture's adaptive components, and what they all learn from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
@@ -11,31 +11,34 @@ from wenmai.compiled.kernel import kernel
 from wenmai.learn.kmeans import spherical_kmeans
 from wenmai.learn.lsi import LSI
 from wenmai.learn.weighting import tf_idf
+from wenmai.ngram.exchange import Rows
 from wenmai.ngram.vocabulary import END, START, UNKNOWN, sentence_bounds
 from wenmai.text.codes import owners
 
 PASSAGE_TOKENS = 400
 CLUSTERS = 64
-# Signs stop growing here, so that a gate is not led far beyond the lengths it was fitted on.
+# A gate's features stop growing here, so that it is not led far beyond what it was fitted on.
 LONG_HISTORY = 2000
+# The inverse temperature of a word's likelihood, since words are not independent evidence.
+TEMPERING = 0.1
 
-# What was learnt from the training text: named tuples of arrays, each under its class.
-# Model files hold the names of these classes and of their fields, so neither may change.
-Knowledge = Mapping[type, Any]
-# A sparse matrix as kernels take it: bounds, columns and values.
-Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
+Arrays = dict[str, np.ndarray]
+# What was learnt from the training text. Model files hold the keys of both levels.
+Parameters = Mapping[str, Arrays]
 
 
 class TrainingText:
-    """Tokens, and the views of them that several models share."""
+    """It has tokens, and the views of them that several components share.
+
+    `documents` are bounds of sentences, and `size` is that of the vocabulary.
+    """
 
     def __init__(self, tokens: np.ndarray, documents: np.ndarray, size: int, seed: int) -> None:
-        """`documents` are bounds of sentences, and `size` is that of the vocabulary."""
         self.tokens, self.size, self.seed = tokens, size, seed
         self.documents = sentence_bounds(tokens)[documents]
 
     def passages(self, length: int) -> np.ndarray:
-        """Each token's passage. Documents are cut evenly into passages of about `length`."""
+        """Return each token's passage. Documents are cut evenly, at about `length` tokens."""
         sizes, document = np.diff(self.documents), owners(self.documents)
         parts = np.maximum(np.round(sizes / length), 1).astype(np.int64)
         offsets = np.arange(len(self.tokens)) - self.documents[document]
@@ -43,7 +46,7 @@ class TrainingText:
         return (firsts[document] + offsets * parts[document] // sizes[document]).astype(np.int32)
 
     def counts_in(self, passages: np.ndarray) -> csr_array:
-        """Passages × words."""
+        """Return counts as passages × words."""
         used = self.tokens != START
         cells = passages[used], self.tokens[used]
         shape = passages[-1] + 1, self.size
@@ -69,53 +72,42 @@ class TrainingText:
         return np.unique(labels, return_inverse=True)[1]
 
 
-class Background(NamedTuple):
-    probabilities: np.ndarray
+class AdaptiveComponent:
+    """A model that follows one document. Each sentence is prepared for, scored, and then read."""
 
-    @classmethod
-    def learn(cls, text: TrainingText) -> "Background":
-        return cls(text.background)
-
-
-class Turn(NamedTuple):
-    """Rival versions of the next sentence, as tokens, and the n-gram model's view of each."""
-
-    tokens: np.ndarray
-    probabilities: np.ndarray
-
-
-class Follower:
-    """Follows one document. For each sentence it is told to `prepare`, `score` and then `read`."""
-
-    needs: ClassVar[tuple[Any, ...]] = ()
-    # Whether it has `expected`.
+    # The keys of the parameters that it needs, with the function that learns each.
+    learners: ClassVar[Mapping[str, Callable[[TrainingText], Arrays]]] = {}
+    # Whether it has a `forecast`.
     topical: ClassVar[bool] = True
 
-    def __init__(self, knowledge: Knowledge) -> None:
-        self.background: np.ndarray = knowledge[Background].probabilities
+    def __init__(self, parameters: Parameters) -> None:
+        self.background = parameters["Background"]["probabilities"]
 
     def prepare(self, first_pass: np.ndarray) -> None:
-        """The recogniser's hypotheses for the coming sentence. For perplexity there are none."""
+        """Take in the recogniser's hypotheses for the coming sentence. Perplexity has none."""
 
-    def expected(self) -> np.ndarray:
-        """The forecast: each word's probability in the coming sentence, wherever it stands."""
+    def forecast(self) -> np.ndarray:
+        """Return each word's probability in the coming sentence, wherever it stands."""
         raise NotImplementedError
 
-    def score(self, turn: Turn) -> np.ndarray:
-        """Each token's probability, given the history and the tokens before it in its version."""
+    def score(self, tokens: np.ndarray, ngram: np.ndarray) -> np.ndarray:
+        """Return each token's probability, given the history and the tokens before it.
+
+        `tokens` are rival versions of the sentence, and `ngram` their n-gram probabilities.
+        """
         raise NotImplementedError
 
-    def evidence(self) -> list[np.ndarray]:
-        """For the tokens just scored: signs, blind to the token itself, of how sure it was."""
+    def gate_features(self) -> list[np.ndarray]:
+        """Return how much it had to go on for the tokens just scored, blind to each token."""
         return []
 
     def read(self, sentence: np.ndarray) -> None:
-        """Adds a sentence to the history."""
+        """Add a sentence to the history."""
         raise NotImplementedError
 
 
 def words_of(tokens: np.ndarray) -> np.ndarray:
-    """The tokens that say something about the topic."""
+    """Return the tokens that say something about the topic."""
     return tokens[tokens > max(UNKNOWN, START, END)]
 
 
@@ -129,7 +121,7 @@ def add_rows(matrix: Rows, rows: np.ndarray, weights: np.ndarray, sums: np.ndarr
 
 
 def fading(count: int, memory: float) -> tuple[np.float32, np.ndarray]:
-    """After `count` more words: what is left of the older history, and of each of these words."""
+    """Return what is left of the older history after `count` more words, and of each of those."""
     weights = np.exp(np.arange(-count, 1, dtype=np.float32) / np.float32(memory))
     return weights[0], weights[1:]
 
@@ -141,9 +133,13 @@ def fade(sums: np.ndarray, left: np.float32) -> None:
 
 
 @kernel
-def _mix(
+def mix_concepts(
     tokens: np.ndarray, likelihoods: np.ndarray, updates: np.ndarray, prior: np.ndarray
 ) -> np.ndarray:
+    """Return Σc P(w|c) a(c) / Σc a(c), where a(c) is prior(c) times the version's updates so far.
+
+    `likelihoods` is tokens × concepts, and `updates` is that to the power of TEMPERING.
+    """
     result = np.ones(len(tokens))
     weights = np.empty(len(prior))
     for place in range(len(tokens)):
@@ -161,13 +157,3 @@ def _mix(
         if total:
             result[place] = mixed / total
     return result
-
-
-def mix_concepts(
-    tokens: np.ndarray, likelihoods: np.ndarray, prior: np.ndarray, sharpness: float
-) -> np.ndarray:
-    """Σc P(w|c) a(c) / Σc a(c), where a(c) = prior(c) Π P(h|c)^sharpness over the version so far.
-
-    `likelihoods` is tokens × concepts. Words are not independent evidence, hence the sharpness.
-    """
-    return _mix(tokens, likelihoods, likelihoods ** np.float32(sharpness), prior)

@@ -4,7 +4,7 @@ import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
 from wenmai.compiled.keytable import KeyTable
-from wenmai.lm.components.base import LONG_HISTORY, Follower, Knowledge, Turn, fade, fading
+from wenmai.lm.components.base import LONG_HISTORY, AdaptiveComponent, Parameters, fade, fading
 from wenmai.ngram.vocabulary import START, UNKNOWN
 from wenmai.text.codes import hash_spans
 
@@ -20,7 +20,7 @@ def _faded(cells: np.ndarray, cell: int, time: int, rate: float) -> float:
 def _count(
     tokens: np.ndarray, ids: np.ndarray, cells: np.ndarray, clock: int, rate: float, keep: bool
 ) -> np.ndarray:
-    """The earlier counts of each token's n-gram and context, whose `ids` are the two rows."""
+    """Return the earlier counts of each token's n-gram and context, the two rows of `ids`."""
     counts = np.zeros(ids.shape)
     saved = np.empty((2, len(tokens), 2))
     for side in range(2):
@@ -40,19 +40,18 @@ def _count(
     return counts
 
 
-class Cache(Follower):
-    """count(w in H) / L. It starts from the n-gram model, which counts as `prior` tokens."""
+class Cache(AdaptiveComponent):
+    """It gives a word's share of the history, in which the n-gram model counts as one token."""
 
     order = 1
     memory = np.inf  # In tokens: after so many, a count has faded to 1/e.
-    prior = 1.0
 
-    def __init__(self, knowledge: Knowledge) -> None:
-        super().__init__(knowledge)
+    def __init__(self, parameters: Parameters) -> None:
+        super().__init__(parameters)
         self.table = KeyTable()
         self.cells = np.zeros((1, 2))
         self.clock = 0
-        self.words = self.background * np.float32(self.prior)
+        self.words = self.background.copy()
 
     def _counts(self, tokens: np.ndarray, keep: bool) -> np.ndarray:
         places = np.arange(len(tokens))
@@ -65,14 +64,14 @@ class Cache(Follower):
             self.cells = np.concatenate([self.cells, np.zeros((len(self.table), 2))])
         return _count(tokens, ids, self.cells, self.clock, 1 / self.memory, keep)
 
-    def expected(self) -> np.ndarray:
+    def forecast(self) -> np.ndarray:
         return self.words / self.words.sum()
 
-    def score(self, turn: Turn) -> np.ndarray:
-        counts, self.totals = self._counts(turn.tokens, keep=False)
-        return (counts + self.prior * turn.probabilities) / (self.totals + self.prior)
+    def score(self, tokens: np.ndarray, ngram: np.ndarray) -> np.ndarray:
+        counts, self.totals = self._counts(tokens, keep=False)
+        return (counts + ngram) / (self.totals + 1)
 
-    def evidence(self) -> list[np.ndarray]:
+    def gate_features(self) -> list[np.ndarray]:
         return [np.log1p(np.minimum(self.totals, LONG_HISTORY))]
 
     def read(self, sentence: np.ndarray) -> None:

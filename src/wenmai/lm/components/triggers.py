@@ -1,22 +1,14 @@
 """Triggers: each word of the history raises the words that were seen near it in training."""
 
-from typing import NamedTuple
+from typing import ClassVar
 
 import numpy as np
 
 from wenmai.compiled.kernel import kernel
 from wenmai.learn.matrices import kernel_form, presence
-from wenmai.lm.components.base import (
-    Follower,
-    Knowledge,
-    Rows,
-    TrainingText,
-    Turn,
-    add_rows,
-    fade,
-    fading,
-    words_of,
-)
+from wenmai.lm.components import base
+from wenmai.lm.components.base import AdaptiveComponent, Arrays, Parameters, TrainingText
+from wenmai.ngram.exchange import Rows
 from wenmai.ngram.vocabulary import END, START
 
 NEAR = 100  # Tokens.
@@ -27,16 +19,16 @@ DISCOUNT = 0.8
 
 @kernel
 def _partners(
-    holders: Rows, passages: Rows, lengths: np.ndarray, background: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """For each word, those that its passages hold most clearly more often than chance would."""
+    by_word: Rows, passages: Rows, lengths: np.ndarray, background: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    """List for each word those that its passages most clearly have more often than by chance."""
     size, most = len(background), min(MOST_PARTNERS, len(background))
     bounds, rests = np.zeros(size + 1, np.int64), np.ones(size, np.float32)
     words, values = np.empty(size * most, np.int32), np.empty(size * most, np.float32)
     counts, seen = np.zeros(size, np.float32), np.empty(size, np.int32)
     for word in range(size):
         found, total = 0, 0.0
-        for passage in holders[1][holders[0][word] : holders[0][word + 1]]:
+        for passage in by_word[1][by_word[0][word] : by_word[0][word + 1]]:
             total += lengths[passage]
             for cell in range(passages[0][passage], passages[0][passage + 1]):
                 partner = passages[1][cell]
@@ -61,26 +53,23 @@ def _partners(
     return bounds, words[: bounds[-1]].copy(), values[: bounds[-1]].copy(), rests
 
 
-class Associations(NamedTuple):
+def learn_associations(text: TrainingText) -> Arrays:
+    counts = text.counts_in(text.passages(NEAR))
+    by_word = kernel_form(presence(counts).T.tocsr())
+    arrays = _partners(by_word, kernel_form(counts), counts.sum(axis=1), text.background)
+    return dict(zip(("bounds", "words", "values", "rests"), arrays, strict=True))
+
+
+class Associations:
     """P(w | near h) is the row of h, which lists what exceeds chance, + rest(h) × background(w)."""
 
-    bounds: np.ndarray
-    words: np.ndarray
-    values: np.ndarray
-    rests: np.ndarray
-
-    @classmethod
-    def learn(cls, text: TrainingText) -> "Associations":
-        counts = text.counts_in(text.passages(NEAR))
-        holders = kernel_form(presence(counts).T.tocsr())
-        return cls(*_partners(holders, kernel_form(counts), counts.sum(axis=1), text.background))
-
-    @property
-    def rows(self) -> Rows:
-        return self.bounds, self.words, self.values
+    def __init__(self, parameters: Parameters) -> None:
+        arrays = parameters["Associations"]
+        self.rows = arrays["bounds"], arrays["words"], arrays["values"]
+        self.rests = arrays["rests"]
 
     def table(self, triggers: np.ndarray, words: np.ndarray, background: np.ndarray) -> np.ndarray:
-        """P(word | trigger), as words × triggers. The words are distinct."""
+        """Return P(word | trigger), as words × triggers. The words are distinct."""
         table = np.outer(background[words], self.rests[triggers])
         places = np.full(len(background), -1, np.int32)
         places[words] = np.arange(len(words))
@@ -102,7 +91,7 @@ def _fill(rows: Rows, triggers: np.ndarray, places: np.ndarray, table: np.ndarra
 def _within_sentence(
     tokens: np.ndarray, places: np.ndarray, table: np.ndarray, sums: np.ndarray, total: float
 ) -> np.ndarray:
-    """Adds the triggers of each version's own words to the history's `sums`, and takes the mean."""
+    """Add the triggers of each version's own words to the history's `sums`, and take the mean."""
     result, first = np.ones(len(tokens)), 0
     for at in range(len(tokens)):
         if tokens[at] == START:
@@ -116,30 +105,30 @@ def _within_sentence(
     return result
 
 
-class Trigger(Follower):
-    """The mean over the history of P(w | h), with older words fading."""
+class Trigger(AdaptiveComponent):
+    """It gives the mean over the history of P(w | h), with older words base.fading."""
 
-    needs = (Associations,)
+    learners: ClassVar = {"Associations": learn_associations}
 
-    def __init__(self, knowledge: Knowledge) -> None:
-        super().__init__(knowledge)
-        self.associations: Associations = knowledge[Associations]
+    def __init__(self, parameters: Parameters) -> None:
+        super().__init__(parameters)
+        self.associations = Associations(parameters)
         self.sums = np.zeros_like(self.background)
         self.rest = self.total = 1.0
 
-    def expected(self) -> np.ndarray:
+    def forecast(self) -> np.ndarray:
         return (self.sums + np.float32(self.rest) * self.background) / np.float32(self.total)
 
-    def score(self, turn: Turn) -> np.ndarray:
-        words, places = np.unique(turn.tokens, return_inverse=True)
+    def score(self, tokens: np.ndarray, ngram: np.ndarray) -> np.ndarray:
+        words, places = np.unique(tokens, return_inverse=True)
         table = self.associations.table(words, words, self.background)
-        sums = self.sums[turn.tokens] + np.float32(self.rest) * self.background[turn.tokens]
-        return _within_sentence(turn.tokens, places, table, sums, self.total)
+        sums = self.sums[tokens] + np.float32(self.rest) * self.background[tokens]
+        return _within_sentence(tokens, places, table, sums, self.total)
 
     def read(self, sentence: np.ndarray) -> None:
-        words = words_of(sentence)
-        left, weights = fading(len(words), MEMORY)
-        fade(self.sums, left)
-        add_rows(self.associations.rows, words, weights, self.sums)
+        words = base.words_of(sentence)
+        left, weights = base.fading(len(words), MEMORY)
+        base.fade(self.sums, left)
+        base.add_rows(self.associations.rows, words, weights, self.sums)
         self.rest = float(self.rest * left + weights @ self.associations.rests[words])
         self.total = float(self.total * left + weights.sum())
