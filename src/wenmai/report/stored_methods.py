@@ -6,6 +6,7 @@ from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.storing import find_analysis
 from wenmai.errors import WenmaiError
 from wenmai.files.codebook import parse_codebook
+from wenmai.mining.counts.codes import stored_codebook
 from wenmai.mining.themes.analysis import shown_name
 from wenmai.mining.themes.clusters import Clusters
 from wenmai.mining.themes.topics import Topics
@@ -31,22 +32,17 @@ SENTENCES = {
         "Documents were coded by the rules of the codebook “{}”.",
         "文件依編碼簿「{}」的規則編碼。",
     ),
-    "stance": (
-        "Stance was judged in the analysis “{name}”, with {labelled:,} labelled posts and a coded "
-        "random sample of {sampled:,}.",
-        "立場依分析「{name}」判定，其中已標記的貼文 {labelled:,} 篇，"
-        "經編碼的隨機樣本 {sampled:,} 篇。",
-    ),
+    "stance": ("Stance was judged in the analysis “{}”.", "立場依分析「{}」判定。"),
+    "labelled": ("Posts labelled for it: {:,}.", "已標記的貼文 {:,} 篇。"),
+    "coded": ("Posts in its coded random sample: {:,}.", "經編碼的隨機樣本 {:,} 篇。"),
     "model": ("It used the model with the checksum {:.12}.", "所用模型的檢查碼為 {:.12}。"),
     "options": ("Its settings were {}.", "其設定為 {}。"),
     "pro": ("Keywords in favour", "支持方關鍵詞"),
     "con": ("Keywords against", "反對方關鍵詞"),
     "filters": ("It was stored for the selection {}.", "儲存時的篩選條件為 {}。"),
-    "changed": (
-        "The corpus has changed since it was stored (documents added: {:,}; removed: {:,}).",
-        "語料庫在儲存之後已有變動（新增文件 {:,} 篇，移除 {:,} 篇）。",
-    ),
-    "reworded": ("Words have been corrected or learnt anew.", "詞彙也經過修正或重新學習。"),
+    "changed": ("The corpus has changed since it was stored.", "語料庫在儲存之後已有變動。"),
+    "moved": ("Documents added: {:,}; removed: {:,}.", "新增文件 {:,} 篇，移除 {:,} 篇。"),
+    "reworded": ("Words have been corrected or learnt anew.", "詞彙經過修正或重新學習。"),
     "faulty": ("It cannot be used as it stands. {}", "其內容有誤，目前無法使用：{}"),
     "columns": ("Stored columns", "儲存的欄位"),
     "by assign": ("assigned by the user", "使用者指定"),
@@ -67,7 +63,9 @@ def _state(corpus: Corpus, name: str, wording: dict[str, str]) -> Iterator[str]:
     if saved.settings.get("borrowed"):
         yield wording["borrowed"]
     if saved.changes(catalogue):
-        yield wording["changed"].format(*(saved.state.get(n, 0) for n in ("added", "removed")))
+        counts = [saved.state.get(name, 0) for name in ("added", "removed")]
+        yield wording["changed"]
+        yield wording["moved"].format(*counts) * any(counts)
         yield wording["reworded"] * (saved.state["words"] != catalogue.words_checksum())
 
 
@@ -82,7 +80,7 @@ def _themes(corpus: Corpus, name: str, wording: dict[str, str]) -> Iterator[str]
 
 def _codes(corpus: Corpus, name: str, wording: dict[str, str]) -> Iterator[str]:
     yield wording["codes"].format(name)
-    for code, rule in parse_codebook(corpus.analyses[name].settings["codebook"]).items():
+    for code, rule in parse_codebook(stored_codebook(corpus, name)).items():
         yield f"\n{code}: {rule}"
 
 
@@ -90,8 +88,10 @@ def _stance(corpus: Corpus, name: str, wording: dict[str, str]) -> Iterator[str]
     from wenmai.stance.analysis import StanceAnalysis
 
     analysis = StanceAnalysis(corpus, name)
-    settings, sizes = analysis.settings, (len(analysis.labelled), len(analysis.sampled))
-    yield wording["stance"].format(name=name, labelled=sizes[0], sampled=sizes[1])
+    settings = analysis.settings
+    yield wording["stance"].format(name)
+    for sentence, posts in ("labelled", analysis.labelled), ("coded", analysis.sampled):
+        yield wording[sentence].format(len(posts)) * bool(posts)
     if "model" in settings:
         yield wording["model"].format(settings["model_checksum"])
     if options := [f"{key}={settings[key]}" for key in _STANCE_OPTIONS if settings.get(key)]:
@@ -105,8 +105,8 @@ def _stance(corpus: Corpus, name: str, wording: dict[str, str]) -> Iterator[str]
 def stored_paragraphs(corpus: Corpus, wording: dict[str, str]) -> Iterator[str]:
     """Yield a paragraph for each analysis that the view shows, and one for the stored columns."""
     themes = [(shown_name(corpus, kind), _themes) for kind in ("clusters", "topics")]
-    others = [(find_analysis(corpus, "codes"), _codes), (find_analysis(corpus, "stance"), _stance)]
-    for name, describe in (*themes, *others):
+    codes = find_analysis(corpus, "codes") if stored_codebook(corpus).strip() else None
+    for name, describe in (*themes, (codes, _codes), (find_analysis(corpus, "stance"), _stance)):
         if name is not None:
             parts: list[str] = []
             try:

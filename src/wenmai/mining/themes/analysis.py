@@ -137,7 +137,7 @@ class Themes(ABC):
     def origin(self) -> str:
         """Return a sentence that names the stored analysis and its filter, or nothing."""
         filters = "; ".join(self.corpus.analyses[self.name].filters) if self.name else ""
-        chosen = f", of {filters}" if filters else ""
+        chosen = f" ({filters})" if filters else ""
         return f"These are the {self.unit}s stored as {self.name!r}{chosen}." if self.name else ""
 
     @property

@@ -22,7 +22,7 @@ def stance_section(corpus: Corpus) -> Section:
     except WenmaiError as error:
         return Section("Stance", [warning(f"The analysis {name!r} cannot be shown. {error}")])
     chosen, notice = "; ".join(analysis.view.filters), change_notice(corpus, name)
-    origin = f"This is the analysis stored as {name!r}{f', of {chosen}' if chosen else ''}."
+    origin = f"This is the analysis stored as {name!r}{f' ({chosen})' if chosen else ''}."
     blocks = [warning(notice)] if notice else []
     method = note(" ".join([origin, *trend.method]))
     return Section("Stance", [*blocks, *support_section(trend).blocks, method])
