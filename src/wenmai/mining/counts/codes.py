@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cache, partial, reduce
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +17,9 @@ from wenmai.corpus.results import ColumnNames, document_rows, listed_names
 from wenmai.corpus.source import SourceLike, as_corpus
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.files.codebook import codebook_text, parse_codebook, read_codebook
+from wenmai.mining.boolean import leaves, mask_of
 from wenmai.mining.retrieval.nearness import places
-from wenmai.mining.retrieval.query import Node, Text, leaves, parse_rule
+from wenmai.mining.retrieval.query import Node, Text, parse_rule
 
 KIND = "codes"
 MOST_GROUPS = 2000
@@ -48,27 +49,22 @@ def apply_rules(corpus: Corpus, rules: Mapping[str, str]) -> dict[str, np.ndarra
         found = places(corpus, node, wildcards=True).documents
         return np.bincount(found, minlength=len(corpus.chosen))[corpus.numbers] > 0
 
-    def mask(node: Node) -> np.ndarray:
+    def leaf(node: Node) -> np.ndarray:
         if isinstance(node, Text):
             if (earlier := _code_in(node)) is None:
                 return holding(node)
             if earlier not in coded:
                 raise WenmaiError(f"{node.text} names no code above it.")
             return coded[earlier]
-        if node.operator == "NEAR":
-            if any(map(_code_in, leaves(node))):
-                raise WenmaiError("NEAR needs words on each side, not a code. Write its words out.")
-            return located(node)
-        if node.operator == "NOT":
-            return ~mask(node.parts[0])
-        combine = np.logical_and if node.operator == "AND" else np.logical_or
-        return reduce(combine, map(mask, node.parts))
+        if any(map(_code_in, leaves(node))):
+            raise WenmaiError("NEAR needs words on each side, not a code. Write its words out.")
+        return located(node)
 
     coded: dict[str, np.ndarray] = {}
     absent: list[str] = []
     for code, rule in rules.items():
         try:
-            coded[code] = mask(parse_rule(rule))
+            coded[code] = mask_of(parse_rule(rule), leaf)
         except WenmaiError as error:
             raise WenmaiError(f"The code {code!r}: {error}") from error
     if absent and len(corpus):
