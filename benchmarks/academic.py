@@ -9,11 +9,10 @@ import numpy as np
 from benchmarks.common import WENMAI, process_cost, records_of, run_parts, show
 from recipes.fields import FEWEST_PAPERS, SOURCES, introductions
 from recipes.moves import introductions as training_files
-from wenmai.academic import MoveTagger, Suggester, find_expressions, train_moves
+from wenmai.academic import MoveTagger, Suggester, find_expressions
 from wenmai.academic.expressions.documents import Material, expressions_of
 from wenmai.academic.expressions.reference import general_english
 from wenmai.academic.moves.labelled import LabelledText
-from wenmai.academic.moves.training import fit_tagger
 from wenmai.academic.papers import Paper
 from wenmai.academic.suggestions.counting import build_book
 from wenmai.academic.suggestions.wording import key_of, words_of
@@ -27,9 +26,10 @@ def moves(data):
     texts = [[s for s in r["sentences"] if s["intro"]] for r in records if r["fold"] >= 2]
     right = np.array([s["move"] for text in texts for s in text])
     either = np.array([s["label"] == "CTR" for text in texts for s in text])
-    taggers = {"ours": MoveTagger(), "maxent": train_moves(training_files(data), method="maxent")}
+    taggers = {"ours": MoveTagger(), "maxent": MoveTagger("maxent")}
+    taggers["maxent"].fit_data(training_files(data))
     found = {
-        name: np.concatenate(tagger.tag_many([[s["text"] for s in text] for text in texts]))
+        name: np.concatenate(tagger.predict([[s["text"] for s in text] for text in texts]))
         for name, tagger in taggers.items()
     } | {"BKG": np.full(len(right), "BKG")}
     scores = {n: 100 * ((f == right) | (either & (f == "BKG"))).mean() for n, f in found.items()}
@@ -52,9 +52,9 @@ def abstracts(data):
             parts.get(record["split"], []).append(LabelledText(*columns))
         right = np.concatenate([text.labels for text in parts["test"]])
         tests = [text.sentences for text in parts["test"]]
+        examples = list(zip(*parts["train"], strict=True))
         ours, maxent = (
-            100
-            * (np.concatenate(fit_tagger(parts["train"], None, m).tag_many(tests)) == right).mean()
+            100 * (np.concatenate(MoveTagger(m).fit(*examples).predict(tests)) == right).mean()
             for m in ("sequence", "maxent")
         )
         show(f"{name}, train to test: accuracy", ours, "%", maxent=maxent)

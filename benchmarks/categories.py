@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.common import WENMAI, process_cost, records_of, run_parts, seconds, show
+from wenmai import evaluate, mine, train
 from wenmai.learn.counted import METHODS
 from wenmai.mining.categories.classifier import Classifier
 from wenmai.mining.categories.links import propagate
-from wenmai.mining.senses.documents import evaluate_senses, train_senses
+from wenmai.mining.senses.documents import train_senses
 
 # The better of LinearSVC on words and on characters with bigrams, from the data's README.
 SETS = {"sogou": 0.904, "thucnews": 0.975, "thucnews-titles": 0.863, "20news": 0.821, "bbc": 0.975}
@@ -43,6 +44,28 @@ def methods(data):
     for method in METHODS[1:]:
         right, claimed = np.mean([_accuracy(data, name, method) for name in SETS], axis=0)
         show(f"{method}: mean accuracy", right, mean_probability=claimed)
+
+
+def corpora(data):
+    """Cross-validate on the training parts, as tables and as corpora with their own words."""
+    sets = {name: ("classifier", f"mining/categories/{name}/train") for name in list(SETS)[:3]}
+    sets["semeval2007-zh"] = "senses", "mining/senses/semeval2007-zh/train"
+    sets |= {name: ("stance", f"stance/{name}_train") for name in ("nlpcc2016", "ptt_election2020")}
+    for name, (kind, file) in sets.items():
+        table = pd.DataFrame(records_of(data / f"{file}.jsonl.gz"))
+        table["fold"] = np.random.default_rng(0).integers(3, size=len(table))
+        with tempfile.TemporaryDirectory() as folder:
+            corpus, model = mine(table, Path(folder, "corpus"), report=False), Path(folder, "model")
+            scores = np.zeros(3)
+            for fold in range(3):
+                tables = table[table.fold != fold], table[table.fold == fold]
+                views = corpus.select(f"fold!={fold}"), corpus.select(f"fold={fold}")
+                train(kind, tables[0], model)
+                found = [evaluate(model, tables[1])]
+                train(kind, views[0], model)
+                found += [evaluate(model, views[1]), evaluate(model, tables[1])]
+                scores += [rows["accuracy"].iloc[-1] / 3 for rows in found]
+        show(f"{name}: accuracy by corpus", scores[1], tables=scores[0], corpus_to_table=scores[2])
 
 
 def speed(data):
@@ -97,7 +120,7 @@ def senses(data):
         for method in "trained", "frequent":
             with tempfile.TemporaryDirectory() as folder:
                 train_senses(files / "train.jsonl.gz", Path(folder, "model"), method=method)
-                row = evaluate_senses(Path(folder, "model"), files / "test.jsonl.gz").iloc[0]
+                row = evaluate(Path(folder, "model"), files / "test.jsonl.gz").iloc[0]
             by_word = row["word_accuracy"]
             show(f"{name}, {method}: accuracy", row["accuracy"], LinearSVC=peer, by_word=by_word)
 
@@ -107,6 +130,7 @@ if __name__ == "__main__":
         __doc__,
         accuracy=accuracy,
         methods=methods,
+        corpora=corpora,
         speed=speed,
         commands=commands,
         linked=linked,

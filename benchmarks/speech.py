@@ -13,7 +13,7 @@ from parselmouth.praat import call
 from benchmarks.common import WENMAI, process_cost, run_parts, seconds, show
 from recipes.prosody import learners, unpacked
 from wenmai import speech
-from wenmai.learn import assign_folds, cross_validate
+from wenmai.learn.validation import assign_folds, cross_validate
 from wenmai.speech.contours import Voice, measure_contours
 from wenmai.speech.layers import LAYER_FEATURES
 from wenmai.speech.pitch import track_pitch

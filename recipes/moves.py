@@ -5,9 +5,8 @@ from pathlib import Path
 
 from benchmarks.common import records_of
 from wenmai.academic.moves.labelled import LabelledText, read_labelled
-from wenmai.academic.moves.patterns import Patterns
-from wenmai.academic.moves.tagger import PATH
-from wenmai.academic.moves.training import fit_tagger
+from wenmai.academic.moves.tagger import PATH, MoveTagger
+from wenmai.corpus.source import open_source
 
 SOURCES = ("acl-2016-2018", "elife", "elsevier-ten-fields")
 # Abstracts teach how authors speak of their own work without saying "we".
@@ -30,9 +29,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
     data = parser.parse_args().data
-    tagger = fit_tagger([*read_labelled(introductions(data)), *abstracts(data)], Patterns.read())
+    texts = [*read_labelled(open_source(introductions(data))), *abstracts(data)]
+    tagger = MoveTagger(patterns="shipped").fit(*zip(*texts, strict=True))
     for move in map(tagger.labels.index, ("BKG", "OWN")):
-        tagger.stored.arrays["sequence.transitions"][move, move] += PERSISTENCE
+        tagger.model.sequence.weights.transitions[move, move] += PERSISTENCE
     tagger.save(PATH)
 
 

@@ -5,8 +5,7 @@ import json
 import docx
 import pytest
 
-from wenmai import WenmaiError, academic
-from wenmai.academic.moves.documents import evaluate_moves
+from wenmai import WenmaiError, academic, evaluate
 from wenmai.academic.moves.patterns import Patterns
 from wenmai.academic.suggestions.wording import written
 from wenmai.academic.views import Views
@@ -74,26 +73,32 @@ def test_a_drafts_title_is_no_sentence(saved):
     )
 
 
+def train_moves(path, **options):
+    tagger = academic.MoveTagger(**options)
+    tagger.fit_data(path)
+    return tagger
+
+
 def test_labels_in_another_letter_case_are_one(saved, tmp_path):
     path = saved("a.csv", "text,move\n" + ROWS.format("gap", "Gap", "Gap", "Aim"))
-    tagger = academic.train_moves(path)
+    tagger = train_moves(path)
     assert tagger.labels == ["Aim", "Gap"]
     tagger.save(tmp_path / "a.model")
     shouted = saved("b.csv", "text,move\n" + ROWS.format("GAP", "GAP", "GAP", "AIM"))
-    assert evaluate_moves(tmp_path / "a.model", shouted)["accuracy"][0] == 1
+    assert evaluate(tmp_path / "a.model", shouted)["accuracy"][0] == 1
 
 
 def test_labels_are_never_passed_over(saved):
-    with pytest.raises(WenmaiError, match="--label"):
-        academic.train_moves(saved("a.csv", "text,function\n" + ROWS.format(*"AAAB")))
+    with pytest.raises(WenmaiError, match="`label=`"):
+        train_moves(saved("a.csv", "text,function\n" + ROWS.format(*"AAAB")))
     record = json.dumps({"sentences": BODY, "labels": ["A", "B", "B"]})
     with pytest.raises(WenmaiError, match="differ in number"):
-        academic.train_moves(saved("a.jsonl", record))
+        train_moves(saved("a.jsonl", record))
 
 
 def test_a_tagger_that_lacks_a_move_can_review(saved, tmp_path):
     path = saved("a.csv", "text,move\n" + ROWS.format("BKG", "BKG", "BKG", "OWN"))
-    academic.train_moves(path).save(tmp_path / "a.model")
+    train_moves(path).save(tmp_path / "a.model")
     review = academic.review_text(
         "Floods are costly. We build a gauge.", model=tmp_path / "a.model"
     )
@@ -118,7 +123,7 @@ def test_a_pattern_that_cannot_work_is_named(saved, row, cause):
 
 def test_own_patterns_overrule_the_shipped_ones(saved):
     path = saved("p.csv", "move,pattern\nown,little is known\n")
-    tagger = academic.train_moves(path, patterns="shipped")
+    tagger = train_moves(path, patterns="shipped")
     assert tagger.labels == ["BKG", "DIS", "OWN", "TEX"]
     assert tagger.tag(["Little is known."]) == ["OWN"]
 

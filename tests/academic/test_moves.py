@@ -1,9 +1,11 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from wenmai.academic import MoveTagger
+import wenmai
+from wenmai.academic import MoveTagger, label_moves
 from wenmai.academic.moves.patterns import Patterns
 from wenmai.academic.moves.training import fill_between
 from wenmai.academic.views import Views
@@ -41,7 +43,7 @@ def test_the_shipped_tagger(rows, papers, sentences):
     found = rows("moves", papers / "tide-propose.txt")
     assert [(row["text"], row["move"]) for row in found] == list(zip(sentences, MOVES, strict=True))
     assert MoveTagger().tag(["We believe that this opens the way for future work."]) == ["DIS"]
-    assert MoveTagger().tag_many([[], sentences]) == [[], MOVES]
+    assert MoveTagger().predict([[], sentences]) == [[], MOVES]
 
 
 @pytest.mark.parametrize("options", [[], ["--alone"]])
@@ -67,8 +69,8 @@ def test_training_on_any_labels(run, rows, tmp_path, sentences, shape):
     data, model = tmp_path / "data.jsonl", tmp_path / "model"
     data.write_text("\n".join(map(json.dumps, records)))
     assert run("train", "moves", data, "--label", "zone", "-o", model).exit_code == 0
-    assert MoveTagger(model).tag(sentences) == [NAMES[move] for move in MOVES]
-    assert ("sequence" in MoveTagger(model).stored.settings) == (shape != "rows")
+    assert MoveTagger.load(model).tag(sentences) == [NAMES[move] for move in MOVES]
+    assert ("sequence" in MoveTagger.load(model).stored().settings) == (shape != "rows")
     assert rows("evaluate", model, data, "--label", "zone")[0]["accuracy"] == 1
     assert "'nope'" in run("train", "moves", data, "--label", "nope", "-o", model).stderr
 
@@ -80,19 +82,37 @@ def test_labels_as_a_list_or_a_column(run, tmp_path, sentences):
     table.write_text("\n".join(["Label;Sentence", *cells]))
     for data in (lists, table):
         assert not run("train", "moves", data, "-o", tmp_path / "model").stderr.count("shipped")
-        assert MoveTagger(tmp_path / "model").tag(sentences) == MOVES
+        assert MoveTagger.load(tmp_path / "model").tag(sentences) == MOVES
 
 
 def test_the_output_can_be_corrected_and_trained_on(run, tmp_path, papers, sentences):
     run("moves", papers, "-o", tmp_path / "moves.xlsx")
     run("train", "moves", tmp_path / "moves.xlsx", "-o", tmp_path / "model")
-    assert MoveTagger(tmp_path / "model").tag(sentences) == MOVES
+    assert MoveTagger.load(tmp_path / "model").tag(sentences) == MOVES
+
+
+def test_rows_about_lines_train_as_whole_texts(run, tmp_path, sentences):
+    for number in range(5):
+        (tmp_path / f"{number}.txt").write_text("\n".join(sentences))
+    run("moves", *sorted(tmp_path.glob("*.txt")), "--lines", "-o", tmp_path / "moves.csv")
+    texts, _ = MoveTagger().read_examples(tmp_path / "moves.csv", wenmai.ReadOptions())
+    assert texts == [sentences] * 5
+
+
+def test_a_corpus_is_labelled_and_learnt_from(tmp_path, sentences):
+    frame = pd.DataFrame({"text": ["我住台中", " ".join(sentences)], "field": ["a", "sea"]})
+    rows = label_moves(wenmai.mine(frame, tmp_path / "a", report=False), with_columns="field")
+    assert list(rows)[:3] == ["document", "id", "source"]
+    assert rows[["document", "move", "field"]].values.tolist() == [[1, m, "sea"] for m in MOVES]
+    labelled = pd.DataFrame({"text": sentences, "label": [NAMES[move] for move in MOVES]})
+    wenmai.train("moves", wenmai.mine(labelled, tmp_path / "b", report=False), tmp_path / "model")
+    assert wenmai.evaluate(tmp_path / "model", labelled)["accuracy"][0] == 1
 
 
 @pytest.mark.parametrize("method", ["sequence", "maxent"])
 def test_training_on_papers_alone(run, tmp_path, papers, sentences, method):
     assert run("train", "moves", papers, "--method", method, "-o", tmp_path / "m").exit_code == 0
-    assert MoveTagger(tmp_path / "m").tag(sentences) == MOVES
+    assert MoveTagger.load(tmp_path / "m").tag(sentences) == MOVES
 
 
 @pytest.mark.parametrize("with_papers", [True, False])
@@ -101,7 +121,7 @@ def test_training_on_a_teachers_patterns(run, tmp_path, papers, sentences, with_
     table.write_text("My list\nPattern;Move\nremain unclear;Gap\n\nwe propose|present;Aim\nx y;\n")
     result = run("train", "moves", table, *[papers] * with_papers, "-o", tmp_path / "m")
     assert result.exit_code == 0, result.stderr
-    assert MoveTagger(tmp_path / "m").tag(sentences[2:4]) == ["Gap", "Aim"]
+    assert MoveTagger.load(tmp_path / "m").tag(sentences[2:4]) == ["Gap", "Aim"]
 
 
 def test_mined_templates_are_patterns(rows, papers, sentences):

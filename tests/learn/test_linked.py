@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from wenmai.learn import label_linked
+from wenmai.learn.linked import label_linked
+from wenmai.learn.relaxation import link_affinities
 
 
 @pytest.mark.parametrize("shift", [0, 1])
@@ -16,9 +17,9 @@ def test_links_help_whether_or_not_neighbours_agree(shift):
     known = np.where(np.arange(150) < 75, classes, -1)
 
     def accuracy(result):
-        return np.mean(result.probabilities[75:].argmax(axis=1) == classes[75:])
+        return np.mean(result[75:].argmax(axis=1) == classes[75:])
 
     linked = label_linked(counts, links, known)
     assert accuracy(label_linked(counts, links * 0, known)) < 0.75
     assert accuracy(linked) > 0.95
-    assert linked.affinities.argmax(axis=1).tolist() == [(c + shift) % 3 for c in range(3)]
+    assert link_affinities(linked, links).argmax(1).tolist() == [(c + shift) % 3 for c in range(3)]

@@ -3,7 +3,8 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 from wenmai.files.models import load_stored, save_stored
-from wenmai.learn import NeighbourModel, RuleModel
+from wenmai.learn.neighbours import NeighbourModel
+from wenmai.learn.rules import RuleModel
 from wenmai.learn.weighting import tf_idf
 
 

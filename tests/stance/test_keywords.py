@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from wenmai import WenmaiError
-from wenmai.learn import score_features
+from wenmai.learn.feature_scores import score_features
 from wenmai.stance import grow_keywords, judge_posts
 from wenmai.stance.keywords import KeywordLists
 from wenmai.stance.posts import Posts

@@ -4,9 +4,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 from wenmai import WenmaiError
-from wenmai.stance import StanceModel, model_keywords
-from wenmai.stance.decision import Decision
-from wenmai.stance.scoring import stance_scores
+from wenmai.stance import StanceModel
+from wenmai.stance.scoring import Decision, stance_scores
 
 STANCES = ["favor", "against", "none"] * 30
 
@@ -18,7 +17,7 @@ def test_it_learns_and_survives_saving(write_posts, tmp_path):
     assert model.judge([]).empty
     model.save(tmp_path / "model")
     assert StanceModel.load(tmp_path / "model").judge(new).equals(model.judge(new))
-    sides = model_keywords(tmp_path / "model").set_index("keyword")["side"]
+    sides = StanceModel.load(tmp_path / "model").keyword_rows().set_index("keyword")["side"]
     assert (sides["方便"], sides["噪音"]) == ("favor", "against")
 
 

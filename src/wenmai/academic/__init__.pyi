@@ -1,9 +1,7 @@
 from .expressions.documents import find_expressions as find_expressions
-from .moves.documents import evaluate_moves as evaluate_moves
 from .moves.documents import label_moves as label_moves
 from .moves.mining import mine_patterns as mine_patterns
 from .moves.tagger import MoveTagger as MoveTagger
-from .moves.training import train_moves as train_moves
 from .papers import read_papers as read_papers
 from .review import review_draft as review_draft
 from .review import review_text as review_text

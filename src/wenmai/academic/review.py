@@ -52,7 +52,7 @@ def _verdict(share: float, low: float, high: float, papers: float) -> str:
 
 def _review(drafts: list[Paper], field: str | Path | Suggester, model: str | Path | None) -> Review:
     suggester = field if isinstance(field, Suggester) else Suggester(field)
-    tagger, book = MoveTagger(model), suggester.book
+    tagger, book = MoveTagger.resolve(model), suggester.book
     if not set(tagger.labels) <= set(book.moves):
         raise WenmaiError(
             f"The field has the moves {', '.join(book.moves)}, but the tagger gives "

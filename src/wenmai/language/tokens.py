@@ -11,7 +11,7 @@ from wenmai.compiled.keytable import KeyTable
 from wenmai.language.segmenter import Segmenter, default_segmenter
 from wenmai.language.stop_words import STOP_WORDS
 from wenmai.text import characters
-from wenmai.text.codes import hash_spans, hash_strings, pack, span_texts, to_text
+from wenmai.text.codes import hash_spans, hash_strings, pack, span_texts
 
 _STARTS_A_WORD = np.isin(
     np.arange(characters.SYMBOL + 1),
@@ -45,32 +45,32 @@ class Tokens(NamedTuple):
 
     @classmethod
     def whole(cls, words: Sequence[str]) -> "Tokens":
-        """Each of these as a text of one token. None may be empty or hold a line feed."""
+        """Return each of these as a text of one token. None may be empty or hold a line feed."""
         source, bounds = pack(words)
         codes = characters.fold_codes(source)
         return cls(source, codes, bounds, bounds[:-1], bounds[1:], np.arange(len(bounds)))
 
     def classes(self) -> np.ndarray:
-        """The class of each token's first character."""
+        """Return the class of each token's first character."""
         return characters.tables().classes.take(self.codes.take(self.starts))
 
     def is_word(self) -> np.ndarray:
-        """False for punctuation, other signs and emoji."""
+        """Return a mask that is false for punctuation, other signs and emoji."""
         return _STARTS_A_WORD.take(self.classes())
 
     def is_content(self) -> np.ndarray:
-        """Words other than stop words."""
+        """Return a mask of the words other than stop words."""
         return self.is_word() & (_stop_keys().find(self.keys()) == 0)
 
     def places(self) -> np.ndarray:
-        """Each token's place in its own text, from 0."""
+        """Return each token's place in its own text, from 0."""
         return np.arange(len(self.starts)) - np.repeat(self.bounds[:-1], np.diff(self.bounds))
 
     def keys(self) -> np.ndarray:
         return hash_spans(self.codes, self.starts, self.ends)
 
     def stem_keys(self, keys: np.ndarray) -> np.ndarray:
-        """`keys`, with those of English stems for words in an alphabet. Each is stemmed once."""
+        """Return `keys`, with those of English stems for words in an alphabet."""
         from Stemmer import Stemmer
 
         lettered = np.flatnonzero(self.classes() == characters.LETTER)
@@ -81,9 +81,6 @@ class Tokens(NamedTuple):
         stemmed[lettered] = hash_strings(stems)[ids]
         return stemmed
 
-    def written(self, start: int, end: int) -> str:
-        return to_text(self.source[start:end])
-
     def spell(self, chosen: np.ndarray) -> list[str]:
-        """These tokens, as the texts write them."""
+        """Return these tokens, as the texts write them."""
         return span_texts(self.source, self.starts[chosen], self.ends[chosen])

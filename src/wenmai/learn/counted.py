@@ -1,4 +1,8 @@
-"""Classifiers that start from raw counts: column selection, weighting and a model, as one."""
+"""The classifier of every job on text: from counts to weights to a calibrated model.
+
+A matrix has its columns of counts first. Any after them hold an encoder's vectors, which may be
+signed, and are not weighted.
+"""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -6,29 +10,29 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from wenmai.errors import require_choice
+from wenmai.errors import WenmaiError, require_choice
 from wenmai.files.models import Stored, nest
 from wenmai.learn.calibration import Scorer, fit_calibrated
-from wenmai.learn.feature_scores import score_features
-from wenmai.learn.linear import LinearModel, number_classes, train_linear
-from wenmai.learn.matrices import Matrix, as_sparse, best, group_sums, presence, shares
+from wenmai.learn.feature_scores import SCORES, score_features
+from wenmai.learn.linear import LinearModel, train_linear
+from wenmai.learn.matrices import Matrix, as_sparse, beside, best, group_sums, presence, shares
 from wenmai.learn.neighbours import NeighbourModel
 from wenmai.learn.rules import RuleModel
-from wenmai.learn.validation import Labels
+from wenmai.learn.validation import Labels, number_classes
 from wenmai.learn.weighting import TfIdf, inverse_frequency
 
 METHODS = ("blend", "svm", "bayes", "logistic", "knn", "rules")
 _MODELS: dict[str, Any] = {"knn": NeighbourModel, "rules": RuleModel}
 _LOGISTIC_COST = 20
-_LEAST_LEANING = 0.05
+_LEAST_PURITY = 0.05
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """`select` keeps only so many columns, the best by the feature score `score`.
+class Hyperparameters:
+    """How to train. `select` keeps only so many columns, the best by the feature score `score`.
 
-    A column weighs its inverse frequency to the power `rarity`, times its leaning to the power
-    `leaning`. It leans 0 when it is spread evenly over the classes, and 1 when it keeps to one.
+    A column weighs its IDF to the power `idf_exponent`, times 1 less the normalised entropy of its
+    classes to the power `entropy_exponent`.
     """
 
     method: str = "blend"
@@ -36,89 +40,92 @@ class Recipe:
     balanced: bool = False
     select: int | None = None
     score: str = "chi-square"
-    rarity: float = 0.75
-    leaning: float = 0.75
     seed: int = 0
+    idf_exponent: float = 0.75
+    entropy_exponent: float = 0.75
+
+    def __post_init__(self) -> None:
+        require_choice("method", self.method, METHODS)
+        require_choice("feature score", self.score, SCORES)
+
+    def column_weights(self, counts: csr_array, classes: np.ndarray) -> np.ndarray:
+        sizes = np.bincount(classes).astype(np.float32)
+        having = group_sums(presence(counts), classes, len(sizes))
+        rows = having.sum(axis=0)
+        weights = inverse_frequency(rows, len(classes)) ** self.idf_exponent * (rows > 0)
+        if len(sizes) > 1:
+            spread = shares(having * (sizes.mean() / sizes)[:, None] + 1 / len(sizes), 0)
+            purity = 1 + (spread * np.log(spread)).sum(axis=0) / np.log(len(sizes))
+            weights *= (purity + _LEAST_PURITY) ** self.entropy_exponent
+        if self.select is not None:
+            scores = np.abs(score_features(counts, classes, self.score))
+            weights[np.setdiff1d(np.arange(len(weights)), best(scores, self.select))] = 0
+        return weights
+
+    def fit_model(self, matrix: csr_array, classes: np.ndarray) -> Scorer:
+        if self.method in _MODELS:
+            return _MODELS[self.method].fit(matrix, classes)
+        cost = self.cost * (_LOGISTIC_COST if self.method == "logistic" else 1)
+        return train_linear(matrix, classes, self.method, cost, self.balanced, False, self.seed)
 
 
-def _column_weights(counts: csr_array, classes: np.ndarray, recipe: Recipe) -> np.ndarray:
-    sizes = np.bincount(classes).astype(np.float32)
-    having = group_sums(presence(counts), classes, len(sizes))
-    frequencies = having.sum(axis=0)
-    weights = inverse_frequency(frequencies, len(classes)) ** recipe.rarity * (frequencies > 0)
-    if len(sizes) > 1:
-        spread = shares(having * (sizes.mean() / sizes)[:, None] + 1 / len(sizes), 0)
-        leaning = 1 + (spread * np.log(spread)).sum(axis=0) / np.log(len(sizes))
-        weights *= (leaning + _LEAST_LEANING) ** recipe.leaning
-    if recipe.select is not None:
-        scores = np.abs(score_features(counts, classes, recipe.score))
-        weights[np.setdiff1d(np.arange(len(weights)), best(scores, recipe.select))] = 0
-    return weights
-
-
-def _fit_model(matrix: csr_array, classes: np.ndarray, recipe: Recipe) -> Scorer:
-    if recipe.method in _MODELS:
-        return _MODELS[recipe.method].fit(matrix, classes, calibrate=False)
-    return train_linear(
-        matrix,
-        classes,
-        recipe.method,
-        cost=recipe.cost * (_LOGISTIC_COST if recipe.method == "logistic" else 1),
-        balanced=recipe.balanced,
-        calibrate=False,
-        seed=recipe.seed,
-    )
+def _weighted(weighting: TfIdf, matrix: Matrix) -> csr_array:
+    if (counted := len(weighting.weights)) == matrix.shape[1]:
+        return weighting(matrix)
+    return beside(weighting(matrix[:, :counted]), matrix[:, counted:])
 
 
 @dataclass
 class CountClassifier(Scorer):
-    """The weights read the labels, so calibration hides its rows from them too."""
+    """A weighting and a model. Weights read the labels, so calibration hides its rows from both."""
 
-    classes: np.ndarray
     method: str
     weighting: TfIdf
     model: Scorer
-    sharpness: float = 1.0
 
     @classmethod
     def fit(
         cls,
-        counts: Matrix,
+        matrix: Matrix,
         labels: Labels,
-        recipe: Recipe | None = None,
-        emphasis: np.ndarray | float = 1.0,
+        settings: Hyperparameters | None = None,
+        emphasis: np.ndarray | None = None,
         calibrate: bool = True,
     ) -> Self:
-        """`emphasis` multiplies each column's weight."""
-        counts, plan = as_sparse(counts), recipe or Recipe()
-        require_choice("method", plan.method, METHODS)
-        names, classes = number_classes(labels, counts.shape[0])
+        """Return a fitted classifier. `emphasis` has a factor for each column of counts.
 
-        def fit(kept: np.ndarray) -> Any:
-            rows, known = counts if kept.all() else counts[kept], classes[kept]
-            weighting = TfIdf(_column_weights(rows, known, plan) * emphasis)
-            return cls(names, plan.method, weighting, _fit_model(weighting(rows), known, plan))
+        By default all columns are counts, or none if any value is negative.
+        """
+        matrix, plan = as_sparse(matrix), settings or Hyperparameters()
+        names, classes = number_classes(labels, matrix.shape[0])
+        if emphasis is None:
+            emphasis = np.ones(0 if (matrix.data < 0).any() else matrix.shape[1], np.float32)
+        has_vectors = len(emphasis) < matrix.shape[1]
+        if has_vectors and (plan.select or plan.method in ("bayes", "rules")):
+            need = "`select=`" if plan.select else f'`method="{plan.method}"`'
+            raise WenmaiError(f"{need} needs counts, and the encoder gives none. Leave one out.")
 
-        return fit_calibrated(fit, counts, classes, plan.seed, calibrate)
+        def fit(train: np.ndarray) -> Any:
+            rows, known = matrix if len(train) == len(classes) else matrix[train], classes[train]
+            counts = rows[:, : len(emphasis)] if has_vectors else rows
+            weighting = TfIdf(plan.column_weights(counts, known) * emphasis)
+            model = plan.fit_model(_weighted(weighting, rows), known)
+            return cls(names, plan.method, weighting, model)
+
+        return fit_calibrated(fit, matrix, classes, plan.seed, calibrate)
 
     def scores(self, matrix: Matrix) -> np.ndarray:
-        return self.model.scores(self.weighting(matrix))
+        return self.model.scores(_weighted(self.weighting, matrix))
 
     def evidence(self, matrix: Matrix, chosen: np.ndarray) -> csr_array:
-        return self.model.evidence(self.weighting(matrix), chosen)
+        return self.model.evidence(_weighted(self.weighting, matrix), chosen)
 
     def stored(self) -> Stored:
-        return nest(
-            {"weighting": self.weighting.stored(), "model": self.model.stored()},
-            classes=self.classes.tolist(),
-            method=self.method,
-            sharpness=self.sharpness,
-        )
+        arrays, parts = nest({"weighting": self.weighting.stored(), "model": self.model.stored()})
+        return Stored(arrays, super().stored().settings | parts)
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:
-        settings = stored.settings
-        model = _MODELS.get(settings["method"], LinearModel).restored(stored.part("model"))
-        weighting = TfIdf.restored(stored.part("weighting"))
-        names = np.array(settings["classes"])
-        return cls(names, settings["method"], weighting, model, settings["sharpness"])
+        model = _MODELS.get(stored.settings["method"], LinearModel).restored(stored.part("model"))
+        parts = {"model": model, "weighting": TfIdf.restored(stored.part("weighting"))}
+        return super().restored(Stored({}, stored.settings | parts))

@@ -10,7 +10,7 @@ from wenmai.learn.matrices import Matrix, as_sparse, group_sums, presence, share
 
 
 class _Table(NamedTuple):
-    """Numbers of rows. `having` is classes × columns, and `sizes` classes × 1."""
+    """A contingency table of rows. `having` is classes × columns, and `sizes` classes × 1."""
 
     having: np.ndarray
     sizes: np.ndarray
@@ -25,25 +25,25 @@ class _Table(NamedTuple):
 
 
 def _cross_entropy(table: _Table) -> np.ndarray:
-    """P(w) Σ P(c|w) log(P(c|w) / P(c))"""
+    """Return P(w) Σ P(c|w) log(P(c|w) / P(c))."""
     given = shares(table.having, 0)
     ratio = np.where(given > 0, given / table.class_share, 1)
     return table.column_share * (given * np.log2(ratio)).sum(0)
 
 
 def _information_gain(table: _Table) -> np.ndarray:
-    """H(C) - H(C | w present or absent), which is the cross entropy of both cases."""
+    """Return H(C) - H(C | w present or absent), which is the cross entropy of both cases."""
     return _cross_entropy(table) + _cross_entropy(_Table(table.sizes - table.having, table.sizes))
 
 
 def _mutual_information(table: _Table) -> np.ndarray:
-    """Σ P(c) log(P(w|c) / P(w)), signed as published. It is 0 at most: see `score_features`."""
+    """Return Σ P(c) log(P(w|c) / P(w)), which is 0 at most, as published."""
     ratio = _smoothed_classes(table) / table.class_share
     return (table.class_share * np.log2(ratio)).sum(0)
 
 
 def _weight_of_evidence(table: _Table) -> np.ndarray:
-    """P(w) Σ P(c) |log(P(c|w) (1 - P(c)) / (P(c) (1 - P(c|w))))|"""
+    """Return P(w) Σ P(c) |log(P(c|w) (1 - P(c)) / (P(c) (1 - P(c|w))))|."""
     given, prior = _smoothed_classes(table), table.class_share
     if len(prior) < 2:
         return np.zeros(given.shape[1])
@@ -52,14 +52,14 @@ def _weight_of_evidence(table: _Table) -> np.ndarray:
 
 
 def _chi_square(table: _Table) -> np.ndarray:
-    """Pearson's statistic for the table of classes by present and absent."""
+    """Return Pearson's statistic for the table of classes by present and absent."""
     share = table.column_share
     spread = table.sizes * share * (1 - share)
     return (np.square(table.having - table.sizes * share) / np.where(spread > 0, spread, 1)).sum(0)
 
 
 def _smoothed_classes(table: _Table) -> np.ndarray:
-    """P(c|w), with one more row shared out by P(c), so that no logarithm is infinite."""
+    """Return P(c|w), with one more row shared out by P(c), so that no logarithm is infinite."""
     return shares(table.having + table.class_share, 0)
 
 
@@ -76,7 +76,7 @@ SCORES = (*_FORMULAS, "frequency")
 def score_features(
     counts: Matrix, labels: Sequence | np.ndarray, score: str = "information-gain"
 ) -> np.ndarray:
-    """One number for each column. Only `frequency` reads counts; the others read presence.
+    """Return a number for each column. Only `frequency` reads counts; the others read presence.
 
     The further from 0, the more a column tells. That is upwards for every score but mutual
     information, which is negative: rank by the absolute value.

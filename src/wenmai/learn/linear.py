@@ -1,17 +1,16 @@
 """Linear classifiers whose probabilities are calibrated on rows that they have not seen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from wenmai.errors import WenmaiError, require_choice
-from wenmai.files.models import Stored
 from wenmai.learn.calibration import Scorer, fit_calibrated
 from wenmai.learn.matrices import Matrix, as_sparse, group_sums, per_cell, with_values
 from wenmai.learn.svm import fit_svm
+from wenmai.learn.validation import Labels, number_classes
 
 _BLEND_SMOOTHING = 0.02
 _BLEND_SHARE = 0.5
@@ -24,38 +23,24 @@ Weights = tuple[np.ndarray, np.ndarray]
 
 @dataclass
 class LinearModel(Scorer):
-    """`weights` is columns × classes."""
+    """A linear classifier, whose `weights` are columns × classes."""
 
-    classes: np.ndarray
     weights: np.ndarray
     biases: np.ndarray
-    sharpness: float = 1.0
+
+    def __post_init__(self) -> None:
+        self.weights = self.weights.astype(np.float32, copy=False)  # A file may hold 16 bits.
 
     def scores(self, matrix: Matrix) -> np.ndarray:
         rows = as_sparse(matrix) if issparse(matrix) else np.asarray(matrix, np.float32)
         return rows @ self.weights + self.biases
 
     def evidence(self, matrix: Matrix, chosen: np.ndarray) -> csr_array:
-        """What each cell adds to its row's `chosen` class (an index), above the mean class."""
+        """Return what each cell adds to its row's `chosen` class, above the mean class."""
         matrix = as_sparse(matrix)
         weights = self.weights[matrix.indices, per_cell(matrix, chosen)]
         means = self.weights.mean(axis=1)[matrix.indices]
         return with_values(matrix, matrix.data * (weights - means))
-
-    def stored(self) -> Stored:
-        return Stored(
-            {"weights": self.weights, "biases": self.biases},
-            {"classes": self.classes.tolist(), "sharpness": self.sharpness},
-        )
-
-    @classmethod
-    def restored(cls, stored: Stored) -> Self:
-        return cls(
-            np.array(stored.settings["classes"]),
-            stored.arrays["weights"].astype(np.float32, copy=False),
-            stored.arrays["biases"],
-            stored.settings["sharpness"],
-        )
 
 
 def _fit_bayes(
@@ -66,7 +51,7 @@ def _fit_bayes(
     seed: int,
     smoothing: float = 0.1,
 ) -> Weights:
-    """Multinomial naive Bayes. Costs act as the rows' weights."""
+    """Fit multinomial naive Bayes. Costs act as the rows' weights."""
     costs = (costs / costs[costs > 0].mean()).astype(np.float32)
     weighted = with_values(matrix, matrix.data * per_cell(matrix, costs))
     counts = group_sums(weighted, classes, count) + np.float32(smoothing)
@@ -78,12 +63,15 @@ def _fit_bayes(
 def _fit_blend(
     matrix: csr_array, classes: np.ndarray, count: int, costs: np.ndarray, seed: int
 ) -> Weights:
-    """An SVM plus naive Bayes, which makes more of rare columns. Both are put on one scale."""
+    """Fit an SVM plus naive Bayes, which makes more of rare columns, on one scale."""
     weights, biases = fit_svm(matrix, classes, count, costs, seed, _BLEND_TOLERANCE)
-    bayes, _ = _fit_bayes(matrix, classes, count, costs, seed, _BLEND_SMOOTHING)
+    counts = matrix
+    if len(signed := matrix.indices[matrix.data < 0]):  # These are left to the SVM.
+        counts = with_values(matrix, matrix.data * ~np.isin(matrix.indices, signed))
+    bayes, _ = _fit_bayes(counts, classes, count, costs, seed, _BLEND_SMOOTHING)
     bayes -= bayes.mean(axis=1, keepdims=True)
     # A column that no row has says nothing, though smoothing gives it to the smallest class.
-    bayes[(costs > 0).astype(np.float32) @ matrix == 0] = 0
+    bayes[(costs > 0).astype(np.float32) @ counts == 0] = 0
     rows = np.flatnonzero(costs > 0)
     sample = matrix[rows[:: -(-len(rows) // _BLEND_ROWS)]]
     spreads = [(sample @ each).std(axis=1).mean() for each in (weights, bayes)]
@@ -112,45 +100,36 @@ _FITS: dict[str, Callable[..., Weights]] = {
 }
 
 
-def number_classes(labels: Sequence | np.ndarray, rows: int) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct labels in order, and each row's place among them."""
-    if len(labels) != rows:
-        raise WenmaiError(f"There are {rows:,} items but {len(labels):,} labels.")
-    if not rows:
-        raise WenmaiError("There is nothing to learn from. Give some labelled items.")
-    return np.unique(np.asarray(labels), return_inverse=True)
-
-
 def train_linear(
     matrix: Matrix,
-    labels: Sequence | np.ndarray,
+    labels: Labels,
     method: str = "svm",
-    *,
     cost: float = 1.0,
-    row_weights: np.ndarray | None = None,
     balanced: bool = False,
     calibrate: bool = True,
     seed: int = 0,
 ) -> LinearModel:
-    """`method` is `svm`, `logistic` (maximum entropy), `bayes`, or `blend` (`svm` plus `bayes`).
+    """Fit an `svm`, `logistic` (maximum entropy), `bayes`, or a `blend` of `svm` and `bayes`.
 
-    The last two need values that are not negative. A higher `cost` fits the rows more closely;
-    1 suits rows of about unit length. `balanced` gives each class the same total weight. Without
-    `calibrate`, training is faster and predictions are the same, but only `logistic` gives
-    probabilities that mean anything.
+    A higher `cost` fits the rows more closely; 1 suits rows of about unit length. `balanced` gives
+    each class the same total weight. Without `calibrate`, training is faster and predictions are
+    the same, but only `logistic` gives probabilities that mean anything.
     """
     require_choice("method", method, _FITS)
     matrix = as_sparse(matrix)
     if not np.isfinite(matrix.data).all():
         raise WenmaiError("The features hold a missing or infinite value.")
+    if method == "bayes" and (matrix.data < 0).any():
+        raise WenmaiError('`method="bayes"` needs counts, but some features are negative.')
     names, classes = number_classes(labels, matrix.shape[0])
     if len(names) == 1:
         return LinearModel(names, np.zeros((matrix.shape[1], 1), "f4"), np.zeros(1, "f4"))
-    costs = cost * (np.ones(len(classes)) if row_weights is None else np.asarray(row_weights))
+    costs = np.full(len(classes), float(cost))
     if balanced:
-        costs = costs * (len(classes) / len(names) / np.bincount(classes))[classes]
+        costs *= (len(classes) / len(names) / np.bincount(classes))[classes]
 
-    def fit(kept: np.ndarray) -> LinearModel:
-        return LinearModel(names, *_FITS[method](matrix, classes, len(names), costs * kept, seed))
+    def fit(train: np.ndarray) -> LinearModel:
+        kept = costs * np.bincount(train, minlength=len(costs))
+        return LinearModel(names, *_FITS[method](matrix, classes, len(names), kept, seed))
 
     return fit_calibrated(fit, matrix, classes, seed, calibrate)

@@ -8,36 +8,27 @@ which classifiers to believe, and how far to trust the links.
 
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array, hstack
+from scipy.sparse import csr_array, eye_array
 
-from wenmai.errors import WenmaiError
-from wenmai.learn.calibration import held_out_folds
-from wenmai.learn.counted import CountClassifier, Recipe
+from wenmai.learn.counted import CountClassifier, Hyperparameters
 from wenmai.learn.linear import train_linear
 from wenmai.learn.lsi import LSI
-from wenmai.learn.matrices import Matrix, as_sparse, best, presence, softmax, unit_rows
-from wenmai.learn.relaxation import link_affinities, relax
+from wenmai.learn.matrices import Matrix, as_sparse, beside, best, presence, softmax, unit_rows
+from wenmai.learn.relaxation import relax
+from wenmai.learn.validation import cross_validate, held_out_folds
 from wenmai.learn.weighting import TfIdf, tf_idf
 
 _DIMENSIONS = 200
 _MAIN_DIMENSIONS = 30
 _HOPS = 4
-_OWN_WORDS = Recipe("svm", cost=10, rarity=0, leaning=0.5)
+_OWN_WORDS = Hyperparameters("svm", cost=10, idf_exponent=0, entropy_exponent=0.5)
 _COSTS = (3.0, 0.3)
 _MIXES = ((1, 0, 0), (0, 1, 0), (0, 0, 1), (0.5, 0.5, 0), (0.3, 0, 0.7), (0.3, 0.3, 0.4))
 _STRENGTHS = (0.0, 0.3, 0.6, 1.0)
 # With few labels the very best setting is partly luck, so the best few are averaged.
 _SETTINGS_KEPT = 3
-
-
-class LinkedLabels(NamedTuple):
-    """`probabilities` is items × classes; `affinities` is as `relaxation.link_affinities` gives."""
-
-    probabilities: np.ndarray
-    affinities: np.ndarray
 
 
 def _blended(coordinates: np.ndarray, links: csr_array) -> np.ndarray:
@@ -51,7 +42,7 @@ def _blended(coordinates: np.ndarray, links: csr_array) -> np.ndarray:
 
 
 def _views(counts: Matrix, links: csr_array, seed: int) -> list[csr_array]:
-    """Blending LSI coordinates, not words, keeps the matrix from filling up."""
+    """Return the two matrices that read links. LSI coordinates keep them from filling up."""
     weighted = tf_idf(counts)
     coordinates = LSI.fit(weighted, _DIMENSIONS, seed=seed)(weighted)
     blended = _blended(coordinates, links)
@@ -62,15 +53,15 @@ def _views(counts: Matrix, links: csr_array, seed: int) -> list[csr_array]:
     ]
     main = unit_rows(LSI.fit(blended, _MAIN_DIMENSIONS, seed=seed)(blended))
     views = directed, [0.5 * weighted, blended, main]
-    return [hstack([as_sparse(block) for block in view], format="csr") for view in views]
+    return [beside(*view) for view in views]
 
 
-def label_linked(counts: Matrix, links: Matrix, known: np.ndarray, seed: int = 0) -> LinkedLabels:
-    """`links` is sources × targets. `known` numbers the classes from 0, and is -1 for the rest."""
-    links, labelled = presence(links), np.flatnonzero(known >= 0)
-    if not len(labelled):
-        raise WenmaiError("No document has a label. Label some, so that the rest can follow.")
-    counts = as_sparse(counts)
+def label_linked(counts: Matrix, links: Matrix, known: np.ndarray, seed: int = 0) -> np.ndarray:
+    """Return probabilities, as items × classes.
+
+    `links` is sources × targets. `known` numbers the classes from 0, and is -1 for the rest.
+    """
+    counts, links, labelled = as_sparse(counts), presence(links), np.flatnonzero(known >= 0)
     views = _views(counts, links, seed)
 
     def outcomes(seen: np.ndarray, settings: list[tuple]) -> Iterator[np.ndarray]:
@@ -83,13 +74,15 @@ def label_linked(counts: Matrix, links: Matrix, known: np.ndarray, seed: int = 0
         for mix, strength in settings:
             yield relax(softmax(np.tensordot(mix, logarithms, 1)), links, seen, strength)
 
-    settings = list(product(_MIXES, _STRENGTHS))
-    errors = np.zeros(len(settings))
-    for fold in held_out_folds(known[labelled], seed, rows_wanted=1000):
-        hidden, seen = labelled[fold], known.copy()
+    def squared_errors(_: np.ndarray, test: np.ndarray) -> np.ndarray:
+        hidden, seen = labelled[test], known.copy()
         seen[hidden] = -1
         right = np.eye(known.max() + 1)[known[hidden]]
-        errors += [np.square(each[hidden] - right).sum() for each in outcomes(seen, settings)]
+        return np.transpose([np.square(p[hidden] - right).sum(1) for p in outcomes(seen, settings)])
+
+    settings = list(product(_MIXES, _STRENGTHS))
+    errors = np.zeros(len(settings))
+    if (folds := held_out_folds(known[labelled], seed, rows_wanted=1000)).max() >= 0:
+        errors = cross_validate(squared_errors, folds).sum(axis=0)
     kept = [settings[number] for number in best(-errors, _SETTINGS_KEPT)]
-    probabilities = np.mean(list(outcomes(known, kept)), axis=0)
-    return LinkedLabels(probabilities, link_affinities(probabilities, links))
+    return np.mean(list(outcomes(known, kept)), axis=0)

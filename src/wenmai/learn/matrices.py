@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse import coo_array, csc_array, csr_array, issparse
+from scipy.sparse import coo_array, csc_array, csr_array, hstack, issparse
 
 from wenmai.compiled.simd import LANES
 
@@ -12,12 +12,18 @@ Matrix = Any
 
 
 def as_sparse(matrix: Matrix) -> csr_array:
-    """Compressed rows of float32. It shares memory with a matrix that already has that form."""
+    """Return compressed rows of float32, which share memory with a matrix of that form."""
     return csr_array(matrix if issparse(matrix) else np.asarray(matrix), dtype=np.float32)
 
 
+def beside(*blocks: Matrix | None) -> csr_array:
+    """Return the blocks that are not None, side by side."""
+    given = [as_sparse(block) for block in blocks if block is not None]
+    return hstack(given, format="csr") if given[1:] else given[0]
+
+
 def kernel_form(matrix: csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Bounds, columns and values, always of the same types, so that kernels compile once."""
+    """Return bounds, columns and values, always of the same types, so that kernels compile once."""
     return (
         matrix.indptr.astype(np.int64, copy=False),
         matrix.indices.astype(np.int32, copy=False),
@@ -26,22 +32,22 @@ def kernel_form(matrix: csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def with_values(matrix: csr_array, values: np.ndarray) -> csr_array:
-    """The same cells, holding other values."""
+    """Return the same cells, holding other values."""
     return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def per_cell(matrix: csr_array, row_values: np.ndarray) -> np.ndarray:
-    """Each row's value, repeated for each of its stored cells."""
+    """Return each row's value, repeated for each of its stored cells."""
     return np.repeat(row_values, np.diff(matrix.indptr))
 
 
 def row_sums(matrix: csr_array, values: np.ndarray) -> np.ndarray:
-    """The sum over each row of `values`, which has one number for each stored cell."""
+    """Return the sum over each row of `values`, which has one number for each stored cell."""
     return with_values(matrix, values) @ np.ones(matrix.shape[1], values.dtype)
 
 
 def unit_rows(matrix: Matrix) -> Matrix:
-    """Rows of length 1. Empty rows stay empty."""
+    """Return rows of length 1. Empty rows stay empty."""
     if not issparse(matrix):
         lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
         return matrix / np.where(lengths > 0, lengths, 1)[:, None]
@@ -51,7 +57,7 @@ def unit_rows(matrix: Matrix) -> Matrix:
 
 
 def shares(counts: np.ndarray, axis: int = 1) -> np.ndarray:
-    """Counts that sum to 1 along `axis`, or stay 0."""
+    """Return the counts, scaled so that they sum to 1 along `axis`, or stay 0."""
     totals = counts.sum(axis, keepdims=True)
     return counts / np.where(totals > 0, totals, 1)
 
@@ -61,7 +67,7 @@ def softmax(scores: np.ndarray) -> np.ndarray:
 
 
 def rows_with(matrix: csr_array) -> np.ndarray:
-    """For each column, the number of rows that store a value in it."""
+    """Return, for each column, the number of rows that store a value in it."""
     return np.bincount(matrix.indices, minlength=matrix.shape[1])
 
 
@@ -71,7 +77,7 @@ def presence(matrix: Matrix) -> csr_array:
 
 
 def group_sums(matrix: Matrix, groups: np.ndarray, count: int) -> np.ndarray:
-    """The sum of each group's rows, as a dense groups × columns array."""
+    """Return the sum of each group's rows, as a dense groups × columns array."""
     if issparse(matrix):
         matrix = as_sparse(matrix)
         places = per_cell(matrix, np.asarray(groups, matrix.indices.dtype)), matrix.indices
@@ -81,16 +87,15 @@ def group_sums(matrix: Matrix, groups: np.ndarray, count: int) -> np.ndarray:
 
 
 def padded(width: int) -> int:
-    """The width at which kernels hold rows of `width` numbers."""
+    """Return the width at which kernels hold rows of `width` numbers."""
     return -(-width // LANES) * LANES
 
 
 def best(scores: np.ndarray, count: int) -> np.ndarray:
-    """The places of the `count` highest scores, highest first. Ties go to the earlier place."""
+    """Return the places of the `count` highest scores, highest first. The earlier wins a tie."""
     if count <= 0:
         return np.empty(0, np.int64)
+    contenders = np.arange(len(scores))
     if count < len(scores):
         contenders = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
-    else:
-        contenders = np.arange(len(scores))
     return contenders[np.argsort(-scores[contenders], kind="stable")[:count]]

@@ -15,7 +15,7 @@ _PRIOR_LINKS = 10.0
 
 
 def link_affinities(probabilities: np.ndarray, links: csr_array) -> np.ndarray:
-    """How many times more often than chance class `i` links to class `j`."""
+    """Return how many times more often than chance class `i` links to class `j`."""
     counts = probabilities.T @ (links @ probabilities)
     sizes = probabilities.mean(axis=0) + 1e-9
     chance = np.outer(sizes, sizes)
@@ -25,7 +25,7 @@ def link_affinities(probabilities: np.ndarray, links: csr_array) -> np.ndarray:
 def relax(
     content: np.ndarray, links: csr_array, known: np.ndarray, strength: float = 1.0
 ) -> np.ndarray:
-    """Probabilities from `content` (items × classes) and `links` (sources × targets).
+    """Return probabilities from `content` (items × classes) and `links` (sources × targets).
 
     `known` is each item's class, or -1. An item's log-probability for a class is that of its
     content, plus `strength` × the log-affinity of the class to each neighbour's. The sum is

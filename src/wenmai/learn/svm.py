@@ -29,7 +29,7 @@ def _descend(
     duals: np.ndarray,
     weights: np.ndarray,
 ) -> float:
-    """One pass. The last row of `weights` is the bias. Gives the largest squared gradient met."""
+    """Make one pass, and return the largest squared gradient. The last weights are the biases."""
     width = weights.shape[1]
     bias = (weights.shape[0] - 1) * width
     worst = np.float32(0)
@@ -66,7 +66,7 @@ def fit_svm(
     seed: int,
     tolerance: float = 0.05,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Weights (columns × classes) and biases. A row whose cost is 0 is left out."""
+    """Return weights (columns × classes) and biases. A row whose cost is 0 is left out."""
     width = padded(count)
     signs = np.zeros((count, width), np.float32)
     signs[:, :count] = 2 * np.eye(count) - 1

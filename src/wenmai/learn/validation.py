@@ -6,18 +6,29 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wenmai.errors import WenmaiError
+from wenmai.metrics import precision_recall_f1
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 Labels = Sequence | np.ndarray
 _MOST_LABELS = 10_000  # The confusion matrix has a cell for each pair.
+_FOLDS = 5
+
+
+def number_classes(labels: Labels, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the distinct labels in order, and each row's place among them."""
+    if len(labels) != rows:
+        raise WenmaiError(f"There are {rows:,} items but {len(labels):,} labels.")
+    if not rows:
+        raise WenmaiError("There are no labelled items. Give some.")
+    return np.unique(np.asarray(labels), return_inverse=True)
 
 
 def assign_folds(
     labels: Labels, count: int = 5, seed: int = 0, groups: Labels | None = None
 ) -> np.ndarray:
-    """Each row's fold, with each class spread evenly.
+    """Return each row's fold, with each class spread evenly.
 
     Rows of one group, such as copies of a text or recordings of a speaker, share a fold.
     """
@@ -31,19 +42,26 @@ def assign_folds(
     return folds
 
 
-def cross_validate(
-    predict: Callable[[np.ndarray, np.ndarray], Any], folds: np.ndarray
-) -> np.ndarray:
-    """Each row's prediction from a model that never saw it, in the rows' order.
+def held_out_folds(classes: np.ndarray, seed: int, rows_wanted: int = 250) -> np.ndarray:
+    """Return as few folds as give enough rows, and -1 for the rest. None holds a class whole."""
+    folds = assign_folds(classes, _FOLDS, seed)
+    needed = -(-rows_wanted * _FOLDS // len(classes))
+    return np.where((np.bincount(classes)[classes] < 2) | (folds >= needed), -1, folds)
 
-    `predict(train, test)` gets two arrays of row numbers. It learns from the first (vocabulary
-    and weighting too) and gives labels or probabilities for the second.
+
+def cross_validate(
+    predict: Callable[[np.ndarray, np.ndarray], Any], folds: np.ndarray, mapping: Any = map
+) -> np.ndarray:
+    """Return each row's prediction from a model that never saw it. Rows of fold -1 get none.
+
+    `predict(train, test)` gets two arrays of row numbers. It learns from the first, and gives
+    labels or scores for the second. `mapping` runs the folds, and may be `map_threads`.
     """
-    tests = [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
-    if len(tests) < 2:
+    if len(np.unique(folds)) < 2:
         raise WenmaiError("Cross-validation needs at least 2 folds and 2 different items.")
-    parts = [np.asarray(predict(np.flatnonzero(folds != folds[test[0]]), test)) for test in tests]
-    return np.concatenate(parts)[np.argsort(np.concatenate(tests))]
+    tests = [np.flatnonzero(folds == fold) for fold in np.unique(folds[folds >= 0])]
+    parts = mapping(lambda test: predict(np.flatnonzero(folds != folds[test[0]]), test), tests)
+    return np.concatenate(list(parts))[np.argsort(np.concatenate(tests))]
 
 
 def _tally(right: Labels, predicted: Labels) -> tuple[np.ndarray, np.ndarray]:
@@ -51,23 +69,14 @@ def _tally(right: Labels, predicted: Labels) -> tuple[np.ndarray, np.ndarray]:
     if len(names) > _MOST_LABELS:
         raise WenmaiError(
             f"There are {len(names):,} different labels, and at most {_MOST_LABELS:,} are scored. "
-            "Check that --label names the right column."
+            "Check that `label=` names the right column."
         )
     cells = ids[: len(right)] * len(names) + ids[len(right) :]
     return names, np.bincount(cells, minlength=len(names) ** 2).reshape(len(names), len(names))
 
 
-def _precision_recall_f1(counts: np.ndarray) -> dict[str, np.ndarray]:
-    hits, given, due = counts.diagonal(), counts.sum(0), counts.sum(1)
-    return {
-        "precision": hits / np.maximum(given, 1),
-        "recall": hits / np.maximum(due, 1),
-        "f1": 2 * hits / np.maximum(given + due, 1),
-    }
-
-
 def confusion(right: Labels, predicted: Labels) -> "DataFrame":
-    """Counts, with a row for each right label and a column for each predicted one."""
+    """Return counts, with a row for each right label and a column for each predicted one."""
     import pandas as pd
 
     names, counts = _tally(right, predicted)
@@ -75,15 +84,17 @@ def confusion(right: Labels, predicted: Labels) -> "DataFrame":
 
 
 def class_scores(right: Labels, predicted: Labels) -> "DataFrame":
-    """A row for each label: `items`, `precision`, `recall` and `f1`."""
+    """Return a row for each label: `items`, `precision`, `recall` and `f1`."""
     import pandas as pd
 
     names, counts = _tally(right, predicted)
-    return pd.DataFrame({"label": names, "items": counts.sum(1), **_precision_recall_f1(counts)})
+    scores = precision_recall_f1(counts.diagonal(), counts.sum(0), counts.sum(1))
+    return pd.DataFrame({"label": names, "items": counts.sum(1), **scores})
 
 
 def overall_scores(right: Labels, predicted: Labels) -> dict[str, float]:
-    """`accuracy`, and the means over labels of `precision`, `recall` and `f1`."""
+    """Return `accuracy`, and the means over labels of `precision`, `recall` and `f1`."""
     _, counts = _tally(right, predicted)
-    means = {name: float(each.mean()) for name, each in _precision_recall_f1(counts).items()}
+    scores = precision_recall_f1(counts.diagonal(), counts.sum(0), counts.sum(1))
+    means = {name: float(each.mean()) for name, each in scores.items()}
     return {"accuracy": float(counts.trace() / counts.sum()), **means}

@@ -10,7 +10,7 @@ from wenmai.learn.matrices import Matrix, as_sparse, rows_with, unit_rows, with_
 
 
 def inverse_frequency(having: np.ndarray, rows: int) -> np.ndarray:
-    """1 + ln((1 + N) / (1 + n)), for a column that `n` of the `N` rows have."""
+    """Return 1 + ln((1 + N) / (1 + n)), for a column that `n` of the `N` rows have."""
     return 1 + np.log((1 + rows) / (1 + having))
 
 

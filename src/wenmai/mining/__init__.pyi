@@ -20,7 +20,7 @@ from .retrieval.similarity import similar as similar
 from .senses.context import Use as Use
 from .senses.documents import tag_senses as tag_senses
 from .senses.documents import train_senses as train_senses
-from .senses.tagger import Gloss as Gloss
+from .senses.glosses import Gloss as Gloss
 from .senses.tagger import SenseTagger as SenseTagger
 from .summaries.documents import summary as summary
 from .summaries.summarize import summarize as summarize

@@ -1,7 +1,9 @@
-"""What the commands that learn from labelled documents share."""
+"""Reading the labels of documents."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
+from typing import TypeVar
 
 from wenmai import progress
 from wenmai.errors import WenmaiError
@@ -11,7 +13,8 @@ from wenmai.files.read import read_documents
 from wenmai.files.tables import column_key
 from wenmai.files.walk import Inputs
 
-_LABEL_NAMES = ("category", "class", "類別", "类别", "分類", "分类", "標籤", "标签", "folder")
+Item = TypeVar("Item")
+_LABEL_NAMES = tuple("label category class 類別 类别 分類 分类 標籤 标签 folder".split())
 
 
 def read_undated(inputs: Inputs, reading: ReadOptions | None) -> Iterator[Document]:
@@ -21,7 +24,7 @@ def read_undated(inputs: Inputs, reading: ReadOptions | None) -> Iterator[Docume
 
 
 def metadata_column(documents: Sequence[Document], names: Sequence[str]) -> list[str]:
-    """Each document's value for the first of the names that any has, or empty."""
+    """Return each document's value, or "", in the first of these columns that any has."""
     columns = {column for document in documents for column in document.metadata}
     for name in names:
         if spellings := sorted(each for each in columns if column_key(each) == column_key(name)):
@@ -32,31 +35,35 @@ def metadata_column(documents: Sequence[Document], names: Sequence[str]) -> list
     return [""] * len(documents)
 
 
-def labels_of(documents: Sequence[Document]) -> list[str]:
-    """Empty where a document has none. Failing `label`, a like column or the folder serves."""
+def labels_of(
+    documents: Sequence[Document], reading: ReadOptions | None = None, names: Sequence[str] = ()
+) -> list[str]:
+    """Return each document's label, or "", from the column that `reading` names.
+
+    Failing that, a column of the job's own `names` serves, then `label`, a like one or the folder.
+    """
     if not documents:
-        raise WenmaiError("The input has no text. Check that --text names the right column.")
+        raise WenmaiError("The input has no text. Check that `text=` names the right column.")
     labels = [document.label or "" for document in documents]
-    labels = labels if any(labels) else metadata_column(documents, _LABEL_NAMES)
+    if not (reading and reading.label and reading.label.lower() != NO_COLUMN):
+        found = metadata_column(documents, names), labels, metadata_column(documents, _LABEL_NAMES)
+        labels = next(filter(any, found), labels)
     if not any(labels):
         raise WenmaiError(
             f"{documents[0].source} has no labels. Name their column "
-            "with --label, or put each label's files in a folder of its own."
+            "with `label=`, or put each label's files in a folder of its own."
         )
     return labels
+
+
+def only_labelled(items: Sequence[Item], labels: list[str]) -> tuple[list[Item], list[str]]:
+    """Return the items that have a label, and their labels. A note counts the others."""
+    if unlabelled := labels.count(""):
+        progress.note(f"Documents without a label, left out: {unlabelled:,}.")
+    return list(compress(items, labels)), list(filter(None, labels))
 
 
 def titled_text(document: Document) -> str:
     if not document.title or document.text.lstrip().startswith(document.title):
         return document.text
     return f"{document.title}\n{document.text}"
-
-
-def read_labelled(inputs: Inputs, reading: ReadOptions | None) -> tuple[list[str], list[str]]:
-    """The texts and labels of the documents that have a label."""
-    documents = list(read_undated(inputs, reading))
-    labels = labels_of(documents)
-    if unlabelled := labels.count(""):
-        progress.note(f"Documents without a label, left out: {unlabelled:,}.")
-    texts = [titled_text(each) for each, label in zip(documents, labels, strict=True) if label]
-    return texts, [label for label in labels if label]

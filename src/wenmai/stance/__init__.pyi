@@ -4,9 +4,6 @@ from .coding import coding_sample as coding_sample
 from .coding import consensus as consensus
 from .coding import read_codings as read_codings
 from .debate import Debate as Debate
-from .documents import evaluate_stance as evaluate_stance
-from .documents import model_keywords as model_keywords
-from .documents import train_stance as train_stance
 from .events import read_events as read_events
 from .jobs import judge_documents as judge_documents
 from .jobs import judge_posts as judge_posts

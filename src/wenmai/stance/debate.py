@@ -109,7 +109,7 @@ class Debate(Discussion):
         for row, words in zip(mentions, spellings.values(), strict=True):
             row[KeywordLists(words).aliased(self.corpus.aliases).find(self.posts).posts] = True
         method = "A post is about each target that it names."
-        if not (model and (model.targets or model.reading.reads_targets)):
+        if not (model and (model.targets or model.reads_targets)):
             is_shared = mentions.sum(axis=0) > 1
             mentions[:, is_shared] = False
             method = (

@@ -29,7 +29,7 @@ def method_of(found: Judgement) -> Iterator[str]:
             f"{len(found.lists.con):,} against). A denied keyword counts for the other side."
         )
     else:
-        kind = "keywords" if model.reading.method == "published" else "word and character n-grams"
+        kind = "keywords" if model.method == "published" else "word and character n-grams"
         yield (
             f"A linear classifier on {kind}, trained on {len(model.held_out.sides):,} labelled "
             "posts, gives each post's stance."

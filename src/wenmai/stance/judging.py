@@ -87,11 +87,12 @@ def _by_labels(
     is_coded: np.ndarray,
     targets: Column,
 ) -> Judgement:
-    from wenmai.stance.training import StanceTraining
+    from wenmai.mining.text_model import tokenizer_of
+    from wenmai.stance.model import StanceModel
 
     rows = np.flatnonzero(known != UNLABELLED)
     pro, con = lists.spellings()
-    model = StanceTraining(pro=pro, con=con).fit(
+    model = StanceModel(pro=pro, con=con, tokenizer=tokenizer_of(debate.corpus)).fit(
         debate.posts.take(rows),
         [SIDES[side] for side in known[rows]],
         Column(targets.values, targets.codes[rows]),
@@ -113,6 +114,7 @@ def _by_model(
     is_coded: np.ndarray,
     targets: Column,
 ) -> Judgement:
+    model = model.for_source(debate.corpus)
     found, held = _classified(debate, model, lists, known, targets), model.held_out
     rows, learnt = model.learnt_from(debate.keys, targets)
     found.held_out = found.probabilities.copy()

@@ -1,46 +1,46 @@
 """A stance classifier: one for each target that has enough posts, and one that all share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 
+from wenmai import progress
 from wenmai.compiled.keytable import KeyTable
 from wenmai.corpus.columns import Column
-from wenmai.errors import WenmaiError
-from wenmai.files.models import Stored, load_stored, nest, save_stored
-from wenmai.stance.calibration import Calibration
-from wenmai.stance.decision import Decision
-from wenmai.stance.features import KeyBags, keyword_bags, ngram_bags, target_bags, word_bags
-from wenmai.stance.keywords import KeywordLists
+from wenmai.corpus.source import SourceLike, open_source
+from wenmai.errors import WenmaiError, require_choice
+from wenmai.files.models import Stored, nest
+from wenmai.files.options import ReadOptions
+from wenmai.learn.calibration import VectorScaling
+from wenmai.learn.counted import Hyperparameters
+from wenmai.learn.validation import assign_folds, number_classes
+from wenmai.mining.labelled import labels_of, only_labelled
+from wenmai.mining.text_model import TextModel
+from wenmai.stance import training
+from wenmai.stance.copies import fingerprints
+from wenmai.stance.features import keyword_bags, ngram_bags, target_bags, word_bags
+from wenmai.stance.growing import PUBLISHED_LENGTH, propose_keywords
+from wenmai.stance.keywords import KeywordLists, Words
 from wenmai.stance.posts import Posts
-from wenmai.stance.scorer import BagScorer
-from wenmai.stance.sides import AGAINST, FAVOR, NONE, SIDES
-from wenmai.stance.targets import Targets, places_among, target_column
+from wenmai.stance.scorer import BagScorer, PostFeatures
+from wenmai.stance.scoring import Decision, HeldOut, stance_scores
+from wenmai.stance.sides import AGAINST, FAVOR, NONE, SIDES, label_sides, sides_of
+from wenmai.stance.targets import Targets, places_among
+from wenmai.stance.training import PostsLike, posts_and_targets
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-KIND, FORMAT = "stance", 1
-METHODS = ("ngrams", "published")
-
-
-class HeldOut(NamedTuple):
-    """The labelled posts, as judged by classifiers that never saw them.
-
-    `by_shared` is without the targets' own classifiers. `targets` are places in the model's list,
-    or -1. `keys` are the posts' fingerprints.
-    """
-
-    probabilities: np.ndarray
-    by_shared: np.ndarray
-    sides: np.ndarray
-    targets: np.ndarray
-    folds: np.ndarray
-    keys: np.ndarray
+_METHODS = {
+    "ngrams": Hyperparameters(balanced=True, idf_exponent=0.25, entropy_exponent=0.5),
+    "published": Hyperparameters(
+        "svm", score="information-gain", idf_exponent=1, entropy_exponent=0
+    ),
+}
+_LABEL_COLUMNS = ("stance", "立場", "立场", "態度", "态度")
+_SETTINGS = ("method", "reads_targets", "labels", "target_column", "targets")
+# The sources of scores that calibration joins.
+_SHARED, _LISTS, _OWN = range(3)
 
 
 class WeightedKeywords(NamedTuple):
@@ -48,71 +48,132 @@ class WeightedKeywords(NamedTuple):
     gains: np.ndarray
 
 
-@dataclass(frozen=True)
-class StanceFeatures:
-    """How posts become features. `lists` are the user's own, and may be empty."""
+@dataclass(eq=False, repr=False)
+class StanceModel(TextModel):
+    """A classifier of posts as in favour, against or neither.
 
-    method: str
-    lists: KeywordLists
-    reads_targets: bool
+    Args:
+        method: "ngrams", or "published" for an SVM on keywords, such as those of `pro` and `con`.
+        favor: Unusual labels that mean in favour, beside those of `against`.
+        target_column: The documents' column of targets, if it has no usual name.
+        unlabelled: Any source of posts to self-train on.
+        folds: The parts for cross-validation. `seed` decides them, and the order of training.
+        encoder: Adds its rows to the features. `tokenizer` holds a corpus's words.
 
-    def bags(self, posts: Posts, targets: Column) -> tuple[KeyBags, np.ndarray]:
-        """Also the lists' vote, as a source of scores for the calibration."""
-        votes = np.zeros((posts.size, 3))
-        if self.method == "published" and self.lists:
-            return keyword_bags(posts, self.lists, signed=False)[0], votes
-        if self.method == "published":
-            return word_bags(posts), votes
-        bags = ngram_bags(posts)
-        if self.lists:
-            keywords, leanings = keyword_bags(posts, self.lists, signed=True)
-            bags, votes = bags.plus(keywords), np.outer(leanings, [1, -1, 0])
-        if self.reads_targets:
-            bags = bags.plus(target_bags(bags, Posts.of(targets.cells())))
-        return bags, votes
-
-
-def calibrated(
-    shared: Calibration, targeted: Calibration, posts: Posts, scores: np.ndarray, places: np.ndarray
-) -> np.ndarray:
-    """`scores` are the shared classifier's, the lists' and the target's own classifier's."""
-    found, has_own = shared(scores[:2], np.zeros_like(places)), places >= 0
-    if has_own.any():
-        found[has_own] = targeted(scores[:, has_own], places[has_own])
-    found[posts.are_blank()] = np.eye(3)[NONE]
-    return found
-
-
-@dataclass(repr=False)
-class StanceModel:
-    """`scorers`, and `keywords`, have an item for each of `targets` and a last one for any other.
-
-    With a single target there is the last one alone. `labels` gives the side of each label that
-    the user wrote, and `target_column` is the column that held the targets, if it was named.
+    Example:
+        >>> model = wenmai.stance.StanceModel.train(["great plan", "awful waste"], ["pro", "con"])
+        >>> model.judge(["great"])["stance"].tolist()
+        ['pro']
     """
 
-    reading: StanceFeatures
-    labels: dict[str, int]
-    targets: list[str]
-    scorers: list[BagScorer]
-    keywords: list[WeightedKeywords]
-    shared: Calibration
-    targeted: Calibration
-    held_out: HeldOut
+    kind = "stance"
+    method: str = "ngrams"
+    pro: Words = None
+    con: Words = None
+    favor: Sequence[str] = ()
+    against: Sequence[str] = ()
     target_column: str | None = None
+    unlabelled: "SourceLike | None" = None
+    folds: int = 10
+    seed: int = 0
+    _reads_lines: bool = field(default=False, init=False)  # It holds for unlabelled files too.
+    lists: KeywordLists = field(init=False)
+    labels: dict[str, int] = field(init=False)  # The side of each label that the user wrote.
+    reads_targets: bool = field(init=False)
+    # Scorers and keywords have an item for each of the targets, and a last one for any other.
+    targets: list[str] = field(init=False)
+    scorers: list[BagScorer] = field(init=False)
+    keywords: list[WeightedKeywords] = field(init=False)
+    shared: VectorScaling = field(init=False)
+    targeted: VectorScaling = field(init=False)
+    held_out: HeldOut = field(init=False)
 
-    def __repr__(self) -> str:
-        posts = len(self.held_out.sides)
-        return f"<StanceModel: {self.reading.method}, from {posts:,} labelled posts>"
+    @classmethod
+    def train(cls, X: Any = (), y: Any = None, targets: Targets = None, **options: Any) -> Self:
+        """Return a model with these `options`, fitted on posts, their labels and `targets`."""
+        return cls(**options).fit(X, y, targets)
 
-    @staticmethod
-    def train(
-        texts: Sequence[str], labels: Sequence[object], targets: Targets = None, **options: Any
-    ) -> "StanceModel":
-        """The options are those of `training.Training`."""
-        from wenmai.stance.training import StanceTraining
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"unlabelled": None}  # It may be an open corpus.
 
-        return StanceTraining(**options).fit(Posts.of(texts), labels, targets)
+    def _features(
+        self, posts: Posts, targets: Column, learn: bool = False
+    ) -> tuple[PostFeatures, np.ndarray]:
+        """Return the posts' features, and their scores by source with only the lists' filled in."""
+        scores, segmenter = np.zeros((3, posts.size, 3)), self.tokenizer.segmenter
+        plain = Posts(*self.tokenizer.unaliased_codes(*posts))
+        if self.method == "published" and self.lists:
+            bags = keyword_bags(posts, self.lists, signed=False)[0]
+        elif self.method == "published":
+            bags = word_bags(plain, segmenter)
+        else:
+            bags = ngram_bags(plain, segmenter)
+            if self.lists:
+                keywords, leanings = keyword_bags(posts, self.lists, signed=True)
+                bags, scores[_LISTS] = bags.plus(keywords), np.outer(leanings, [1, -1, 0])
+            if self.reads_targets:
+                names = Posts.of(self.tokenizer.unaliased(targets.cells()))
+                bags = bags.plus(target_bags(bags, names, segmenter))
+        texts = list(map(posts.text, range(posts.size))) if self.encoder else []
+        return PostFeatures(bags, self._vectors(texts, learn)), scores
+
+    def _calibrated(self, posts: Posts, scores: np.ndarray, places: np.ndarray) -> np.ndarray:
+        found, has_own = self.shared(scores[:_OWN], np.zeros_like(places)), places >= 0
+        if has_own.any():
+            found[has_own] = self.targeted(scores[:, has_own], places[has_own])
+        found[posts.are_blank()] = np.eye(3)[NONE]
+        return found
+
+    def fit(self, X: PostsLike, y: Any = None, targets: Targets = None) -> Self:
+        """Learn from texts or documents, their labels, and their `targets` or one for all."""
+        require_choice("method", self.method, _METHODS)
+        if (is_published := self.method == "published") and self.encoder:
+            raise WenmaiError('`method="published"` reads only words. Leave out the encoder.')
+        posts, column = posts_and_targets(X, targets, self.target_column)
+        if self.target_column and not any(column.values):
+            raise WenmaiError(f"The posts have no column {self.target_column!r}, or nothing in it.")
+        self.labels = label_sides(y, self.favor, self.against)
+        training.require_both_sides(posts, sides := sides_of(y, self.labels))
+        self.lists = KeywordLists(self.pro, self.con)
+        self.targets, many_are_rare = training.own_targets(column)
+        self.reads_targets = many_are_rare and not is_published
+        places, keys = places_among(self.targets, column), fingerprints(posts)[0]
+        # Copies share a fold, or the measured error would be too low.
+        folds = assign_folds(sides + 3 * places, self.folds, self.seed, keys)
+        scores = self._fit_scorers(posts, column, sides, folds)
+        calibrate = VectorScaling.fit_last if is_published else VectorScaling.fit
+        self.shared = self.targeted = calibrate(scores[:_OWN], sides, np.zeros_like(sides))
+        if (has_own := places >= 0).any():
+            self.targeted = calibrate(scores[:, has_own], sides[has_own], places[has_own])
+        found, by_shared = (
+            self._calibrated(posts, scores, each) for each in (places, np.full(len(places), -1))
+        )
+        self.held_out = HeldOut(found, by_shared, sides, places, folds, keys)
+        return self
+
+    def _fit_scorers(
+        self, posts: Posts, targets: Column, sides: np.ndarray, folds: np.ndarray
+    ) -> np.ndarray:
+        """Fit each target's scorer and keywords, and return the posts' held-out scores."""
+        select = 2 * PUBLISHED_LENGTH if self.method == "published" and not self.lists else None
+        plan = replace(_METHODS[self.method], select=select, seed=self.seed)
+        if self.unlabelled is not None:
+            more, their = training.sample(self.unlabelled, self.target_column, self._reads_lines)
+            posts, targets = Posts.joined([posts, more]), Column.joined([targets, their])
+        features, scores = self._features(posts, targets, learn=True)
+        places, self.scorers, self.keywords = places_among(self.targets, targets), [], []
+        progress.stage("Training and cross-validating", len(self.targets) + 1)
+        for place in [*range(len(self.targets)), -1]:
+            members = np.flatnonzero((places == place) | (place < 0))
+            rows = members[members < len(sides)]
+            scorer, held_out = BagScorer.fit(features.take(members), sides[rows], folds[rows], plan)
+            scores[_SHARED if place < 0 else _OWN, rows] = held_out
+            own = posts.take(rows)
+            used = self.lists or propose_keywords(own, sides[rows], self.tokenizer.segmenter)
+            self.scorers.append(scorer)
+            self.keywords.append(WeightedKeywords(used, used.gains(used.find(own), sides[rows])))
+            progress.advance()
+        return scores[:, : len(sides)]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -122,68 +183,66 @@ class StanceModel:
 
     @property
     def needs_target(self) -> bool:
-        return bool(self.targets) and not self.reading.reads_targets
+        return bool(self.targets) and not self.reads_targets
 
     @property
     def target_advice(self) -> str:
         return (
             f"The model's targets are {', '.join(self.targets)}. Posts with none of them got its "
-            "shared classifier, which is weaker: name their target with --target."
+            "shared classifier, which is weaker: name their target with `target=`."
         )
 
+    def keyword_rows(self) -> pd.DataFrame:
+        """Return each target's given or proposed keywords, with their information gain."""
+        rows = [
+            (target, lists.words[word], SIDES[lists.sides[word]], gains[word])
+            for target, (lists, gains) in zip(self.targets or [""], self.keywords, strict=False)
+            for word in np.lexsort((-gains, lists.sides))
+        ]
+        table = pd.DataFrame(rows, columns=["target", "keyword", "side", "gain"])
+        return table if self.targets else table.drop(columns="target")
+
     def learnt_from(self, keys: np.ndarray, targets: Column) -> tuple[np.ndarray, np.ndarray]:
-        """Which posts, by their fingerprints, were labelled alike in training; and as which."""
+        """Return which posts, by fingerprint, were labelled alike in training, and as which."""
         held, table = self.held_out, KeyTable()
         ids = table.add(held.keys + held.targets)
         learnt = np.full(len(table) + 1, -1)
-        if not self.reading.reads_targets:
+        if not self.reads_targets:
             learnt[ids] = np.arange(len(ids))
             learnt[ids[held.sides != held.sides[learnt[ids]]]] = -1
         found = learnt[table.find(keys + places_among(self.targets, targets))]
         return np.flatnonzero(found >= 0), found[found >= 0]
 
     def require_target(self, name: str) -> None:
-        """A misspelt target must not quietly get the weaker, shared classifier."""
-        is_unknown = places_among(self.targets, Column.of([name]))[0] < 0
-        if self.needs_target and is_unknown:
-            raise WenmaiError(
-                f"The model has no target {name!r}. It has: {', '.join(self.targets)}."
-            )
+        """Refuse a misspelt target, which would quietly get the weaker, shared classifier."""
+        if self.needs_target and places_among(self.targets, Column.of([name]))[0] < 0:
+            known = ", ".join(self.targets)
+            raise WenmaiError(f"The model has no target {name!r}. It has: {known}.")
 
-    def probabilities(self, posts: Posts, targets: Targets = None) -> np.ndarray:
-        """Posts × (favor, against, none). A post with no words of its own takes no side."""
-        column = target_column(targets, posts.size)
+    def probabilities(self, posts: PostsLike, targets: Targets = None) -> np.ndarray:
+        """Return posts × (favor, against, none). A post with no words of its own takes no side."""
+        posts, column = posts_and_targets(posts, targets, self.target_column)
         places = places_among(self.targets, column)
 
         def of_batch(batch: Posts, rows: slice) -> np.ndarray:
-            bags, votes = self.reading.bags(batch, Column(column.values, column.codes[rows]))
-            shared = self.scorers[-1].scores(bags)
-            own, here = np.zeros_like(shared), places[rows]
+            features, scores = self._features(batch, Column(column.values, column.codes[rows]))
+            scores[_SHARED], here = self.scorers[-1].scores(features), places[rows]
             for place in np.unique(here[here >= 0]).tolist():
                 members = np.flatnonzero(here == place)
-                own[members] = self.scorers[place].scores(bags.take(members))
-            return calibrated(
-                self.shared, self.targeted, batch, np.stack([shared, votes, own]), here
-            )
+                scores[_OWN, members] = self.scorers[place].scores(features.take(members))
+            return self._calibrated(batch, scores, here)
 
-        return np.concatenate(list(posts.map(of_batch)))
-
-    @cached_property
-    def _decision(self) -> Decision:
-        return Decision.fit(self.held_out.probabilities)
+        return np.concatenate(list(posts.map(of_batch))) if posts.size else np.empty((0, 3))
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
-        if self.reading.method == "published":
+        if self.method == "published":
             return probabilities.argmax(axis=1)
-        return self._decision(probabilities)
+        return Decision.fit(self.held_out.probabilities)(probabilities)
 
-    def judge(self, texts: Sequence[str] | Posts, targets: Targets = None) -> "DataFrame":
-        """A row for each text. `score` is the probability of favor less that of against."""
-        from pandas import DataFrame
-
-        found = self.probabilities(texts if isinstance(texts, Posts) else Posts.of(texts), targets)
-        sides = self.decide(found)
-        return DataFrame(
+    def judge(self, texts: PostsLike, targets: Targets = None) -> pd.DataFrame:
+        """Return each text's `stance`, its `probability`, and as `score` P(favor) - P(against)."""
+        sides = self.decide(found := self.probabilities(texts, targets))
+        return pd.DataFrame(
             {
                 "stance": np.array(self.names, object)[sides],
                 "score": found[:, FAVOR] - found[:, AGAINST],
@@ -191,42 +250,49 @@ class StanceModel:
             }
         )
 
-    def save(self, path: str | Path) -> None:
+    def predict(self, X: PostsLike, targets: Targets = None) -> np.ndarray:
+        return self.judge(X, targets)["stance"].to_numpy()
+
+    def evaluate(
+        self, X: PostsLike, y: Any = None, *, details: bool = False, targets: Targets = None
+    ) -> pd.DataFrame:
+        """Return one row of scores, and with `details` one for each of the `targets` before it."""
+        posts, column = posts_and_targets(X, targets, self.target_column)
+        sides, names = sides_of(y, self.labels), pd.Series(column.cells())
+        number_classes(sides, posts.size)
+        guesses = self.decide(self.probabilities(posts, column))
+        groups = names.groupby(names).indices if details and any(names) else {}
+        return pd.DataFrame(
+            {"target": name, **stance_scores(sides[own], guesses[own])}
+            for name, own in [*groups.items(), ("all", slice(None))]
+        )
+
+    def read_examples(self, data: Any, reading: ReadOptions) -> tuple[list[Any], list[str]]:
+        documents = list(open_source(data, reading).documents())
+        self._reads_lines = reading.lines
+        return only_labelled(documents, labels_of(documents, reading, _LABEL_COLUMNS))
+
+    def _training_rows(self, X: Any, y: Any) -> pd.DataFrame:
+        return self.held_out.scores(self.decide(self.held_out.probabilities), self.targets)
+
+    def _own_parts(self) -> Stored:
         parts = {f"scorer{n}": scorer.stored() for n, scorer in enumerate(self.scorers)}
         for name in ("shared", "targeted", "held_out"):
             parts[name] = Stored(getattr(self, name)._asdict(), {})
-        stored = nest(
+        return nest(
             parts,
-            method=self.reading.method,
-            lists=[self.reading.lists.pro, self.reading.lists.con],
-            reads_targets=self.reading.reads_targets,
-            labels=self.labels,
-            target_column=self.target_column,
-            targets=self.targets,
+            lists=[self.lists.pro, self.lists.con],
             keywords=[[lists.pro, lists.con, gains.tolist()] for lists, gains in self.keywords],
+            **{name: getattr(self, name) for name in _SETTINGS},
         )
-        save_stored(path, KIND, FORMAT, stored)
 
-    @classmethod
-    def load(cls, path: str | Path) -> "StanceModel":
-        stored = load_stored(path, KIND, FORMAT)
-        settings = stored.settings
-        return cls(
-            StanceFeatures(
-                settings["method"], KeywordLists(*settings["lists"]), settings["reads_targets"]
-            ),
-            settings["labels"],
-            settings["targets"],
-            [
-                BagScorer.restored(stored.part(f"scorer{n}"))
-                for n in range(len(settings["targets"]) + 1)
-            ],
-            [
-                WeightedKeywords(KeywordLists(p, c), np.array(gains))
-                for p, c, gains in settings["keywords"]
-            ],
-            Calibration(**stored.part("shared").arrays),
-            Calibration(**stored.part("targeted").arrays),
-            HeldOut(**stored.part("held_out").arrays),
-            settings["target_column"],
-        )
+    def _restore_own(self, stored: Stored) -> None:
+        vars(self).update({name: stored.settings[name] for name in _SETTINGS})
+        self.pro, self.con = stored.settings["lists"]
+        self.lists, self.scorers, self.keywords = KeywordLists(self.pro, self.con), [], []
+        for number, (pro, con, gains) in enumerate(stored.settings["keywords"]):
+            self.scorers.append(BagScorer.restored(stored.part(f"scorer{number}")))
+            self.keywords.append(WeightedKeywords(KeywordLists(pro, con), np.array(gains)))
+        self.shared = VectorScaling(**stored.part("shared").arrays)
+        self.targeted = VectorScaling(**stored.part("targeted").arrays)
+        self.held_out = HeldOut(**stored.part("held_out").arrays)

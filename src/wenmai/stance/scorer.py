@@ -8,10 +8,11 @@ from scipy.sparse import csr_array, vstack
 from wenmai.compiled.keytable import KeyTable
 from wenmai.compiled.threads import map_threads
 from wenmai.files.models import Stored, nest
-from wenmai.learn.columns import count_ids
-from wenmai.learn.counted import CountClassifier, Recipe
-from wenmai.learn.matrices import best
-from wenmai.stance.features import KeyBags, emphasis
+from wenmai.learn.columns import KeyBags, count_keys
+from wenmai.learn.counted import CountClassifier, Hyperparameters
+from wenmai.learn.matrices import beside, best
+from wenmai.learn.validation import cross_validate
+from wenmai.stance.features import emphasis
 
 # What an SVM aims to give the classes that a row is not of.
 _UNSEEN_SCORE = -1.0
@@ -19,14 +20,25 @@ _UNSEEN_SCORE = -1.0
 _SURE_SHARE = 0.2
 
 
-def _scores(classifier: CountClassifier, counts: csr_array) -> np.ndarray:
-    scores = np.full((counts.shape[0], 3), _UNSEEN_SCORE)
-    scores[:, classifier.classes] = classifier.scores(counts)
+class PostFeatures(NamedTuple):
+    """Some posts' keys, and their vectors if there is an encoder."""
+
+    bags: KeyBags
+    vectors: csr_array | None
+
+    def take(self, rows: np.ndarray) -> "PostFeatures":
+        vectors = None if self.vectors is None else self.vectors[rows]
+        return PostFeatures(self.bags.take(rows), vectors)
+
+
+def _scores(classifier: CountClassifier, matrix: csr_array) -> np.ndarray:
+    scores = np.full((matrix.shape[0], 3), _UNSEEN_SCORE)
+    scores[:, classifier.classes] = classifier.scores(matrix)
     return scores - scores.mean(axis=1, keepdims=True)
 
 
 def _surest(scores: np.ndarray, sides: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Rows and their sides, in the labels' proportions, so that the larger side cannot run away."""
+    """Return rows and their sides, in the labels' proportions, so that no side can run away."""
     wanted = np.bincount(sides, minlength=3) * min(1, _SURE_SHARE * len(scores) / len(sides))
     guesses, margins = scores.argmax(axis=1), np.diff(np.sort(scores)[:, 1:])[:, 0]
     members = [np.flatnonzero(guesses == side) for side in range(3)]
@@ -42,51 +54,39 @@ class BagScorer(NamedTuple):
 
     @classmethod
     def fit(
-        cls,
-        bags: KeyBags,
-        sides: np.ndarray,
-        folds: np.ndarray,
-        recipe: Recipe,
-        raw: KeyBags | None,
+        cls, posts: PostFeatures, sides: np.ndarray, folds: np.ndarray, plan: Hyperparameters
     ) -> tuple["BagScorer", np.ndarray]:
-        """Also each post's scores from a classifier blind to its fold. `raw` is unlabelled."""
-        table = KeyTable()
-        ids = table.add(bags.keys)
-        raw_ids = table.add(raw.keys) if raw is not None else ids[:0]
-        # A column at least, for posts that hold no keyword at all.
-        table.add(np.zeros(1, np.int64))
-        counts = count_ids(ids, bags.bounds, len(table))
-        unlabelled = count_ids(raw_ids, raw.bounds, len(table)) if len(raw_ids) and raw else None
-        weights = emphasis(table.keys())
+        """Return a scorer, and each post's scores from one that was blind to its fold.
 
-        def fit_without(fold: int) -> CountClassifier:
-            kept = folds != fold
-            rows, known = counts[kept], sides[kept]
-            classifier = CountClassifier.fit(rows, known, recipe, weights, calibrate=False)
-            if unlabelled is None:
-                return classifier
-            sure, guesses = _surest(_scores(classifier, unlabelled), known)
-            rows, known = vstack([rows, unlabelled[sure]], "csr"), np.append(known, guesses)
-            return CountClassifier.fit(rows, known, recipe, weights, calibrate=False)
+        Any posts after the last of the `sides` are unlabelled.
+        """
+        table = KeyTable()
+        counts = count_keys(table, [posts.bags], learn=True)
+        table.add(np.zeros(1, np.int64))  # A column at least, for posts that hold no keyword.
+        counts.resize(counts.shape[0], len(table))
+        matrix, keys = beside(counts, posts.vectors), table.keys()
+        unlabelled, weights = matrix[len(sides) :], emphasis(keys)
+
+        def fit(train: np.ndarray) -> CountClassifier:
+            rows, known = matrix[train], sides[train]
+            if unlabelled.nnz:
+                first = CountClassifier.fit(rows, known, plan, weights, calibrate=False)
+                sure, guesses = _surest(_scores(first, unlabelled), known)
+                rows, known = vstack([rows, unlabelled[sure]], "csr"), np.append(known, guesses)
+            return CountClassifier.fit(rows, known, plan, weights, calibrate=False)
 
         held_out = np.zeros((len(sides), 3))
-        hidden = np.unique(folds).tolist() if folds.min() < folds.max() else []
-        for fold, classifier in zip(hidden, map_threads(fit_without, hidden), strict=True):
-            held_out[folds == fold] = _scores(classifier, counts[folds == fold])
-        return cls(table, fit_without(-1))._pruned(), held_out
-
-    def _pruned(self) -> "BagScorer":
-        stored = self.classifier.stored()
-        used = stored.arrays["weighting.weights"] > 0
-        used[0] = True
+        if folds.min() < folds.max():
+            held_out = cross_validate(lambda a, b: _scores(fit(a), matrix[b]), folds, map_threads)
+        stored = fit(np.arange(len(sides))).stored()
+        unused = 1 + np.flatnonzero(stored.arrays["weighting.weights"][1:] <= 0)
         for name in ("weighting.weights", "model.weights"):
-            stored.arrays[name] = stored.arrays[name][used]
-        return BagScorer(KeyTable(self.table.keys()[used]), CountClassifier.restored(stored))
+            stored.arrays[name] = np.delete(stored.arrays[name], unused, axis=0)
+        return cls(KeyTable(np.delete(keys, unused)), CountClassifier.restored(stored)), held_out
 
-    def scores(self, bags: KeyBags) -> np.ndarray:
-        """Posts × sides, with each row summing to 0."""
-        counts = count_ids(self.table.find(bags.keys), bags.bounds, len(self.table))
-        return _scores(self.classifier, counts)
+    def scores(self, posts: PostFeatures) -> np.ndarray:
+        """Return posts × sides, with each row summing to 0."""
+        return _scores(self.classifier, beside(count_keys(self.table, [posts.bags]), posts.vectors))
 
     def stored(self) -> Stored:
         keys = Stored({"keys": self.table.keys()}, {})

@@ -1,6 +1,7 @@
 import json
 import pickle
 import random
+import shutil
 
 import pandas as pd
 import pytest
@@ -72,7 +73,7 @@ def test_selection_and_cross_validation(files, tmp_path, score):
 
 def test_copies_do_not_flatter_cross_validation():
     texts, labels = [f"word{n}" for n in range(40)] * 3, list("ab" * 60)
-    assert (mining.Classifier.cross_validate(texts, labels) == labels).mean() < 0.7
+    assert (mining.Classifier().cross_validate(texts, labels) == labels).mean() < 0.7
 
 
 def test_folders_give_labels(tmp_path):
@@ -126,7 +127,9 @@ def test_links_are_read_from_html(tmp_path, rows):
     options = tmp_path / "site", "--metadata", tmp_path / "labels.csv"
     assert [row["given"] for row in rows("propagate", *options)] == [True, True, False]
     assert len(rows("propagate", *options, "--affinities")) == 4
-    assert set(page_links(options[0], list(read_documents(options[0])))) == {
+    packed = shutil.make_archive(tmp_path / "site", "zip", tmp_path / "site")
+    assert len(list(page_links(list(read_documents(packed))))) == 3
+    assert set(page_links(list(read_documents(options[0])))) == {
         ("index.html", "a/one.html"),
         ("a/one.html", "a/two 2.html"),
         ("a/one.html", "a/one.html"),

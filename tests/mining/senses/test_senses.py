@@ -1,5 +1,6 @@
 import pytest
 
+from wenmai.language.tokenizer import Tokenizer
 from wenmai.mining.senses.context import Use, clues
 
 TAGGED = """text,lemma,sense
@@ -62,7 +63,8 @@ def test_offsets_choose_the_use_and_unknown_words_get_no_sense(train, rows, tmp_
 
 
 def test_the_keys_that_stored_models_hold_never_change():
-    assert clues([Use("bank", "big river bank，河", 10, 14)]).keys.sum() == 6401761851123595810
+    use = Use("bank", "big river bank，河", 10, 14)
+    assert clues([use], Tokenizer()).keys.sum() == 6401761851123595810
 
 
 def test_evaluation(train, rows, tmp_path):

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from wenmai.academic.views import View, Views, joined_keys
+from wenmai.compiled.keytable import KeyTable
 from wenmai.language.english.tagging import shipped_tagger
 from wenmai.language.english.tags import PREDICATE, SUBJECT, among
 from wenmai.language.tagging.spelling import word_keys
+from wenmai.learn.columns import KeyBags, count_keys
 from wenmai.text.codes import hash_strings, owners, pack, ranges
 
 WORD_CLASSES = {
@@ -38,7 +41,7 @@ Features = tuple[np.ndarray, np.ndarray]
 
 
 def _grams(view: View, keys: np.ndarray, shown: np.ndarray, size: int) -> Features:
-    """Runs of `size` items that are all shown."""
+    """Return the runs of `size` items that are all shown."""
     sentences, count = owners(view.bounds), max(len(keys) - size + 1, 0)
     steps = [slice(step, step + count) for step in range(size)]
     is_shown = shown[view.places]
@@ -59,7 +62,7 @@ def _published(views: Views, shown: np.ndarray) -> Iterator[Features]:
 
 
 def _grammar(views: Views, shown: np.ndarray) -> Iterator[Features]:
-    """How the sentence opens, who does what in its main clause, and in which tense."""
+    """Yield how each sentence opens, who does what in its main clause, and in which tense."""
     analysis, view = views.analysis, views.lemmas
     lemmas = np.zeros(len(shown), np.int64)
     lemmas[view.places] = view.keys()
@@ -89,8 +92,12 @@ def _grammar(views: Views, shown: np.ndarray) -> Iterator[Features]:
 
 
 def sentence_features(views: Views, grammar: bool, hidden: np.ndarray | None = None) -> Features:
-    """The published features, and with `grammar` ours too. `hidden` masks tokens to pass over."""
+    """Return the published features, and with `grammar` ours. `hidden` masks tokens to skip."""
     shown = np.ones(len(views.analysis.tags), np.bool_) if hidden is None else ~hidden
     groups = [*_published(views, shown), *(_grammar(views, shown) if grammar else ())]
     keys = [keys << 6 | number for number, (_, keys) in enumerate(groups)]
     return np.concatenate([sentences for sentences, _ in groups]), np.concatenate(keys)
+
+
+def count_features(features: Features, table: KeyTable, sentences: int) -> csr_array:
+    return count_keys(table, [KeyBags.of(sentences, *features)])

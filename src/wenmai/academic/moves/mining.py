@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,10 @@ import pandas as pd
 
 from wenmai import progress
 from wenmai.academic.moves.tagger import MoveTagger
-from wenmai.academic.papers import Paper, read_papers
+from wenmai.academic.papers import read_papers
 from wenmai.academic.views import CITATION, NAME, NUMBER, Views
+from wenmai.corpus.source import SourceLike
 from wenmai.files.options import ReadOptions
-from wenmai.files.walk import Inputs
 from wenmai.language.english.analysis import analyze
 from wenmai.language.stop_words import STOP_WORDS
 from wenmai.strings.statistics import SEPARATOR, StringStatistics
@@ -21,13 +22,14 @@ from wenmai.text.codes import bounds_of, owners
 COLUMNS = ["pattern", "move", "likely_move", "agreement", "count", "papers", "example"]
 _SHORTEST, _LONGEST = 3, 7
 _LEAST_BITS = 1.0
+_FEWEST_PAPERS = 2
 # A pattern is a fragment if this share of its uses lie inside one longer pattern.
 _MOSTLY = 0.85
 _MOST_ALTERNATIVES = 8
 
 
 class Mined(NamedTuple):
-    """`sentences` has an entry for each occurrence."""
+    """A pattern, with the sentence of each of its occurrences."""
 
     words: tuple[str, ...]
     tags: tuple[int, ...]
@@ -40,8 +42,8 @@ def _is_telling(words: Sequence[str]) -> bool:
     return is_clean and len(solid) > 1 and not STOP_WORDS.issuperset(solid)
 
 
-def _frequent(views: Views, paper_of: np.ndarray, fewest: int, most: int) -> list[Mined]:
-    """N-grams of chunk heads in which each two neighbours have high mutual information."""
+def _frequent(views: Views, paper_of: np.ndarray, most: int) -> list[Mined]:
+    """Return n-grams of chunk heads in which each two neighbours have high mutual information."""
     view = views.heads
     numbers = np.where(view.strings.among(".?!"), SEPARATOR, view.strings.ids + 1)
     symbols = np.insert(numbers, view.bounds[1:], SEPARATOR)
@@ -55,14 +57,14 @@ def _frequent(views: Views, paper_of: np.ndarray, fewest: int, most: int) -> lis
         is_tight = loose.take(level.places + length - 1, mode="clip") == loose[level.places]
         # With one neighbour on a side, it is only a piece of a longer pattern.
         variety = level.variety if length < _LONGEST else level.left
-        kept = is_tight & (level.counts >= fewest) & (variety > 1)
+        kept = is_tight & (level.counts >= _FEWEST_PAPERS) & (variety > 1)
         order = np.argsort(level.ids, kind="stable")
         edges = bounds_of(np.bincount(level.ids, minlength=len(kept)))
         for string in np.flatnonzero(kept).tolist():
             span = slice(level.places[string], level.places[string] + length)
             words = tuple(view.strings.texts[symbol - 1] for symbol in symbols[span].tolist())
             sentences = sentence_of[order[edges[string] : edges[string + 1]]]
-            if _is_telling(words) and len(set(paper_of[sentences].tolist())) >= fewest:
+            if _is_telling(words) and len(set(paper_of[sentences].tolist())) >= _FEWEST_PAPERS:
                 found.append(Mined(words, tuple(tags[span].tolist()), sentences))
     longer: dict[tuple[str, ...], int] = defaultdict(int)
     for words, _, sentences in found:
@@ -73,7 +75,7 @@ def _frequent(views: Views, paper_of: np.ndarray, fewest: int, most: int) -> lis
 
 
 def merge_templates(patterns: list[Mined], moves: np.ndarray) -> list[Mined]:
-    """Patterns of one likely move that differ in one content word, of one part of speech."""
+    """Merge patterns of one likely move that differ in one content word of one part of speech."""
     families = defaultdict(list)
     for number, (words, tags, sentences) in enumerate(patterns):
         move = np.bincount(moves[sentences]).argmax()
@@ -96,38 +98,33 @@ def merge_templates(patterns: list[Mined], moves: np.ndarray) -> list[Mined]:
     return templates + [each for number, each in enumerate(patterns) if number not in taken]
 
 
-def patterns_of(
-    papers: Sequence[Paper], tagger: MoveTagger, top: int = 500, fewest_papers: int = 2
+def mine_patterns(
+    source: SourceLike,
+    reading: ReadOptions | None = None,
+    *,
+    model: MoveTagger | str | Path | None = None,
+    whole: bool = False,
+    top: int = 500,
 ) -> pd.DataFrame:
+    """Return the `top` patterns that papers share. With `move` filled in, they can teach a tagger.
+
+    `source`, `reading` and `whole` are as in `label_moves`. `model` gives each a likely move.
+
+    Example:
+        >>> "likely_move" in wenmai.academic.mine_patterns(["Tides matter.", "Tides rise."])
+        True
+    """
+    papers, tagger = read_papers(source, reading, whole), MoveTagger.resolve(model)
     texts = [sentence for paper in papers for sentence in paper.sentences]
     bounds = bounds_of(len(paper.sentences) for paper in papers)
     views, paper_of = Views(analyze(texts, split=False)), owners(bounds)
-    moves, _ = tagger.predict(views, bounds)
-    rows = []
-    for words, _, sentences in merge_templates(
-        _frequent(views, paper_of, fewest_papers, 10 * top), moves
-    ):
+    moves, rows = tagger.probabilities(texts, bounds, views).argmax(axis=1), []
+    for words, _, sentences in merge_templates(_frequent(views, paper_of, 10 * top), moves):
         votes = np.bincount(moves[sentences])
         likely, agreement = tagger.labels[votes.argmax()], votes.max() / len(sentences)
         example = min((texts[number] for number in sentences[:20].tolist()), key=len)
         sharing = len(np.unique(paper_of[sentences]))
         rows.append((" ".join(words), "", likely, agreement, len(sentences), sharing, example))
-    table = pd.DataFrame(rows, columns=COLUMNS)
-    return table.sort_values(["papers", "pattern"], ascending=[False, True], ignore_index=True)[
-        :top
-    ]
-
-
-def mine_patterns(
-    inputs: Inputs,
-    reading: ReadOptions | None = None,
-    *,
-    model: str | None = None,
-    whole: bool = False,
-    top: int = 500,
-) -> pd.DataFrame:
-    """Patterns and templates, with `move` left empty. Filled in, it is a file of patterns."""
-    table = patterns_of(read_papers(inputs, reading, whole), MoveTagger(model), top)
-    if table.empty:
+    if not rows:
         progress.note("No pattern is shared by two papers. Give more papers.")
-    return table
+    return pd.DataFrame(sorted(rows, key=lambda row: (-row[5], row[0]))[:top], columns=COLUMNS)

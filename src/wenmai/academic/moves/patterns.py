@@ -26,7 +26,7 @@ _CONTRACTION = re.compile(r"(\w+?)(n['’]t|['’](?:s|re|ve|ll|d|m))", re.IGNOR
 
 
 def _slots(pattern: str) -> list[list[str]]:
-    """`we propose|present` has two slots, and the second has two words."""
+    """Return the words of each slot: `we propose|present` has two, and the second two words."""
     slots: list[list[str]] = []
     for slot in _SLOT.findall(pattern):
         # The analysis takes `don't` as two words.
@@ -81,7 +81,7 @@ class Patterns:
 
     @classmethod
     def read(cls, *paths: str | Path, encoding: str | None = None) -> "Patterns":
-        """From tables with the columns `pattern` and `move`. By default, the shipped one.
+        """Read tables with the columns `pattern` and `move`. By default, the shipped one.
 
         Rows without a move are passed over, so a mined list may be labelled in part. A later
         table overrules an earlier one.
@@ -91,7 +91,7 @@ class Patterns:
         return cls((p, spellings.setdefault(move.casefold(), move)) for p, move in pairs)
 
     def _matches(self, view: View) -> np.ndarray:
-        """Rows of sentence, length, reading, first token and last token."""
+        """Return rows of sentence, length, reading, first token and last token."""
         numbers = np.array([self._numbers.get(text, 0) for text in view.strings.texts], np.uint32)
         opened = np.insert(numbers.take(view.strings.ids), view.bounds[:-1], 1)
         bounds = view.bounds + np.arange(len(view.bounds))
@@ -102,7 +102,7 @@ class Patterns:
         return np.array([sentences, ends - starts, readings, firsts, places[ends - 1]], np.int64)
 
     def label(self, views: Views, moves: list[str]) -> tuple[np.ndarray, np.ndarray]:
-        """Each sentence's place in `moves`, by its longest pattern, and that pattern's tokens."""
+        """Return each sentence's place in `moves` by its longest pattern, and where that lies."""
         found = np.hstack([self._matches(v) for v in (views.words, views.lemmas, views.heads)])
         found = found[:, np.lexsort((found[3], -found[1], found[0]))]
         sentences, _, readings, firsts, lasts = found[:, np.unique(found[0], return_index=True)[1]]

@@ -1,5 +1,7 @@
 """A CRF over a text's sentences, which weighs the classifier's verdicts with order and place."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from wenmai.crf.forward_backward import marginals
@@ -36,15 +38,14 @@ def _lattice(probabilities: np.ndarray, bounds: np.ndarray) -> Lattice:
     return lattice._replace(values=values.astype(np.float32).reshape(-1))
 
 
-class SequenceModel:
-    def __init__(self, weights: Weights) -> None:
-        self.weights = weights
+class SequenceModel(NamedTuple):
+    weights: Weights
 
     @classmethod
     def trained(
         cls, probabilities: np.ndarray, bounds: np.ndarray, labels: np.ndarray, seed: int = 0
     ) -> "SequenceModel":
-        """`probabilities` must come from classifiers that never saw the sentence."""
+        """Fit on `probabilities` from classifiers that never saw the sentence."""
         lattice, count = _lattice(probabilities, bounds), probabilities.shape[1]
         weights = Weights.zeros(int(lattice.features.max()), count)
         # It starts as the classifier alone, so that a few texts cannot make it worse than that.
@@ -55,16 +56,11 @@ class SequenceModel:
             pass
         return cls(weights)
 
-    def probabilities(
-        self, probabilities: np.ndarray, bounds: np.ndarray, allowed: np.ndarray | None = None
-    ) -> np.ndarray:
-        """A sentence that stands alone keeps the classifier's."""
-        found = marginals(_lattice(probabilities, bounds), self.weights, allowed)
+    def probabilities(self, probabilities: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+        """Return the revised probabilities. A sentence that stands alone keeps its own."""
+        found = marginals(_lattice(probabilities, bounds), self.weights)
         is_alone = (np.diff(bounds) == 1)[owners(bounds)]
         return np.where(is_alone[:, None], probabilities, found)
-
-    def stored(self) -> Stored:
-        return Stored(self.weights._asdict(), {})
 
     @classmethod
     def restored(cls, stored: Stored) -> "SequenceModel":

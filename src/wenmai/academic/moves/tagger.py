@@ -1,90 +1,139 @@
 """The move tagger that users hold."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
-from wenmai.academic.moves.features import sentence_features
-from wenmai.academic.moves.patterns import UNLABELLED, Patterns
-from wenmai.academic.moves.sentences import SentenceModel
-from wenmai.academic.moves.sequence import SequenceModel
+from wenmai.academic.moves.labelled import (
+    paired,
+    read_labelled,
+    respelled,
+    split_patterns,
+    teaching_set,
+)
+from wenmai.academic.moves.model import MoveModel
+from wenmai.academic.moves.patterns import SHIPPED_PATTERNS, Patterns
+from wenmai.academic.moves.training import METHODS, fit_moves
 from wenmai.academic.views import Views
-from wenmai.errors import WenmaiError
-from wenmai.files.models import SHIPPED, Stored, load_stored, save_stored
+from wenmai.corpus.source import open_source
+from wenmai.errors import WenmaiError, require_choice
+from wenmai.files.models import SHIPPED, Stored
+from wenmai.files.options import ReadOptions
 from wenmai.language.english.analysis import analyze
+from wenmai.learn.validation import class_scores, overall_scores
+from wenmai.mining.text_model import TextModel
 from wenmai.text.codes import batches, bounds_of
 
-KIND, VERSION = "moves", 1
 PATH = SHIPPED / "moves.safetensors"
 _SENTENCES_AT_ONCE = 10_000
-
-# How many times the move of a sentence's longest pattern outweighs the classifier's choice.
-_PATTERN_ODDS = 30
-
-Parts = tuple[Stored, SentenceModel, SequenceModel | None, Patterns | None]
-
-
-def _restored(stored: Stored) -> Parts:
-    has_order = "sequence" in stored.settings
-    sequence = SequenceModel.restored(stored.part("sequence")) if has_order else None
-    patterns = Patterns(map(tuple, pairs)) if (pairs := stored.settings["patterns"]) else None
-    return stored, SentenceModel.restored(stored.part("sentences")), sequence, patterns
+Texts = Sequence[Sequence[str]]
 
 
 @cache
-def _shipped() -> Parts:
-    return _restored(load_stored(PATH, KIND, VERSION))
+def _shipped() -> MoveModel:
+    return MoveTagger.load(PATH).model
 
 
-class MoveTagger:
-    """Gives each sentence one of `labels`. By default BKG, OWN, DIS or TEX.
+@dataclass(eq=False, repr=False)
+class MoveTagger(TextModel):
+    """A tagger of the moves in lists of sentences. Until it is fitted, it is the shipped one.
 
-    `model` is a file that `train moves` or `save` wrote. Threads may share a tagger.
+    Args:
+        method: "sequence", or "maxent" for the published tagger. `seed` orders the training.
+        patterns: A table of patterns, or "shipped", to label the sentences that have no label.
+        encoder: Adds its rows to the features. `tokenizer` holds a corpus's words for it.
+
+    Example:
+        >>> wenmai.academic.MoveTagger().tag(["Tides matter.", "In this paper, we measure them."])
+        ['BKG', 'OWN']
     """
 
-    def __init__(self, model: str | Path | Stored | None = None) -> None:
-        if model is not None and not isinstance(model, Stored):
-            model = load_stored(model, KIND, VERSION)
-        parts = _restored(model) if model else _shipped()
-        self.stored, self._sentences, self._sequence, self._patterns = parts
-        self.labels: list[str] = list(self.stored.settings["labels"])
+    kind = "moves"
+    method: str = "sequence"
+    patterns: str | Path | None = None
+    seed: int = 0
+    _own: MoveModel = field(init=False)
 
-    def save(self, path: str | Path) -> None:
-        save_stored(path, KIND, VERSION, self.stored)
+    @property
+    def model(self) -> MoveModel:
+        return self._own if self.encoder or "_own" in vars(self) else _shipped()
 
-    def predict(self, views: Views, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each sentence's place in `labels`, and its probability. `bounds` marks the texts."""
-        features = sentence_features(views, self.stored.settings["grammar"])
-        found = self._sentences.probabilities(features, len(views.analysis))
-        if self._patterns:
-            moves = self._patterns.label(views, self.labels)[0]
-            matched = np.flatnonzero(moves != UNLABELLED)
-            found[matched, moves[matched]] += _PATTERN_ODDS * found[matched].max(axis=1)
-            found /= found.sum(axis=1, keepdims=True)
-        if self._sequence:
-            found = self._sequence.probabilities(found, bounds)
+    @property
+    def labels(self) -> list[str]:
+        return self.model.labels
+
+    def _rules(self, tables: list[Any], encoding: str | None = None) -> Patterns | None:
+        if self.patterns:
+            tables = [SHIPPED_PATTERNS if self.patterns == "shipped" else self.patterns, *tables]
+        return Patterns.read(*tables, encoding=encoding) if tables else None
+
+    def fit(self, X: Texts, y: Texts | None = None, rules: Patterns | None = None) -> Self:
+        """Learn from lists of sentences and of their labels. `rules` replace `patterns`."""
+        require_choice("method", self.method, METHODS)
+        texts, rules = teaching_set(paired(X, y), rules or self._rules([]))
+        vectors = self._vectors([each for text in texts for each in text.sentences], learn=True)
+        self._own = fit_moves(texts, vectors, rules, self.method == "maxent", self.seed)
+        return self
+
+    def fit_data(self, data: Any, reading: ReadOptions | None = None) -> None:
+        """Fit on labelled sentences, papers and tables of patterns, in any mix."""
+        source, tables = split_patterns(open_source(data, reading))
+        rules, column = self._rules(tables, source.reading.encoding), source.reading.label
+        X, y = self.read_examples(source, source.reading)
+        if column and not rules and not any(map(any, y)):
+            raise WenmaiError(f"No sentence has a label in the column {column!r}.")
+        self.fit(X, y, rules)
+
+    def read_examples(self, data: Any, reading: ReadOptions) -> tuple[Texts, Texts]:
+        texts = list(read_labelled(open_source(data, reading)))
+        return [text.sentences for text in texts], [text.labels for text in texts]
+
+    def probabilities(self, sentences: list[str], bounds: np.ndarray, views: Views) -> np.ndarray:
+        """Return sentences × labels, for analysed sentences. `bounds` marks the texts."""
+        return self.model.probabilities(views, bounds, self._vectors(sentences))
+
+    def numbered(self, texts: Texts) -> tuple[np.ndarray, np.ndarray]:
+        """Return each sentence's place in `labels`, and its probability, through all the texts."""
+        bounds = bounds_of(len(text.sentences) for text in paired(texts))
+        parts = [np.empty((0, len(self.labels)))]
+        for first, end in batches(bounds, _SENTENCES_AT_ONCE):
+            if sentences := list(chain(*texts[first:end])):
+                views = Views(analyze(sentences, split=False))
+                own = bounds[first : end + 1] - bounds[first]
+                parts.append(self.probabilities(sentences, own, views))
+        found = np.vstack(parts)
         return found.argmax(axis=1), found.max(axis=1)
 
-    def numbered(self, texts: Sequence[Sequence[str]]) -> tuple[np.ndarray, np.ndarray]:
-        """As `predict`, for lists of sentences. The results run through all of them."""
-        if any(isinstance(sentences, str) for sentences in texts):
-            raise WenmaiError("A move tagger takes lists of sentences. For files, use label_moves.")
-        bounds = bounds_of(map(len, texts))
-        parts = [(np.empty(0, np.int64), np.empty(0))]
-        for first, end in batches(bounds, _SENTENCES_AT_ONCE):
-            if sentences := [sentence for text in texts[first:end] for sentence in text]:
-                views = Views(analyze(sentences, split=False))
-                parts.append(self.predict(views, bounds[first : end + 1] - bounds[first]))
-        labels, probabilities = map(np.concatenate, zip(*parts, strict=True))
-        return labels, probabilities
-
-    def tag_many(self, texts: Sequence[Sequence[str]]) -> list[list[str]]:
-        moves = [self.labels[label] for label in self.numbered(texts)[0].tolist()]
-        return [moves[first:end] for first, end in pairwise(bounds_of(map(len, texts)).tolist())]
+    def predict(self, X: Texts) -> list[list[str]]:
+        moves = np.array(self.labels, object)[self.numbered(X)[0]].tolist()
+        return [moves[first:end] for first, end in pairwise(bounds_of(map(len, X)).tolist())]
 
     def tag(self, sentences: Sequence[str]) -> list[str]:
-        """The moves of one text's sentences, in order."""
-        return self.tag_many([sentences])[0]
+        """Return the moves of one text's sentences, in order."""
+        return self.predict([sentences])[0]
+
+    def evaluate(self, X: Texts, y: Any = None, *, details: bool = False) -> pd.DataFrame:
+        """Return one row of overall scores, or with `details` a row for each label."""
+        texts = respelled(paired(X, y), self.labels)
+        right = np.array([label for text in texts for label in text.labels], str)
+        if not set(self.labels) & set(right):
+            raise WenmaiError(
+                f"No sentence has one of the model's labels ({', '.join(self.labels)}). "
+                "Name the column of the moves with `label=`."
+            )
+        right, found = right[right != ""], np.array(self.labels)[self.numbered(X)[0]][right != ""]
+        if details:
+            return class_scores(right, found)
+        return pd.DataFrame([{"sentences": len(right), **overall_scores(right, found)}])
+
+    def _own_parts(self) -> Stored:
+        return self.model.stored()
+
+    def _restore_own(self, stored: Stored) -> None:
+        self._own = MoveModel.restored(stored)

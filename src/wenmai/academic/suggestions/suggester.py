@@ -90,7 +90,7 @@ class Suggester:
         from wenmai.academic.suggestions.counting import build_book
 
         papers = read_papers(inputs, reading, whole)
-        return cls(build_book(papers, MoveTagger(model), fewest_papers=fewest_papers))
+        return cls(build_book(papers, MoveTagger.resolve(model), fewest_papers=fewest_papers))
 
     def save(self, path: str | Path) -> None:
         self.book.save(path)

@@ -1,101 +1,90 @@
 """Commands that sort documents and word uses into categories."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import wenmai
 from wenmai.cli.choices import FEATURE_SCORES
 from wenmai.cli.command import command
-from wenmai.cli.rows import gives_rows, show
+from wenmai.cli.rows import gives_rows, seed_option, show, store_option, with_option
 from wenmai.cli.saving import model_output, summary_format
-from wenmai.cli.sources import reading_options
+from wenmai.cli.sources import PATH, filter_options, on_text, reading_options
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-
-@command()
-@click.argument("model")
-@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
-@click.option(
-    "--words", type=click.IntRange(0), default=5, help="How many of the deciding words to give."
-)
-@reading_options
-@gives_rows
-def classify(model: str, inputs: tuple[str, ...], **options: Any) -> "DataFrame":
-    """Label each document with a model from `train classifier`."""
-    from wenmai.mining.categories.documents import classify
-
-    return classify(model, inputs, **options)
-
-
-@command()
-@click.argument("data", nargs=-1, required=True)
-@click.option(
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_score_option = click.option(
     "--score",
     type=click.Choice(FEATURE_SCORES, case_sensitive=False),
     default="chi-square",
-    help="The score to rank by.",
+    help="The score by which features are ranked or selected.",
 )
-@click.option("--top", type=click.IntRange(1), default=50, help="How many words to give.")
-@reading_options
-@gives_rows
-def features(data: tuple[str, ...], **options: Any) -> "DataFrame":
-    """Rank the words that tell labelled documents apart."""
-    from wenmai.mining.categories.features import features
-
-    return features(data, **options)
-
-
-@command()
-@click.argument("data", nargs=-1, required=True)
-@click.option("--top", type=click.IntRange(1), default=20, help="How many rules for each label.")
-@reading_options
-@gives_rows
-def rules(data: tuple[str, ...], **options: Any) -> "DataFrame":
-    """Find association rules from words to the labels of documents."""
-    from wenmai.mining.categories.features import rules
-
-    return rules(data, **options)
-
-
-@command()
-@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
-@click.option(
-    "--links",
-    type=click.Path(exists=True, dir_okay=False),
-    help="A table of source and target ids. By default, the links in the HTML files are used.",
-)
-@click.option("--affinities", is_flag=True, help="Give which labels link to which instead.")
-@click.option("--seed", type=click.IntRange(0), default=0, help="For the choice of folds.")
-@reading_options
-@gives_rows
-def propagate(inputs: tuple[str, ...], **options: Any) -> "DataFrame":
-    """Label linked documents from those that have a label, by their words and their links."""
-    from wenmai.mining.categories.links import propagate
-
-    return propagate(inputs, **options)
 
 
 @command()
 @click.argument("model")
-@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
-@reading_options
+@on_text()
+@click.option(
+    "--reasons", type=click.IntRange(0), default=5, help="How many deciding words to give."
+)
+@with_option
+@store_option
 @gives_rows
-def senses(model: str, inputs: tuple[str, ...], **options: Any) -> "DataFrame":
-    """Give the sense of each marked word, with a model from `train senses`.
+def classify(reasons: int, **options: Any) -> Any:
+    """Label each document with a model from `train classifier`."""
+    return wenmai.mining.classify(words=reasons, **options)
 
-    A table marks words by the columns lemma, start and end. In other documents, every word that
-    the model knows is tagged.
+
+@command()
+@on_text("DATA...")
+@_score_option
+@click.option("--top", type=click.IntRange(1), default=50, help="How many words to give.")
+@gives_rows
+def features(**options: Any) -> Any:
+    """Rank the words that tell labelled documents apart."""
+    return wenmai.mining.features(**options)
+
+
+@command()
+@on_text("DATA...")
+@click.option("--top", type=click.IntRange(1), default=20, help="How many rules for each label.")
+@gives_rows
+def rules(**options: Any) -> Any:
+    """Find association rules from words to documents' labels."""
+    return wenmai.mining.rules(**options)
+
+
+@command()
+@on_text()
+@click.option(
+    "--links", type=_FILE, help="A table of source and target ids. By default, the HTML's links."
+)
+@click.option("--affinities", is_flag=True, help="Give which labels link to which instead.")
+@seed_option
+@with_option
+@store_option
+@gives_rows
+def propagate(source: Any, **options: Any) -> Any:
+    """Label linked documents from those that have a label."""
+    return wenmai.mining.propagate(source, **options)
+
+
+@command()
+@click.argument("model")
+@on_text()
+@with_option
+@gives_rows
+def senses(**options: Any) -> Any:
+    """Give the sense of each marked word.
+
+    MODEL is from `train senses`. A table marks words by the columns lemma, start and end. In other
+    documents, every word that the model knows is tagged.
     """
-    from wenmai.mining.senses.documents import tag_senses
-
-    return tag_senses(model, inputs, **options)
+    return wenmai.mining.tag_senses(**options)
 
 
 @command("classifier")
-@click.argument("data", nargs=-1, required=True)
+@on_text("DATA...")
 @model_output()
 @click.option(
     "--method",
@@ -105,28 +94,20 @@ def senses(model: str, inputs: tuple[str, ...], **options: Any) -> "DataFrame":
 )
 @click.option("--folds", type=click.IntRange(2), help="Also cross-validate, in so many parts.")
 @click.option("--select", type=click.IntRange(1), help="Keep only so many features.")
-@click.option(
-    "--score",
-    type=click.Choice(FEATURE_SCORES, case_sensitive=False),
-    default="chi-square",
-    help="The score by which --select chooses.",
-)
+@_score_option
 @click.option("--balanced", is_flag=True, help="Give rare labels the weight of common ones.")
-@click.option("--seed", type=click.IntRange(0), default=0, help="For the order of training.")
-@reading_options
+@seed_option
 @summary_format
-def train_classifier(data: tuple[str, ...], output: Path, form: str | None, **options: Any) -> None:
+def train_classifier(source: Any, form: str | None, **options: Any) -> None:
     """Learn to sort documents into your categories.
 
-    DATA is tables with a label column, or a folder with a folder of files for each label.
+    DATA is a corpus or tables with a label column, or a folder with a folder for each label.
     """
-    from wenmai.mining.categories.documents import train_classifier
-
-    show(train_classifier(data, output, **options), form, None)
+    show(wenmai.train("classifier", source, **options), form, None)
 
 
 @command("senses")
-@click.argument("data", nargs=-1)
+@click.argument("data", type=PATH, nargs=-1)
 @model_output()
 @click.option(
     "--method",
@@ -135,17 +116,16 @@ def train_classifier(data: tuple[str, ...], output: Path, form: str | None, **op
     help="Learn from contexts, take the most frequent sense, or count overlap with glosses.",
 )
 @click.option(
-    "--glosses",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A dictionary: a table of word, sense and gloss. It serves for words that DATA lacks.",
+    "--glosses", type=_FILE, help="A table of word, sense and gloss, for words that DATA lacks."
 )
+@filter_options
 @reading_options
 @summary_format
-def train_senses(data: tuple[str, ...], output: Path, form: str | None, **options: Any) -> None:
+def train_senses(data: Any, reading: Any, form: str | None, **options: Any) -> None:
     """Learn to tell the senses of words apart.
 
-    DATA is tables of text, lemma and sense. Columns start and end may mark the word in the text.
+    DATA is a corpus or tables of text, lemma and sense. Columns start and end may mark the word.
     """
-    from wenmai.mining.senses.documents import train_senses
-
-    show(train_senses(data, output, **options), form, None)
+    filters = [options.pop(name) for name in ("where", "since", "until")]
+    source = wenmai.open_source(data, reading).select(*filters)
+    show(wenmai.train("senses", source, **options), form, None)

@@ -19,7 +19,8 @@ from wenmai.cli.rows import (
     store_option,
     with_option,
 )
-from wenmai.cli.sources import Callback, on_corpus, on_text, reading_options
+from wenmai.cli.saving import model_output
+from wenmai.cli.sources import PATH, Callback, on_corpus, on_text
 from wenmai.files.options import DATE_ORDERS
 
 if TYPE_CHECKING:
@@ -182,14 +183,8 @@ def agreement(corpus: Any, sheets: tuple[str, ...], **options: Any) -> "DataFram
 
 
 @command("stance")
-@click.argument("data", nargs=-1, required=True)
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the model to this file.",
-)
+@on_text("DATA...")
+@model_output()
 @click.option(
     "--method",
     type=click.Choice(["ngrams", "published"], case_sensitive=False),
@@ -207,20 +202,15 @@ def agreement(corpus: Any, sheets: tuple[str, ...], **options: Any) -> "DataFram
     "--against-label", "against", multiple=True, metavar="LABEL", help="It means against."
 )
 @click.option("--target-column", metavar="COLUMN", help="The column of the targets, if not target.")
-@click.option("--unlabelled", metavar="PATH", help="Also self-train on this corpus or file.")
+@click.option("--unlabelled", type=PATH, help="Also self-train on this corpus or file.")
 @click.option("--folds", type=click.IntRange(2), default=10, help="Parts for cross-validation.")
 @seed_option
-@reading_options
-def train_stance(
-    data: tuple[str, ...], output: Path, keywords: Path | None, **options: Any
-) -> None:
+def train_stance(source: Any, output: Path, keywords: Path | None, **options: Any) -> None:
     """Learn to tell posts in favour from posts against.
 
     DATA is tables with a text and a stance or label column, and perhaps a target column. The
     scores that it shows are cross-validated.
     """
-    from wenmai.stance.documents import model_keywords, train_stance
-
-    show(train_stance(data, output, **options), None, None)
+    show(wenmai.train("stance", source, output, **options), None, None)
     if keywords:
-        show(model_keywords(output), None, keywords)
+        show(wenmai.stance.StanceModel.load(output).keyword_rows(), None, keywords)

@@ -212,9 +212,9 @@ def train_moves(data: tuple[str, ...], output: Path, reading: ReadOptions, **opt
 
     Papers that come without labels or patterns are labelled by the shipped patterns.
     """
-    from wenmai.academic import train_moves
+    from wenmai import train
 
-    train_moves(data, reading, **options).save(output)
+    train("moves", list(map(Path, data)), output, reading, **options)
 
 
 @command("suggestions")

@@ -1,33 +1,44 @@
 """A classifier from text to label."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from copy import copy
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from wenmai import progress
-from wenmai.errors import WenmaiError, require_choice
-from wenmai.files.models import load_stored, nest, save_stored
-from wenmai.language.features import Ngrams, Vectorizer
-from wenmai.learn.counted import METHODS, CountClassifier, Recipe
-from wenmai.learn.feature_scores import SCORES
-from wenmai.learn.validation import assign_folds, cross_validate
-from wenmai.mining.categories.reasons import deciding_words
+from wenmai.corpus.source import open_source
+from wenmai.errors import WenmaiError
+from wenmai.files.log import some_of
+from wenmai.files.models import Stored, nest
+from wenmai.files.options import ReadOptions
+from wenmai.language.encoders import NgramEncoder
+from wenmai.learn.counted import CountClassifier, Hyperparameters
+from wenmai.learn.matrices import Matrix
+from wenmai.learn.validation import (
+    assign_folds,
+    class_scores,
+    confusion,
+    cross_validate,
+    number_classes,
+    overall_scores,
+)
+from wenmai.mining.categories.reasons import explained
+from wenmai.mining.labelled import labels_of, only_labelled, titled_text
+from wenmai.mining.text_model import TextModel
 from wenmai.text.codes import hash_strings
 from wenmai.text.given import is_missing, listed_texts
 
-KIND, VERSION = "classifier", 1
 MOST_LABELS = 1000
 # Weights are columns × labels, so many labels leave room for fewer columns.
 _MOST_COLUMNS, _MOST_WEIGHTS = 300_000, 30_000_000
-WORDS_ONLY = Ngrams(stems=0, characters=0, character_pairs=0, signs=0)
+WORDS_ONLY = NgramEncoder(stems=0, characters=0, character_pairs=0, signs=0, opening=False)
 
 
 def column_budget(labels: Sequence[str]) -> int:
-    """How many columns to keep for these labels. Too few labels, or too many, are refused."""
+    """Return how many columns to keep for these labels. Too few labels, or too many, fail."""
     count = len(set(labels))
     if count < 2:
         found = f"all have the label {labels[0]!r}" if count else "there are none"
@@ -35,90 +46,137 @@ def column_budget(labels: Sequence[str]) -> int:
     if count > MOST_LABELS:
         raise WenmaiError(
             f"There are {count:,} different labels, and the limit is {MOST_LABELS:,}. "
-            "Check that --label names the right column."
+            "Check that `label=` names the right column."
         )
     return min(_MOST_COLUMNS, _MOST_WEIGHTS // count)
 
 
-def _prepare(texts: Sequence[str], labels: Sequence[str], recipe: Recipe) -> tuple[Vectorizer, Any]:
-    require_choice("method", recipe.method, METHODS)
-    require_choice("feature score", recipe.score, SCORES)
-    if len(texts) != len(labels):
-        raise WenmaiError(f"There are {len(texts):,} texts but {len(labels):,} labels.")
-    for place, label in enumerate(labels):
-        if is_missing(label):
-            raise WenmaiError(f"Text {place} has no label. Leave out the texts that have none.")
-    # Rules are for people to read, and a word's own characters would only repeat it.
-    vectorizer = Vectorizer(WORDS_ONLY if recipe.method == "rules" else Ngrams(opening=True))
-    counts = vectorizer.fit_transform(texts, column_budget(labels))
-    if not counts.nnz:
-        raise WenmaiError("The texts have no words. Check that --text names the right column.")
-    return vectorizer, counts
+def _score_table(right: Sequence[str], predicted: Any, details: bool) -> pd.DataFrame:
+    if not details:
+        return pd.DataFrame([{"items": len(right), **overall_scores(right, predicted)}])
+    counts = confusion(right, predicted).add_prefix("as ").reset_index(drop=True)
+    return pd.concat([class_scores(right, predicted), counts], axis=1)
 
 
-@dataclass
-class Classifier:
-    """Options of `train` and `cross_validate` are the fields of `learn.counted.Recipe`."""
+@dataclass(eq=False, repr=False)
+class Classifier(TextModel):
+    """A classifier of texts, which `fit` or `train` teaches from texts and their labels.
 
-    vectorizer: Vectorizer
-    model: CountClassifier
+    Args:
+        method: "blend", "svm", "bayes", "logistic", "knn" or "rules".
+        cost: How closely to fit. `balanced` gives rare labels the weight of common ones.
+        select: Keep only so many features, the best by the feature `score`.
+        folds: Have `fit_data` also cross-validate. `seed` decides the folds and the training order.
+        encoder: What makes the rows, in place of n-grams. `tokenizer` holds a corpus's words.
 
-    @classmethod
-    def train(cls, texts: Sequence[str], labels: Sequence[str], **options: Any) -> Self:
-        progress.stage("Training the classifier")
-        texts, labels, recipe = listed_texts(texts), list(labels), Recipe(**options)
-        vectorizer, counts = _prepare(texts, labels, recipe)
-        return cls(vectorizer, CountClassifier.fit(counts, labels, recipe, vectorizer.emphasis))
+    Example:
+        >>> model = wenmai.mining.Classifier.train(["球隊贏了", "利率漲了"], ["sport", "money"])
+        >>> model.classify(["利率"])["label"].tolist()
+        ['money']
+    """
 
-    @staticmethod
-    def cross_validate(
-        texts: Sequence[str], labels: Sequence[str], folds: int = 5, **options: Any
-    ) -> np.ndarray:
-        """Each text's label from a model that saw neither it nor a copy of it."""
-        progress.stage("Cross-validating", folds)
-        texts, known, recipe = listed_texts(texts), np.asarray(labels), Recipe(**options)
-        vectorizer, counts = _prepare(texts, list(labels), recipe)
-        emphasis = vectorizer.emphasis
-
-        def predict(train: np.ndarray, test: np.ndarray) -> np.ndarray:
-            model = CountClassifier.fit(counts[train], known[train], recipe, emphasis, False)
-            progress.advance()
-            return model.predict(counts[test])
-
-        copies = hash_strings(["".join(text.split()) for text in texts])
-        return cross_validate(predict, assign_folds(known, folds, recipe.seed, copies))
+    kind = "classifier"
+    method: str = "blend"
+    cost: float = 1.0
+    balanced: bool = False
+    select: int | None = None
+    score: str = "chi-square"
+    seed: int = 0
+    folds: int | None = None
+    model: CountClassifier = field(init=False)
 
     @property
     def labels(self) -> list[str]:
         return self.model.classes.tolist()
 
+    def _matrix(self, texts: list[str], learn: bool = False) -> Matrix:
+        counts = self.encoder is not None and self.encoder.gives_counts
+        return (self._encoded if counts else self._vectors)(texts, learn)
+
+    def _prepare(self, texts: list[str], labels: list[str]) -> tuple[Matrix, Hyperparameters, Any]:
+        """Fit the encoder. Return its rows, the settings, and the emphasis of each count."""
+        plan = Hyperparameters(
+            self.method, self.cost, self.balanced, self.select, self.score, self.seed
+        )
+        if missing := [place for place, label in enumerate(labels) if is_missing(label)]:
+            raise WenmaiError(f"Text {missing[0]} has no label. Leave out those that have none.")
+        number_classes(labels, len(texts))
+        most = column_budget(labels)
+        # Rules are for people to read, and a word's own characters would only repeat it.
+        encoder = self.encoder or (WORDS_ONLY if self.method == "rules" else NgramEncoder())
+        if isinstance(encoder, NgramEncoder):
+            encoder = replace(encoder, most_columns=min(encoder.most_columns, most))
+        self.encoder = encoder
+        matrix = self._matrix(texts, learn=True)
+        if not matrix.nnz:
+            raise WenmaiError("The texts have no words. Check that `text=` names the right column.")
+        ones = np.ones(matrix.shape[1] * encoder.gives_counts, np.float32)
+        return matrix, plan, getattr(self.encoder, "emphasis", ones)
+
+    def fit(self, X: Sequence[str], y: Any = None) -> Self:
+        progress.stage("Training the classifier")
+        labels = [] if y is None else list(y)
+        matrix, plan, emphasis = self._prepare(listed_texts(X), labels)
+        self.model = CountClassifier.fit(matrix, labels, plan, emphasis)
+        return self
+
+    def cross_validate(self, texts: Sequence[str], labels: Sequence[str]) -> np.ndarray:
+        """Return each text's label from a model that saw neither it nor a copy of it."""
+        progress.stage("Cross-validating", folds := self.folds or 5)
+        texts, known = listed_texts(texts), np.asarray(labels)
+        matrix, plan, emphasis = copy(self)._prepare(texts, list(labels))
+
+        def predict(train: np.ndarray, test: np.ndarray) -> np.ndarray:
+            model = CountClassifier.fit(matrix[train], known[train], plan, emphasis, False)
+            progress.advance()
+            return model.predict(matrix[test])
+
+        copies = hash_strings(["".join(text.split()) for text in texts])
+        return cross_validate(predict, assign_folds(known, folds, self.seed, copies))
+
     def probabilities(self, texts: Sequence[str]) -> pd.DataFrame:
-        """A row for each text and a column for each label."""
-        counts = self.vectorizer.transform(listed_texts(texts))
-        return pd.DataFrame(self.model.probabilities(counts), columns=self.labels)
+        """Return a row for each text and a column for each label."""
+        texts, labels = listed_texts(texts), self.labels
+        found = self.model.probabilities(self._matrix(texts)) if texts else None
+        return pd.DataFrame(found, columns=labels, dtype=float)
 
     def classify(self, texts: Sequence[str], words: int = 0) -> pd.DataFrame:
-        """`label` and `probability`; and if `words` is above 0, so many that most decided it."""
-        parts, reasons = [], []
-        for tokens, found in self.vectorizer.occurrences(listed_texts(texts)):
-            ids = self.vectorizer.table.find(found.keys)
-            counts = self.vectorizer.count(tokens, found, ids)
-            parts.append(self.model.probabilities(counts))
-            if words:
-                evidence = self.model.evidence(counts, parts[-1].argmax(axis=1))
-                reasons += deciding_words(tokens, found, ids, evidence, words)
-        chances = np.vstack(parts)
-        rows = {"label": self.model.classes[chances.argmax(1)], "probability": chances.max(1)}
+        """Return each text's `label` and `probability`, and so many `words` that most decided it.
+
+        Only n-grams lead back to words: with another encoder, the lists are empty.
+        """
+        texts, model = listed_texts(texts), self.model
+        if words and isinstance(self.encoder, NgramEncoder):
+            found, reasons = explained(self.encoder, model, self.tokenizer.unaliased(texts), words)
+        else:
+            found, reasons = self.probabilities(texts).to_numpy(), [[] for _ in texts]
+        rows = {"label": model.classes[found.argmax(1)], "probability": found.max(1)}
         return pd.DataFrame(rows | ({"words": reasons} if words else {}))
 
-    def save(self, path: str | Path) -> None:
-        parts = {"vectorizer": self.vectorizer.stored(), "model": self.model.stored()}
-        save_stored(path, KIND, VERSION, nest(parts))
+    def predict(self, X: Sequence[str]) -> np.ndarray:
+        return self.classify(X)["label"].to_numpy()
 
-    @classmethod
-    def load(cls, path: str | Path) -> Self:
-        stored = load_stored(path, KIND, VERSION)
-        return cls(
-            Vectorizer.restored(stored.part("vectorizer")),
-            CountClassifier.restored(stored.part("model")),
-        )
+    def evaluate(self, X: Sequence[str], y: Any = None, *, details: bool = False) -> pd.DataFrame:
+        """Return one row of scores, or with `details` each label's scores and confusions."""
+        texts, labels = listed_texts(X), list(y)
+        if unknown := sorted({*number_classes(labels, len(texts))[0].tolist()} - {*self.labels}):
+            progress.note(f"The model never learnt these labels: {some_of(unknown)}.")
+        return _score_table(labels, self.predict(texts).tolist(), details)
+
+    def read_examples(self, data: Any, reading: ReadOptions) -> tuple[list[str], list[str]]:
+        documents = list(open_source(data, reading).documents())
+        return only_labelled(list(map(titled_text, documents)), labels_of(documents, reading))
+
+    def _training_rows(self, X: list[str], y: list[str]) -> pd.DataFrame:
+        if not self.folds:
+            return pd.Series(y, name="label").value_counts().sort_index().reset_index(name="items")
+        scores = overall_scores(y, predicted := self.cross_validate(X, y))
+        progress.note("Cross-validated accuracy {accuracy:.3f}, mean F1 {f1:.3f}.".format(**scores))
+        return _score_table(y, predicted, details=True)
+
+    def _own_parts(self) -> Stored:
+        return nest({"model": self.model.stored()})
+
+    def _restore_own(self, stored: Stored) -> None:
+        self.model = CountClassifier.restored(stored.part("model"))
+        self.method = self.model.method

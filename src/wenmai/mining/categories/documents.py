@@ -1,74 +1,60 @@
-"""Training, applying and scoring classifiers on files."""
+"""Training and applying classifiers on any source."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from wenmai import progress
+from wenmai.corpus.predicting import predict_documents
+from wenmai.corpus.results import ColumnNames
+from wenmai.corpus.source import SourceLike, open_source
 from wenmai.files.options import ReadOptions
-from wenmai.files.walk import Inputs
-from wenmai.learn.validation import class_scores, confusion, overall_scores
 from wenmai.mining.categories.classifier import Classifier
-from wenmai.mining.labelled import read_labelled, read_undated, titled_text
-
-_BATCH_DOCUMENTS = 20_000
-
-
-def score_table(right: Sequence[str], predicted: Any, details: bool) -> pd.DataFrame:
-    """One row; or a row for each label, which ends in its row of the confusion matrix."""
-    if not details:
-        return pd.DataFrame([{"items": len(right), **overall_scores(right, predicted)}])
-    counts = confusion(right, predicted).add_prefix("as ").reset_index(drop=True)
-    return pd.concat([class_scores(right, predicted), counts], axis=1)
+from wenmai.mining.labelled import titled_text
 
 
 def train_classifier(
-    inputs: Inputs,
-    output: str | Path,
-    reading: ReadOptions | None = None,
-    *,
-    folds: int | None = None,
-    **options: Any,
-) -> pd.DataFrame:
-    """Save a classifier. Gives a row for each label, with cross-validated scores if `folds`."""
-    texts, labels = read_labelled(inputs, reading)
-    Classifier.train(texts, labels, **options).save(output)
-    if not folds:
-        return pd.Series(labels, name="label").value_counts().sort_index().reset_index(name="items")
-    predicted = Classifier.cross_validate(texts, labels, folds, **options)
-    scores = overall_scores(labels, predicted)
-    progress.note(f"Cross-validated accuracy {scores['accuracy']:.3f}, mean F1 {scores['f1']:.3f}.")
-    return score_table(labels, predicted, details=True)
+    source: SourceLike, output: str | Path, reading: ReadOptions | None = None, **options: Any
+) -> pd.DataFrame | None:
+    """Train a `Classifier` with these `options`, save it as `output`, and return its labels' rows.
+
+    `source` is labelled documents, read as `reading` says. With `folds=`, the rows have scores.
+
+    Example:
+        >>> rows = wenmai.mining.train_classifier(corpus, "m", wenmai.ReadOptions(label="board"))
+    """
+    rows = (model := Classifier(**options)).fit_data(source, reading)
+    model.save(output)
+    return rows
 
 
 def classify(
     model: Classifier | str | Path,
-    inputs: Inputs,
+    source: SourceLike,
     reading: ReadOptions | None = None,
     *,
     words: int = 5,
+    with_columns: ColumnNames = (),
+    store: str | None = None,
 ) -> pd.DataFrame:
-    """A row for each document, in order: `id`, `label`, `probability` and the deciding `words`."""
-    classifier = model if isinstance(model, Classifier) else Classifier.load(model)
-    documents = read_undated(inputs, replace(reading or ReadOptions(), keep_empty=True))
-    progress.stage("Classifying")
-    parts: list[pd.DataFrame] = []
-    while (batch := list(islice(documents, _BATCH_DOCUMENTS))) or not parts:
-        parts.append(classifier.classify([titled_text(each) for each in batch], words))
-        parts[-1].insert(0, "id", [each.id for each in batch])
-        progress.advance(len(batch))
-    return pd.concat(parts, ignore_index=True)
+    """Return each document's `label` and `probability`, and so many `words` that most decided it.
 
+    Args:
+        model: A classifier or its file, to apply to `source`, which is read as `reading` says.
+        with_columns: Columns to add to the rows. `store` names a column to keep the labels in.
 
-def evaluate_classifier(
-    model: str | Path, inputs: Inputs, reading: ReadOptions | None = None, *, details: bool = False
-) -> pd.DataFrame:
-    classifier = Classifier.load(model)
-    texts, labels = read_labelled(inputs, reading)
-    if unknown := sorted(set(labels) - set(classifier.labels)):
-        progress.note(f"The model never learnt these labels: {', '.join(unknown[:10])}.")
-    return score_table(labels, classifier.classify(texts)["label"].tolist(), details)
+    Example:
+        >>> model = wenmai.mining.Classifier.train(["支持補助", "反對加班"], ["pay", "hours"])
+        >>> list(wenmai.mining.classify(model, corpus, store="theme"))
+        ['document', 'id', 'label', 'probability', 'words']
+    """
+    source = open_source(source, reading)
+    classifier = Classifier.resolve(model).for_source(source)
+    return predict_documents(
+        source,
+        lambda batch: classifier.classify(list(map(titled_text, batch)), words),
+        "Classifying",
+        with_columns,
+        store,
+        ("label", "probability"),
+    )

@@ -12,27 +12,33 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from wenmai import progress
+from wenmai.corpus.predicting import predict_documents
+from wenmai.corpus.results import ColumnNames
+from wenmai.corpus.source import SourceLike, open_source
 from wenmai.errors import WenmaiError
 from wenmai.files.document import Document
 from wenmai.files.markup import parse_html
 from wenmai.files.options import ReadOptions
 from wenmai.files.tables import read_table
-from wenmai.files.walk import Inputs, walk
-from wenmai.language.features import Ngrams, Vectorizer
+from wenmai.files.walk import suffix_of, walk
+from wenmai.language.encoders import NgramEncoder
 from wenmai.learn.linked import label_linked
+from wenmai.learn.matrices import presence
+from wenmai.learn.relaxation import link_affinities
 from wenmai.mining.categories.classifier import column_budget
-from wenmai.mining.labelled import labels_of, read_undated, titled_text
+from wenmai.mining.labelled import labels_of, titled_text
+from wenmai.mining.text_model import tokenizer_of
 
 Link = tuple[str, str]
 _SOURCES = ("source", "from", "src", "citing", "來源", "来源")
 _TARGETS = ("target", "to", "dst", "cited", "目標", "目标")
 _PAGES = (".html", ".htm", ".xhtml")
-_NGRAMS = Ngrams(characters=0, character_pairs=0, signs=0)
+_NGRAMS = NgramEncoder(characters=0, character_pairs=0, signs=0, opening=False)
 _MOST_COLUMNS = 50_000
 
 
 def read_edges(path: str | Path, encoding: str | None = None) -> list[Link]:
-    """Pairs of ids, from the columns `source` and `target`, or else the first two."""
+    """Return pairs of ids, from the columns `source` and `target`, or else the first two."""
     table = read_table(path, _SOURCES + _TARGETS, encoding=encoding)
     names = [name for name in (table.find(*_SOURCES), table.find(*_TARGETS)) if name]
     if len(names) < 2:
@@ -49,7 +55,7 @@ def read_edges(path: str | Path, encoding: str | None = None) -> list[Link]:
 
 
 def _place(address: str) -> str:
-    """One spelling for the addresses of a page: no scheme, fragment or index file."""
+    """Return one spelling for the addresses of a page: no scheme, fragment or index file."""
     parts = urlsplit(address)
     path = posixpath.normpath("/" + unquote(parts.path).lstrip("/"))
     if posixpath.splitext(posixpath.basename(path))[0] == "index":
@@ -57,17 +63,21 @@ def _place(address: str) -> str:
     return parts.netloc.lower() + path.rstrip("/") + (f"?{parts.query}" if parts.query else "")
 
 
-def page_links(inputs: Inputs, documents: Sequence[Document]) -> Iterator[Link]:
-    """Links between HTML files: by relative path, by path from the site's root, or by the address
-    that a page gives as its canonical one."""
-    id_of = {each.origin: each.id for each in documents if not each.is_row}
+def page_links(documents: Sequence[Document]) -> Iterator[Link]:
+    """Yield the links in the documents' HTML files, as far as those are still there.
+
+    A link may be a relative path, a path from the site's root, or a page's canonical address.
+    """
+    wanted = {each.origin: each for each in documents if suffix_of(each.origin) in _PAGES}
+    # An origin may go on into an archive.
+    files = (next((p for p in (Path(o), *Path(o).parents) if p.is_file()), None) for o in wanted)
     pages: dict[str, str] = {}
     found = []
-    for source in walk(inputs, suffixes=_PAGES):
-        if source.suffix not in _PAGES or source.origin not in id_of:
+    for file in walk(dict.fromkeys(filter(None, files)), suffixes=_PAGES):
+        if not (page := wanted.get(file.origin)) or page.is_row:
             continue
-        root, own = parse_html(source.data, source.name), id_of[source.origin]
-        bases = [Path(source.origin).as_uri(), Path("/", source.name).absolute().as_uri()]
+        root, own = parse_html(file.data, file.name), page.id
+        bases = [Path(file.origin).as_uri(), Path("/", page.source).absolute().as_uri()]
         bases += map(str, root.xpath("//link[@rel='canonical']/@href"))
         for base in bases:
             with suppress(ValueError):
@@ -101,46 +111,53 @@ def _link_matrix(ids: Sequence[str], links: Iterable[Link]) -> csr_array:
     if not len(inside):
         raise WenmaiError(
             "No link joins two of the documents. Give HTML pages that link to each other, or "
-            "--links with a table of source and target ids."
+            "`links=` with a table of source and target ids."
         )
     return csr_array((np.ones(len(inside), np.float32), inside.T), (len(ids), len(ids)))
 
 
 def propagate(
-    inputs: Inputs,
+    inputs: SourceLike,
     links: str | Path | Iterable[Link] | None = None,
     reading: ReadOptions | None = None,
     *,
     affinities: bool = False,
     seed: int = 0,
+    with_columns: ColumnNames = (),
+    store: str | None = None,
 ) -> pd.DataFrame:
-    """A row for each document: `id`, `label`, `probability`, and whether the label was `given`.
+    """Return each document's `label` and `probability`, and whether the label was `given`.
 
-    With `affinities`, a row for each pair of labels: how many times more often than chance the
-    `source` label links to the `target`.
+    Args:
+        inputs: Any source, read as `reading` says, in which some documents have a label.
+        links: An edge list, or pairs of ids. By default, the links in the HTML files.
+        affinities: Return instead how many times more often than chance each label links to each.
+        seed: Decides the folds on which the trust in links is chosen.
+        with_columns: Columns to add to the rows. `store` names a column to keep the labels in.
+
+    Example:
+        >>> pages = pd.DataFrame({"id": [*"abc"], "text": ["tea", "tax", "tea"], "label": [*"xy "]})
+        >>> wenmai.mining.propagate(pages, [("a", "c")])["label"].tolist()
+        ['x', 'y', 'x']
     """
-    reading = replace(reading or ReadOptions(), keep_empty=True)
-    documents = list(read_undated(inputs, reading))
-    ids, labels = [each.id for each in documents], np.array(labels_of(documents))
-    if isinstance(links, str | Path):
-        links = read_edges(links, reading.encoding)
-    graph = _link_matrix(ids, page_links(inputs, documents) if links is None else links)
-    progress.stage("Labelling linked documents")
-    names = np.unique(labels[labels != ""])
-    known = np.where(labels == "", -1, np.searchsorted(names, labels))
-    texts = [titled_text(each) for each in documents]
-    counts = Vectorizer(_NGRAMS).fit_transform(
-        texts, min(_MOST_COLUMNS, column_budget(names.tolist()))
-    )
-    result = label_linked(counts, graph, known, seed)
-    if affinities:
+    source, by_label = open_source(inputs, reading), []
+    edges = read_edges(links, source.reading.encoding) if isinstance(links, str | Path) else links
+
+    def label(documents: list[Document]) -> pd.DataFrame:
+        labels, ids = np.array(labels_of(documents, source.reading)), [d.id for d in documents]
+        graph = _link_matrix(ids, page_links(documents) if edges is None else edges)
+        names, tokenizer = np.unique(labels[labels != ""]), tokenizer_of(source)
+        known = np.where(labels == "", -1, np.searchsorted(names, labels))
+        encoder = replace(_NGRAMS, most_columns=min(_MOST_COLUMNS, column_budget(names.tolist())))
+        encoder.segmenter = tokenizer.segmenter
+        counts = encoder.fit_transform(tokenizer.unaliased(list(map(titled_text, documents))))
+        found = label_linked(counts, graph, known, seed)
+        ratios = link_affinities(found, presence(graph)).ravel()
         pairs = {"source": np.repeat(names, len(names)), "target": np.tile(names, len(names))}
-        return pd.DataFrame({**pairs, "affinity": result.affinities.ravel()})
-    return pd.DataFrame(
-        {
-            "id": ids,
-            "label": names[result.probabilities.argmax(axis=1)],
-            "probability": result.probabilities.max(axis=1),
-            "given": known >= 0,
-        }
-    )
+        by_label.append(pd.DataFrame(pairs | {"affinity": ratios}))
+        rows = {"label": names[found.argmax(axis=1)], "probability": found.max(axis=1)}
+        return pd.DataFrame(rows | {"given": known >= 0})
+
+    stage, stored = "Labelling linked documents", ("label", "probability")
+    rows = predict_documents(source, label, stage, with_columns, store, stored, batch_size=None)
+    return by_label[0] if affinities else rows

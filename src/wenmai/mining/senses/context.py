@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wenmai.language.tokenizer import Tokenizer
 from wenmai.language.tokens import Tokens
-from wenmai.learn.columns import join_keys
+from wenmai.learn.columns import KeyBags, join_keys
 from wenmai.text import characters
 from wenmai.text.codes import hash_spans, hash_strings, owners, ranges
 
@@ -19,20 +20,21 @@ _ANYWHERE, _PART, _IN_CLAUSE, _PART_IN_CLAUSE, _AT, _ENDING, _SHAPE, _PAIR, _FOR
 
 
 class Use(NamedTuple):
-    """`text[start:end]` is a form of `lemma`."""
+    """One use of a word: `text[start:end]` is a form of `lemma`.
+
+    Example:
+        >>> use = wenmai.mining.Use("bank", "the river banks", 10, 15)
+    """
 
     lemma: str
     text: str
     start: int
     end: int
 
-
-class Clues(NamedTuple):
-    """For each clue: the use that it is about, its key, and how much it counts."""
-
-    uses: np.ndarray
-    keys: np.ndarray
-    amounts: np.ndarray
+    def pieces(self) -> tuple[str, str, str]:
+        """Return the near text before the word, the word, and the near text after it."""
+        _, text, start, end = self
+        return text[max(start - _REACH, 0) : start], text[start:end], text[end : end + _REACH]
 
 
 def lemma_keys(lemmas: Sequence[str]) -> np.ndarray:
@@ -41,14 +43,16 @@ def lemma_keys(lemmas: Sequence[str]) -> np.ndarray:
 
 
 def word_clue_keys(lemmas: np.ndarray, stems: np.ndarray) -> np.ndarray:
-    """The keys that `clues` gives to these stems, anywhere around these lemmas."""
+    """Return the keys that `clues` gives to these stems, anywhere around these lemmas."""
     return join_keys(lemmas, join_keys(stems, _ANYWHERE))
 
 
-def _kinds_of_clue(uses: Sequence[Use]) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+def _kinds_of_clue(uses: Sequence[Use], tokenizer: Tokenizer) -> Iterator[tuple[np.ndarray, ...]]:
+    """Yield, for each kind of clue, the uses that have one, its keys, and how much they count."""
     # Each side is cut by itself, so that no token can swallow the word.
-    sides = [(u.text[max(u.start - _REACH, 0) : u.start], u.text[u.end :][:_REACH]) for u in uses]
-    tokens = Tokens.of([side for pair in sides for side in pair])
+    pieces = [use.pieces() for use in uses]
+    sides = tokenizer.unaliased([side for each in pieces for side in each[::2]])
+    tokens, forms = Tokens.of(sides, tokenizer.segmenter), [each[1] for each in pieces]
     side, keys, classes = owners(tokens.bounds), tokens.keys(), tokens.classes()
     use, after, stems = side // 2, side % 2, tokens.stem_keys(keys)
     distance = np.where(after, tokens.places() + 1, np.diff(tokens.bounds)[side] - tokens.places())
@@ -86,7 +90,7 @@ def _kinds_of_clue(uses: Sequence[Use]) -> Iterator[tuple[np.ndarray, np.ndarray
 
     window = np.zeros((len(uses), 2 * _POSITIONS + 1), np.int64)
     window[use[at], offset[at] + _POSITIONS] = keys[at]
-    window[:, _POSITIONS] = lemma_keys([u.text[u.start : u.end] for u in uses])
+    window[:, _POSITIONS] = lemma_keys([form.strip() for form in tokenizer.unaliased(forms)])
     each, ones = np.arange(len(uses)), np.ones(len(uses))
     yield each, join_keys(window[:, _POSITIONS], _FORM), ones
     for number, (left, right) in enumerate([(-2, -1), (-1, 1), (1, 2), (-1, 0), (0, 1)]):
@@ -94,9 +98,8 @@ def _kinds_of_clue(uses: Sequence[Use]) -> Iterator[tuple[np.ndarray, np.ndarray
         yield each, join_keys(join_keys(pair, number), _PAIR), 0.5 * ones
 
 
-def clues(uses: Sequence[Use]) -> Clues:
-    """In the order of the uses. Each lemma has keys of its own."""
-    owner, keys, amounts = map(np.concatenate, zip(*_kinds_of_clue(uses), strict=True))
-    order = np.argsort(owner, kind="stable")
+def clues(uses: Sequence[Use], tokenizer: Tokenizer) -> KeyBags:
+    """Return a bag for each use. Each lemma has keys of its own."""
+    owner, keys, amounts = map(np.concatenate, zip(*_kinds_of_clue(uses, tokenizer), strict=True))
     keys = join_keys(lemma_keys([use.lemma for use in uses])[owner], keys)
-    return Clues(owner[order], keys[order], amounts[order].astype(np.float32))
+    return KeyBags.of(len(uses), owner, keys, amounts)

@@ -5,42 +5,40 @@ Every method gives one linear scorer over the clues of all the words, whose colu
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array, csr_array, vstack
+from scipy.sparse import coo_array, csr_array
 
 from wenmai import progress
 from wenmai.compiled.keytable import KeyTable
+from wenmai.corpus.source import open_source
 from wenmai.errors import WenmaiError, require_choice
-from wenmai.files.models import Stored, load_stored, save_stored
+from wenmai.files.log import some_of
+from wenmai.files.models import Stored
+from wenmai.files.options import ReadOptions
+from wenmai.language.tokenizer import Tokenizer
 from wenmai.language.tokens import Tokens
-from wenmai.learn.columns import count_ids, used_columns
-from wenmai.learn.counted import CountClassifier, Recipe
+from wenmai.learn.columns import count_ids, count_keys, used_columns
+from wenmai.learn.counted import CountClassifier, Hyperparameters
 from wenmai.learn.linear import LinearModel
-from wenmai.learn.matrices import presence, rows_with, softmax
+from wenmai.learn.matrices import beside, presence, rows_with, softmax
 from wenmai.learn.weighting import TfIdf
 from wenmai.mining.senses.context import Use, clues, lemma_keys, word_clue_keys
+from wenmai.mining.senses.glosses import Gloss, read_glosses
+from wenmai.mining.senses.marked import tagged_uses
+from wenmai.mining.text_model import TextModel
 from wenmai.text.characters import fold
 from wenmai.text.codes import owners
 
-KIND, VERSION = "senses", 1
 METHODS = ("trained", "frequent", "gloss")
-_RECIPE = Recipe(cost=3.0, leaning=0.5)
+_TRAINING = Hyperparameters(cost=3.0, entropy_exponent=0.5)
 _BATCH = 5000
-_GLOSS_SHARPNESS = 4.0
+_GLOSS_INVERSE_TEMPERATURE = 4.0
 _FIRST_SENSE_EDGE = 1e-3
-
-
-class Gloss(NamedTuple):
-    """A dictionary's definition of one sense, with any examples."""
-
-    lemma: str
-    sense: str
-    text: str
 
 
 class _Word(NamedTuple):
@@ -51,19 +49,6 @@ class _Word(NamedTuple):
     columns: np.ndarray
     column_weights: np.ndarray
     weights: np.ndarray
-
-
-def _clue_counts(uses: Sequence[Use], table: KeyTable, learn: bool) -> csr_array:
-    parts = []
-    for first in range(0, max(len(uses), 1), _BATCH):
-        batch = uses[first : first + _BATCH]
-        found = clues(batch)
-        ids = table.add(found.keys) if learn else table.find(found.keys)
-        bounds = np.searchsorted(found.uses, np.arange(len(batch) + 1))
-        parts.append(count_ids(ids, bounds, len(table), found.amounts))
-    for part in parts:
-        part.resize(part.shape[0], len(table))
-    return vstack(parts, format="csr")
 
 
 def _rows_by_lemma(items: Sequence[Use | Gloss]) -> dict[str, list[int]]:
@@ -79,17 +64,20 @@ def _by_frequency(senses: Sequence[str]) -> _Word:
     return _Word(names.tolist(), np.log(sizes), nothing, np.empty(0), np.empty((0, len(names))))
 
 
-def _by_training(counts: csr_array, senses: Sequence[str]) -> _Word:
-    counts, columns = used_columns(counts)
-    fitted = CountClassifier.fit(counts, senses, _RECIPE)
-    assert isinstance(fitted.model, LinearModel)
-    biases, weights = (fitted.sharpness * a for a in (fitted.model.biases, fitted.model.weights))
+def _by_training(matrix: csr_array, senses: Sequence[str], counted: int) -> _Word:
+    """Return a word's classifier. The first `counted` columns are clues, and the rest a vector."""
+    matrix, columns = used_columns(matrix)
+    emphasis = np.ones(np.count_nonzero(columns < counted), np.float32)
+    fitted = CountClassifier.fit(matrix, senses, _TRAINING, emphasis)
+    model = fitted.model
+    assert isinstance(model, LinearModel)
+    biases, weights = (fitted.inverse_temperature * each for each in (model.biases, model.weights))
     return _Word(fitted.classes.tolist(), biases, columns, fitted.weighting.weights, weights)
 
 
-def _by_glosses(glosses: Sequence[Gloss], table: KeyTable) -> dict[str, _Word]:
-    """Lesk's overlap. A word weighs more the fewer of a lemma's senses have it in their glosses."""
-    tokens = Tokens.of([gloss.text for gloss in glosses])
+def _by_glosses(glosses: list[Gloss], table: KeyTable, tokenizer: Tokenizer) -> dict[str, _Word]:
+    """Score by Lesk's overlap. A word weighs more the fewer of a lemma's glosses have it."""
+    tokens = Tokens.of(tokenizer.unaliased([each.text for each in glosses]), tokenizer.segmenter)
     lemmas = lemma_keys([gloss.lemma for gloss in glosses])[owners(tokens.bounds)]
     ids = table.add(word_clue_keys(lemmas, tokens.stem_keys(tokens.keys())))
     counts = count_ids(ids * tokens.is_content(), tokens.bounds, len(table))
@@ -103,84 +91,128 @@ def _by_glosses(glosses: Sequence[Gloss], table: KeyTable) -> dict[str, _Word]:
         # Dictionaries put the commonest sense first.
         biases = -_FIRST_SENSE_EDGE * np.arange(len(senses))
         ones = np.ones(len(columns))
-        words[lemma] = _Word(senses, biases, columns, ones, _GLOSS_SHARPNESS * weights)
+        words[lemma] = _Word(senses, biases, columns, ones, _GLOSS_INVERSE_TEMPERATURE * weights)
     return words
 
 
-@dataclass
-class SenseTagger:
-    """`senses` lists each folded lemma's; `forms` gives the lemma of each folded form met."""
+@dataclass(eq=False, repr=False)
+class SenseTagger(TextModel):
+    """A tagger of word senses, which `fit` or `train` teaches from `Use`s and their senses.
 
-    senses: dict[str, list[str]]
-    forms: dict[str, str]
-    table: KeyTable
-    weighting: TfIdf
-    weights: csr_array
-    biases: np.ndarray
+    Args:
+        method: "trained", "frequent", or "gloss" for the overlap with a dictionary.
+        glosses: That dictionary, as a table or `Gloss`es. It also serves for words with no uses.
+        encoder: Adds its row for the context to the features. `tokenizer` holds a corpus's words.
 
-    @classmethod
-    def train(
-        cls,
-        uses: Sequence[Use] = (),
-        senses: Sequence[str] = (),
-        glosses: Sequence[Gloss] = (),
-        method: str = "trained",
-    ) -> Self:
-        """From uses with their senses. Words with no uses, or all under `gloss`, need `glosses`."""
-        require_choice("method", method, METHODS)
+    Example:
+        >>> model = wenmai.mining.SenseTagger.train(glosses=[("bank", "shore", "by a river")])
+        >>> model.predict([wenmai.mining.Use("bank", "the river bank", 10, 14)]).tolist()
+        ['shore']
+    """
+
+    kind = "senses"
+    method: str = "trained"
+    glosses: Sequence[Gloss] | str | Path | None = None
+    senses: dict[str, list[str]] = field(init=False)  # By folded lemma.
+    forms: dict[str, str] = field(init=False)  # The lemma of each folded form that was met.
+    table: KeyTable = field(init=False)
+    weighting: TfIdf = field(init=False)
+    weights: csr_array = field(init=False)
+    biases: np.ndarray = field(init=False)
+
+    def _features(self, uses: Sequence[Use], learn: bool) -> tuple[csr_array, csr_array | None]:
+        parts = (uses[first : first + _BATCH] for first in range(0, max(len(uses), 1), _BATCH))
+        counts = count_keys(self.table, (clues(part, self.tokenizer) for part in parts), learn)
+        contexts = ["".join(use.pieces()) for use in uses] if self.encoder else []
+        return counts, self._vectors(contexts, learn)
+
+    def _dictionary(self, encoding: str | None = None) -> list[Gloss]:
+        if isinstance(self.glosses, str | Path):
+            return read_glosses(self.glosses, encoding)
+        return list(map(Gloss._make, self.glosses or ()))
+
+    def fit(self, X: Sequence[Use] = (), y: Any = None) -> Self:
+        require_choice("method", self.method, METHODS)
+        uses, senses, glosses = list(X), [] if y is None else list(y), self._dictionary()
         if len(uses) != len(senses):
             raise WenmaiError(f"There are {len(uses):,} uses but {len(senses):,} senses.")
-        if not glosses and (method == "gloss" or not uses):
-            needed = "a dictionary" if method == "gloss" else "tagged uses or a dictionary"
-            raise WenmaiError(f"Senses need {needed}. Name a dictionary with --glosses.")
-        table, words = KeyTable(), {}
-        rows_of = {} if method == "gloss" else _rows_by_lemma(uses)
-        counts = _clue_counts(uses if method == "trained" else [], table, learn=True)
+        if not glosses and (self.method == "gloss" or not uses):
+            needed = "a dictionary" if self.method == "gloss" else "tagged uses or a dictionary"
+            raise WenmaiError(f"Senses need {needed}. Name a dictionary with `glosses=`.")
+        learnt = uses if self.method == "trained" else []
+        if self.encoder and not learnt:
+            raise WenmaiError('An encoder needs tagged uses, and `method="trained"`.')
+        self.table, words = KeyTable(), {}
+        rows_of = {} if self.method == "gloss" else _rows_by_lemma(uses)
+        counts, vectors = self._features(learnt, learn=True)
+        glossed = [each for each in glosses if fold(each.lemma) not in rows_of]
+        by_glosses = _by_glosses(glossed, self.table, self.tokenizer)
+        counts.resize(len(learnt), counted := len(self.table))
+        matrix = beside(counts, vectors)
         progress.stage("Learning senses", len(rows_of))
         for lemma, rows in rows_of.items():
             own = [senses[row] for row in rows]
-            trained = method == "trained" and len(set(own)) > 1
-            words[lemma] = _by_training(counts[rows], own) if trained else _by_frequency(own)
+            trains = learnt and len(set(own)) > 1
+            words[lemma] = (
+                _by_training(matrix[rows], own, counted) if trains else _by_frequency(own)
+            )
             progress.advance()
-        words |= _by_glosses([each for each in glosses if fold(each.lemma) not in words], table)
+        self._join(words | by_glosses, matrix.shape[1])
         forms = {fold(each.text[each.start : each.end]): each.lemma for each in uses}
         lemmas = [each.lemma for each in glosses] + [each.lemma for each in uses]
         forms |= {fold(lemma): lemma for lemma in lemmas}
-        return cls._joined(words, {f: w for f, w in forms.items() if fold(w) in words}, table)
+        self.forms = {form: lemma for form, lemma in forms.items() if fold(lemma) in self.senses}
+        return self
 
-    @classmethod
-    def _joined(cls, words: dict[str, _Word], forms: dict[str, str], table: KeyTable) -> Self:
-        column_weights, blocks, first = np.zeros(len(table), np.float32), [], 0
+    def _join(self, words: dict[str, _Word], width: int) -> None:
+        column_weights, blocks, first = np.zeros(len(self.table), np.float32), [], 0
         for word in words.values():
-            column_weights[word.columns] = word.column_weights
+            column_weights[word.columns[: len(word.column_weights)]] = word.column_weights
             block = coo_array(word.weights)
             blocks.append((block.data, word.columns[block.row], block.col + first))
             first += len(word.senses)
         values, rows, columns = map(np.concatenate, zip(*blocks, strict=True))
         cells = values.astype(np.float32), (rows.astype(np.int32), columns.astype(np.int32))
-        return cls(
-            {lemma: word.senses for lemma, word in words.items()},
-            forms,
-            table,
-            TfIdf(column_weights),
-            csr_array(cells, (len(table), first)),
-            np.concatenate([word.biases for word in words.values()]),
-        )
+        self.weighting, self.weights = TfIdf(column_weights), csr_array(cells, (width, first))
+        self.senses = {lemma: word.senses for lemma, word in words.items()}
+        self.biases = np.concatenate([word.biases for word in words.values()])
 
     def tag(self, uses: Sequence[Use]) -> pd.DataFrame:
-        """`sense` and `probability` for each use. Both are missing for a word never learnt."""
-        scores = self.weighting(_clue_counts(uses, self.table, learn=False)) @ self.weights
+        """Return each use's `sense` and `probability`. Both are missing for a word never learnt."""
+        counts, vectors = self._features(uses, learn=False)
+        scores = beside(self.weighting(counts), vectors) @ self.weights if len(uses) else counts
         chosen, chances = np.full(len(uses), None), np.full(len(uses), np.nan)
         rows_of, first = _rows_by_lemma(uses), 0
         for lemma, senses in self.senses.items():
             own = slice(first, first := first + len(senses))
-            if rows := rows_of.get(lemma):
+            if rows := rows_of.pop(lemma, None):
                 shares = softmax(scores[rows][:, own].toarray() + self.biases[own])
                 chosen[rows] = np.array(senses, object)[shares.argmax(axis=1)]
                 chances[rows] = shares.max(axis=1)
+        if unknown := [uses[rows[0]].lemma for rows in rows_of.values()]:
+            progress.note(f"The model never learnt these words: {some_of(unknown)}.")
         return pd.DataFrame({"sense": chosen, "probability": chances})
 
-    def save(self, path: str | Path) -> None:
+    def predict(self, X: Sequence[Use]) -> np.ndarray:
+        return self.tag(X)["sense"].to_numpy()
+
+    def evaluate(self, X: Sequence[Use], y: Any = None, *, details: bool = False) -> pd.DataFrame:
+        """Return `accuracy` and `word_accuracy`, its mean over words, or with `details` by word."""
+        right, spellings = self.tag(X)["sense"] == list(y), dict[str, str]()
+        lemmas = pd.Series([spellings.setdefault(fold(u.lemma), u.lemma) for u in X], name="lemma")
+        by_word = right.groupby(lemmas).agg(items="size", accuracy="mean").reset_index()
+        scores = {"accuracy": right.mean(), "word_accuracy": by_word["accuracy"].mean()}
+        return by_word if details else pd.DataFrame([{"items": len(X), **scores}])
+
+    def read_examples(self, data: Any, reading: ReadOptions) -> tuple[list[Use], list[str]]:
+        self.glosses = self._dictionary(reading.encoding)
+        return tagged_uses(open_source(data, reading), vars(self).get("forms", {}), self.tokenizer)
+
+    def _training_rows(self, X: Any, y: Any) -> pd.DataFrame:
+        lemmas = [self.forms[lemma] for lemma in self.senses]
+        return pd.DataFrame({"lemma": lemmas, "senses": list(self.senses.values())})
+
+    def _own_parts(self) -> Stored:
         arrays = {
             "keys": self.table.keys(),
             "column_weights": self.weighting.weights,
@@ -189,19 +221,15 @@ class SenseTagger:
             "bounds": self.weights.indptr,
             "biases": self.biases,
         }
-        save_stored(
-            path, KIND, VERSION, Stored(arrays, {"senses": self.senses, "forms": self.forms})
-        )
+        return Stored(arrays, {"senses": self.senses, "forms": self.forms})
 
-    @classmethod
-    def load(cls, path: str | Path) -> Self:
-        arrays, settings = load_stored(path, KIND, VERSION)
-        shape = len(arrays["keys"]), len(arrays["biases"])
-        return cls(
+    def _restore_own(self, stored: Stored) -> None:
+        arrays, settings = stored
+        self.senses, self.forms, self.biases = (
             settings["senses"],
             settings["forms"],
-            KeyTable(arrays["keys"]),
-            TfIdf(arrays["column_weights"]),
-            csr_array((arrays["values"], arrays["senses"], arrays["bounds"]), shape),
             arrays["biases"],
         )
+        self.table, self.weighting = KeyTable(arrays["keys"]), TfIdf(arrays["column_weights"])
+        shape = len(arrays["bounds"]) - 1, len(self.biases)
+        self.weights = csr_array((arrays["values"], arrays["senses"], arrays["bounds"]), shape)
