@@ -10,6 +10,9 @@ import numpy as np
 
 from wenmai.files.models import Stored
 
+# The fields of a document that serve as columns, beside its metadata.
+OWN_COLUMNS = ("id", "source", "title", "date", "label")
+
 
 def to_bytes(value: Any) -> np.ndarray:
     text = json.dumps(value, ensure_ascii=False)

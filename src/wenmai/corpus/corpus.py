@@ -9,10 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from wenmai.corpus.filters import Where, conditions, matching, period
-from wenmai.corpus.index import count_by_row
-from wenmai.corpus.snapshot import Snapshot
 from wenmai.files.document import Document
-from wenmai.language.segmenter import Segmenter
 from wenmai.text.codes import bounds_of, ranges, to_text
 
 if TYPE_CHECKING:
@@ -22,6 +19,7 @@ if TYPE_CHECKING:
     from wenmai.corpus.annotations import SavedAnalysis
     from wenmai.corpus.columns import Column
     from wenmai.corpus.vocabulary import Vocabulary
+    from wenmai.language.segmenter import Segmenter
 
 
 class ShardTokens(NamedTuple):
@@ -52,6 +50,9 @@ class Corpus:
     """
 
     def __init__(self, path: str | Path) -> None:
+        # Imported here, so that a job on plain files starts without the store.
+        from wenmai.corpus.snapshot import Snapshot
+
         self.path = Path(path)
         self.snapshot = Snapshot(self.path)
         self.chosen = np.ones(self.snapshot.firsts[-1], bool)
@@ -92,7 +93,7 @@ class Corpus:
         return self.snapshot.vocabulary
 
     @property
-    def segmenter(self) -> Segmenter:
+    def segmenter(self) -> "Segmenter":
         """It has the corpus's own words and the user's."""
         return copy(self.snapshot.segmenter)
 
@@ -198,6 +199,8 @@ class Corpus:
         self, content: bool = False
     ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """Yield each shard's counts of words by document, as the arrays of a CSR matrix."""
+        from wenmai.corpus.index import count_by_row
+
         is_kept = self.vocabulary.is_content if content else self.vocabulary.is_word
         kept = np.append(np.where(is_kept, np.arange(len(is_kept)), -1), -1).astype(np.int32)
         for tokens in self.tokens():

@@ -12,12 +12,17 @@ from wenmai import progress
 from wenmai.corpus.columns import Column
 from wenmai.errors import WenmaiError
 from wenmai.text.characters import fold
-from wenmai.text.dates import parse_date
 
 # As {"board": "Gossiping"} or {"tag": ["推", "噓"]}, or as typed: "board=Gossiping", "likes>=10".
 Where = Mapping[str, Any] | Iterable[str] | str | None
 _CONDITION = re.compile(r"(.+?)(!=|>=|<=|=|>|<)(.*)", re.DOTALL)
 _COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+
+
+def _date(written: object) -> str | None:
+    from wenmai.text.dates import parse_date
+
+    return parse_date(str(written))
 
 
 def _typed_wide(condition: str) -> re.Match[str] | None:
@@ -49,7 +54,7 @@ def _equal(column: Column, name: str, wanted: list[str]) -> np.ndarray:
     matches = np.zeros(len(values), bool)
     for value in wanted:
         exact = values == value
-        if name.lower() == "date" and (date := parse_date(value)):
+        if name.lower() == "date" and (date := _date(value)):
             exact |= np.array([v.startswith(date) for v in values], bool)
         matches |= (
             exact if exact.any() else np.array([fold(v) == fold(value) for v in values], bool)
@@ -90,7 +95,7 @@ def matching(where: Where, column_named: Callable[[str], Column]) -> list[np.nda
 
 def period(written: object) -> tuple[np.datetime64, np.datetime64]:
     """Return the first instant of a year, month, day or second, and the first instant after it."""
-    date = parse_date(str(written))
+    date = _date(written)
     if date is None:
         raise WenmaiError(f"{written!r} is not a date. Write it as 2024, 2024-05 or 2024-05-20.")
     start = np.datetime64(date)

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from wenmai import progress
-from wenmai.corpus import storing
 from wenmai.corpus.results import (
     ColumnNames,
     add_columns,
@@ -43,6 +42,8 @@ def predict_documents(
     if store and corpus is None:
         raise WenmaiError("Only a corpus can store a result. First make one with `mine()`.")
     if corpus is not None:
+        from wenmai.corpus import storing
+
         for column in columns.values():
             storing.require_storable(corpus, column, made_by)
         for name in names:

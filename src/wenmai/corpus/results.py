@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wenmai.corpus.columns import OWN_COLUMNS
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.snapshot import OWN_COLUMNS
 from wenmai.files.document import Document
 
 # Names of columns to add to a result: metadata, stored columns, `date` or `text`.

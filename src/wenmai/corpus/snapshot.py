@@ -11,7 +11,7 @@ import numpy as np
 
 from wenmai.corpus.annotations import open_annotations
 from wenmai.corpus.catalogue import MEND, Catalogue, read_catalogue
-from wenmai.corpus.columns import Column
+from wenmai.corpus.columns import OWN_COLUMNS, Column
 from wenmai.corpus.migration import workbench_annotations
 from wenmai.corpus.shard import Shard
 from wenmai.corpus.vocabulary import Vocabulary
@@ -22,7 +22,6 @@ from wenmai.files.models import ModelFile, Stored
 from wenmai.language.segmenter import Segmenter
 from wenmai.text.codes import bounds_of
 
-OWN_COLUMNS = ("id", "source", "title", "date", "label")
 _OPEN_FILES = 1 << 16
 
 

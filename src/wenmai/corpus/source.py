@@ -2,8 +2,6 @@
 
 import os
 import re
-import shutil
-import tempfile
 import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -22,13 +20,13 @@ from wenmai.files.corpus_folder import CATALOGUE
 from wenmai.files.document import Document
 from wenmai.files.log import ReadLog
 from wenmai.files.options import NO_COLUMN, ReadOptions
-from wenmai.language.segmenter import Segmenter, default_segmenter
 from wenmai.text.given import listed_texts
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from wenmai.files.tables import Table
+    from wenmai.language.segmenter import Segmenter
 
 SourceLike: TypeAlias = "Source | Corpus | DataFrame | str | Path | Iterable[str | Path | Corpus]"
 Part: TypeAlias = "Corpus | Table | list[Path]"
@@ -96,8 +94,10 @@ class Source:
                 )
 
     @property
-    def segmenter(self) -> Segmenter:
+    def segmenter(self) -> "Segmenter":
         """A corpus's own segmenter, or else the shipped one."""
+        from wenmai.language.segmenter import default_segmenter
+
         return default_segmenter() if self.stored is None else self.stored.segmenter
 
     @property
@@ -133,6 +133,9 @@ class Source:
         """The stored corpus, or the input mined into a temporary one that lasts while in use."""
         if self.stored is not None:
             return self.stored
+        import shutil
+        import tempfile
+
         from wenmai.corpus.writer import Writer
 
         folder = tempfile.mkdtemp(prefix="wenmai-")
