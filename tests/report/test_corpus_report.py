@@ -4,7 +4,7 @@ import pytest
 from lxml import html
 
 import wenmai
-from wenmai.report.corpus.sample import content_sample
+from wenmai.mining.sample import content_sample
 
 
 def page(corpus):
@@ -48,6 +48,25 @@ def test_the_report_says_what_was_skipped(mine_rows):
     corpus = mine_rows(["狗 //@user:貓，貓"], report=True)
     assert wenmai.summary(corpus)["skipped"] == {"quotation": 3}
     assert "75.0%" in page(corpus).xpath("//td/text()")
+
+
+def test_a_key_words_share_counts_only_the_authors_own_uses(mine_rows):
+    texts = {
+        "2024-01-01": ["pelican pelican"] * 10,
+        "2024-01-02": ["pelican", "the //@a:pelican"] * 5,
+    }
+    posts = [{"date": day, "text": f"{t} {n}"} for day in texts for n, t in enumerate(texts[day])]
+    figures = page(mine_rows(posts, report=True)).xpath("//section[h2='Over time']//@data-figure")
+    assert [line["y"] for line in json.loads(figures[1])["data"]] == [[100, 50]]
+
+
+@pytest.mark.parametrize("by", ["board", "all"])
+def test_a_trend_over_groups_gets_a_report(example, tmp_path, by):
+    trend = wenmai.stance.Debate(example).trend(pro=["支持"], con=["反對"], by=by)
+    wenmai.report.stance.write_trend_report(trend, tmp_path / "report.html")
+    report = html.fromstring((tmp_path / "report.html").read_text("utf-8"))
+    drawn = json.loads(report.xpath("//@data-figure")[0])["data"][-1]
+    assert drawn["x"] == trend.rows()["group"].tolist()
 
 
 def test_a_sample_is_bounded_and_chosen_by_content(example, example_rows, mine_rows):

@@ -10,8 +10,8 @@ import pytest
 
 import wenmai
 from wenmai import progress
-from wenmai.web import Server
 from wenmai.web.pages import start
+from wenmai.web.server import Server
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
 expect = sync_api.expect
@@ -209,6 +209,21 @@ def test_a_point_opens_its_text(page, view, point, behind):
     expect(page.locator(behind).first).to_be_visible()
 
 
+def test_a_fit_is_kept_by_name_and_becomes_a_column(page, corpus_path):
+    page.goto("/topics?count=3")
+    page.get_by_label("Keep it").fill("theme")
+    press(page, "Keep")
+    expect(page.get_by_text("Stored as “theme”")).to_be_visible()
+    assert len(wenmai.topics(corpus_path)) == 3
+    page.get_by_role("link", name="Codes").click()
+    expect(page.get_by_label("Compare by").locator("option").last).to_have_text("theme")
+    press(page, "+ Filter")
+    page.get_by_label("Column").select_option("theme")
+    page.locator(".offered").get_by_role("button", name=re.compile("^2")).click()
+    size = len(wenmai.Corpus(corpus_path).select("theme=2"))
+    expect(page.locator(".size")).to_contain_text(f"{size} of")
+
+
 def test_codes_are_written_counted_and_kept(page):
     page.goto("/codes?by=stance")
     page.get_by_label("Codebook").fill("food: 牛丼\npay: 薪水 OR pay")
@@ -244,7 +259,8 @@ def test_the_trend_follows_lists_events_and_labels(page):
     page.get_by_label("Words against").fill("反對\n成本")
     page.get_by_label("Events").fill("2024-03-10 公聽會")
     press(page, "Update the trend")
-    expect(page.locator(".annotation-text")).to_have_text("公聽會")
+    expect(page.locator(".annotation-text")).to_have_text(["1", "1"])
+    expect(page.get_by_text("(1) 公聽會")).to_be_visible()
     against = page.locator(".facts a", has_text="Against").locator("strong")
     before, post = int(against.inner_text()), page.locator(".post p").inner_text()
     page.locator(".post").click()
@@ -253,6 +269,8 @@ def test_the_trend_follows_lists_events_and_labels(page):
     assert post[:10] in saved(page, "CSV", ".card:has(.post)")
     press(page, "Undo")
     expect(against).to_have_text(str(before))
+    click_point(page, ".card:has-text('Posts by') .point")
+    expect(page.locator(".card:has(.documents) h2")).to_contain_text(" · For · ")
 
 
 def test_stance_says_when_the_filter_leaves_nothing(page):
@@ -325,11 +343,15 @@ def test_the_interface_and_the_methods_note_turn_chinese(page):
     press(page, "繁體中文")
     expect(page.locator("h1")).to_have_text("方法說明")
     assert saved(page, "TXT").startswith("文本以 wenmai")
+    page.goto("/words")
+    expect(page.locator(".xtitle")).to_have_text("次數")
+    page.goto("/collocations?q=markupw*")
+    expect(page.locator(".notice")).to_contain_text("“比對方式")
 
 
 def test_advice_names_the_pages_controls_and_offers_a_pattern(page):
     page.goto("/collocations?q=markupw*")
-    expect(page.locator(".notice")).to_contain_text("change “Match as”.")
+    expect(page.locator(".notice")).to_contain_text("“Match as")
     page.goto("/concordance?q=markupw*")
     page.get_by_role("link", name="1 hit").click()
     expect(page.locator("td.match")).to_have_text("markupword")

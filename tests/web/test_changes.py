@@ -21,7 +21,7 @@ def test_the_columns_show_even_where_the_user_must_choose(open_api, tmp_path):
     api.upload("posts.csv", POSTS)
     found = api("preview", batch=api.batch)
     assert found["rows"]["columns"] == ["when", "first", "second"]
-    assert "--text" in found["fault"]
+    assert "“Text”" in found["fault"]
     assert str(api.bench.uploads.root) not in found["fault"]
     assert not (tmp_path / "new").exists()
     assert api("mine", {}, batch=api.batch, text="second", date="when")["documents"] == 1
@@ -124,9 +124,8 @@ def test_a_malformed_correction_is_refused(api, body):
 def test_the_trend_is_the_commands_and_opens_its_posts(api, rows, corpus_path):
     assert api("trend")["periods"] is None
     api("debate", {"pro": "支持\n贊成", "con": "反對\n成本", "events": "2024-03-10 公聽會"})
-    found, kept = api("trend", by="week"), corpus_path / "workbench"
-    lists = ["--pro", kept / "pro.txt", "--con", kept / "con.txt", "--events", kept / "events.txt"]
-    assert found["periods"]["rows"] == rows("trend", corpus_path, *lists, "--by", "week")
+    found = api("trend", by="week")
+    assert found["periods"]["rows"] == rows("trend", corpus_path, "--by", "week")
     for number, row in enumerate(found["periods"]["rows"]):
         posts = api("documents", set="stance", by="week", period=number, side="favor")
         assert posts["table"]["total"] == row["favor"]
@@ -202,14 +201,14 @@ def test_posts_without_dates_are_judged_and_labelled(open_api, tmp_path):
 
 def test_messages_name_no_folder(api):
     api("debate", {"pro": "支持", "con": "反對", "events": "the hearing"})
-    assert api.refusal("trend").startswith("events.txt, line 1")
-    assert api.refusal("words", where="nope=1").startswith("This corpus has no column")
+    assert api.refusal("trend").startswith("The events, line 1")
+    assert api.refusal("words", where="nope=1").startswith("posts.wenmai has no column")
 
 
 def test_a_stray_date_is_left_off_the_chart_of_topics(api):
-    usual = api("topics", count=3)["drawn"]
+    usual = api("topics", count=3)["figure"]["data"][0]["x"]
     api.upload("old.csv", "date,text\n2001-01-01 09:00,老闆不肯加薪水\n")
     api("mine", {}, batch=api.batch)
     found = api("topics", count=3)
-    assert (found["drawn"], found["strays"]) == (usual, 1)
+    assert (found["figure"]["data"][0]["x"], found["strays"]) == (usual, 1)
     assert found["shares"]["rows"][0]["group"].startswith("2001")

@@ -2,8 +2,10 @@
 
 import csv
 import io
+import json
 
 import pytest
+from lxml import html
 
 import wenmai
 
@@ -13,6 +15,11 @@ FILTERS = [{}, {"where": "board=workplace", "since": "2024-03-06 12:00"}, {"has"
 def rows_of(answer, name="table"):
     assert answer[name]["rows"]
     return answer[name]["rows"]
+
+
+def points_of(figure):
+    assert figure["points"][0]["rows"]
+    return figure["points"][0]["rows"]
 
 
 def total(api, name, /, **values):
@@ -47,14 +54,14 @@ def test_collocates_links_and_phrases_open_their_lines(api):
 
 @pytest.mark.parametrize("chosen", FILTERS)
 def test_a_period_opens_its_documents(api, chosen):
-    for row in rows_of(api("overview", **chosen), "periods"):
+    for row in points_of(api("overview", **chosen)["periods"]):
         period = {"since": row["since"], "until": row["until"]}
         assert api("selection", **chosen | period)["documents"] == row["documents"]
 
 
 def test_dispersion_leads_to_the_lines_of_each_stretch(api):
     found = api("concordance", q="週休")
-    stretches = rows_of(found, "dispersion")
+    stretches = points_of(found["dispersion"])
     assert sum(row["hits"] for row in stretches) == found["table"]["total"]
     assert stretches[-1]["first"] + stretches[-1]["hits"] == found["table"]["total"]
 
@@ -96,9 +103,44 @@ def test_tables_sort_and_turn_pages_and_download_whole(api):
     assert api("search", q="週休", download="xlsx").startswith(b"PK")
 
 
+@pytest.mark.parametrize(
+    "name", ["documents", "search", "concordance", "clusters", "topics", "codes", "trend", "labels"]
+)
+def test_a_download_about_documents_joins_back(api, corpus_path, name):
+    api("codebook", {"text": "rest: 週休"})
+    api("debate", {"pro": "支持", "con": "反對"})
+    api("labels", {}, doc=5, side="favor")
+    header, *saved = csv.reader(
+        io.StringIO(api(name, q="週休", download="csv").decode("utf-8-sig"))
+    )
+    assert header[:2] == ["document", "id"]
+    assert wenmai.Corpus(corpus_path).document(int(saved[0][0])).id == saved[0][1]
+
+
+def test_the_page_and_the_report_draw_the_same_figures(api):
+    report = html.fromstring(api("report")).xpath("//@data-figure")
+    drawn = [json.loads(figure)["data"] for figure in report]
+    for name, values in (("clusters", {}), ("topics", {}), ("network", {"links": 70})):
+        assert api(name, **values)["figure"]["data"] in drawn
+
+
+def test_a_cell_of_a_heat_map_stands_for_its_own_row(api):
+    api("codebook", {"text": "2: 牛丼\n1: 週休"})
+    figure = api("codes", by="board")["heat_map"]
+    [trace] = figure["data"]
+    shares = [100 * row["share"] for row in points_of(figure)]
+    assert [cell for row in trace["z"] for cell in row] == pytest.approx(shares, abs=1e-3)
+    assert (
+        [row["code"] for row in points_of(figure)[:: len(trace["x"])]] == trace["y"] == ["2", "1"]
+    )
+
+
 def test_a_formula_stays_text_in_a_download(api):
     assert "'=1+1" in api("documents", where="id=formula", download="csv").decode()
-    assert "'=1+1" in api("table", {"columns": ["a"], "rows": [["=1+1"]]}, download="csv").decode()
+    assert (
+        "'=1+1"
+        in api("table", {"columns": ["a"], "rows": [{"a": "=1+1"}]}, download="csv").decode()
+    )
 
 
 def test_markup_stays_text_in_the_report(api, markup):

@@ -5,7 +5,8 @@ from http.client import HTTPConnection
 import pytest
 
 from wenmai.errors import WenmaiError
-from wenmai.web import Server, app
+from wenmai.web import app
+from wenmai.web.server import Server
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,7 @@ def test_the_server_listens_on_loopback_and_clears_up(corpus_path):
 def test_a_port_in_use_is_named(corpus_path):
     with (
         socket.create_server(("127.0.0.1", 0)) as taken,
-        pytest.raises(WenmaiError, match="--port"),
+        pytest.raises(WenmaiError, match="`port=`"),
     ):
         Server(corpus_path, taken.getsockname()[1])
 

@@ -10,13 +10,12 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
-from wenmai.errors import reword
+from wenmai.errors import command_of, reword
 from wenmai.files.destination import text_output
 
 if TYPE_CHECKING:
     from wenmai.corpus.corpus import Corpus
 
-_COMMANDS = {"edit_words": "edit", "summary": "info", "write_report": "report"}
 _ASSETS = Environment(
     loader=PackageLoader("wenmai.report", "assets"), autoescape=True, trim_blocks=True
 )
@@ -40,7 +39,7 @@ def worded(message: str) -> str:
 
 
 def command_in_words(name: str) -> str:
-    return f"“wenmai {_COMMANDS.get(name, name).replace('_', ' ')}”"
+    return f"“{command_of(name)}”"
 
 
 def option_in_words(name: str, value: str) -> str:

@@ -1,2 +1,1 @@
-from .server import Server as Server
 from .server import serve as serve

@@ -1,14 +1,13 @@
-"""Answers as they travel: JSON, or a file to save."""
+"""The forms in which answers travel: JSON, or a file to save."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from wenmai.report.charts import Figure
 
 
 @dataclass
@@ -27,13 +26,6 @@ class Download:
     suffix: str
 
 
-def download_of(folder: Path, suffix: str, write: Callable[[Path], object]) -> Download:
-    with TemporaryDirectory(dir=folder) as scratch:
-        path = Path(scratch, f"download.{suffix}")
-        write(path)
-        return Download(path.read_bytes(), suffix)
-
-
 def _cells(column: pd.Series) -> list[Any]:
     values = column.to_numpy(object, copy=True)
     values[pd.isna(values)] = None
@@ -43,6 +35,8 @@ def _cells(column: pd.Series) -> list[Any]:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Figure):
+        return vars(value)
     if isinstance(value, TablePage):
         return vars(value) | _plain(value.rows)
     if isinstance(value, pd.DataFrame):
@@ -53,5 +47,5 @@ def _plain(value: Any) -> Any:
 
 
 def to_json(answer: dict[str, Any]) -> str:
-    """A table becomes its `columns`, and its `rows` as objects."""
+    """Return JSON in which a table has its `columns`, and its `rows` as objects."""
     return json.dumps(answer, default=_plain, separators=(",", ":"))

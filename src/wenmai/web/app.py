@@ -1,4 +1,4 @@
-"""The routes. A question that takes over a moment is answered with a job, which the page polls."""
+"""The server's routes. A slow question is answered with a job, which the page then polls."""
 
 import logging
 import pkgutil
@@ -13,7 +13,7 @@ from werkzeug.exceptions import HTTPException
 from wenmai.errors import WenmaiError
 from wenmai.web import guard, pages
 from wenmai.web.answers import Download, TablePage, to_json
-from wenmai.web.asking import HANDLERS, Ask
+from wenmai.web.asking import HANDLERS, Ask, Handler
 from wenmai.web.jobs import CancelledError, Job
 from wenmai.web.uploads import LARGEST_FILE
 from wenmai.web.workbench import Workbench
@@ -27,15 +27,18 @@ def _json(text: str, status: int = 200) -> Response:
     return Response(text, status, mimetype="application/json")
 
 
-def _work(ask: Ask, name: str, method: str) -> str | Download:
-    answer = HANDLERS[name, method](ask)
+def _work(ask: Ask, handler: Handler) -> str | Download:
+    try:
+        answer = handler(ask)
+    except WenmaiError as error:
+        raise WenmaiError(ask.worded(str(error))) from error
     if isinstance(answer, Download):
         return answer
     if ask.text("download") and "table" in answer:
         table = answer["table"]
         return ask.table_file(table.rows if isinstance(table, TablePage) else table)
-    notes = map(ask.bench.plain, dict.fromkeys(ask.job.notes))
-    return to_json(answer | {"notes": list(notes)})
+    notes = [ask.worded(note) for note in dict.fromkeys(ask.job.notes) if note]
+    return to_json(answer | {"notes": notes})
 
 
 def _outcome(bench: Workbench, job: Job) -> Response:
@@ -61,7 +64,7 @@ def _failure(bench: Workbench, error: Exception) -> Response:
     else:
         logging.getLogger("wenmai").error("%s failed", request.path, exc_info=error)
         message, status = "This is a fault in wenmai. Its terminal window has the details.", 500
-    return _json(to_json({"error": bench.plain(message)}), status)
+    return _json(to_json({"error": bench.uploads.plain(message)}), status)
 
 
 def create_app(bench: Workbench) -> Flask:
@@ -72,15 +75,12 @@ def create_app(bench: Workbench) -> Flask:
     app.before_request(guard.refuse_strangers)
     app.after_request(guard.add_headers)
     app.register_error_handler(Exception, lambda error: _failure(bench, error))
-    views = {
-        script.name.removesuffix(".js")
-        for script in (files(__package__) / "static" / "views").iterdir()
-    }
+    scripts = {script.name for script in (files(__package__) / "static" / "views").iterdir()}
 
     @app.get("/")
     @app.get("/<view>")
     def page(view: str = "start") -> Response:
-        if view not in views:
+        if f"{view}.js" not in scripts:
             abort(404, "The workbench has no such page.")
         return app.send_static_file("index.html")
 
@@ -94,13 +94,13 @@ def create_app(bench: Workbench) -> Flask:
 
     @app.route("/api/<name>", methods=["GET", "POST"])
     def ask(name: str) -> Response:
-        method, values = request.method, request.args
-        if (name, method) not in HANDLERS:
-            abort(404, "The workbench has no such question.")
-        body = request.get_json() if method == "POST" else {}
+        handler = HANDLERS.get((name, request.method)) or abort(404, "There is no such question.")
+        body = request.get_json() if request.method == "POST" else {}
         if not isinstance(body, dict):
             abort(400, "The request must be a JSON object.")
-        job = bench.jobs.start(name, lambda job: _work(Ask(bench, job, values, body), name, method))
+        view, language = handler.__module__.rpartition(".")[2], str(request.accept_languages.best)
+        asked = request.args, body, view, language
+        job = bench.jobs.start(name, lambda job: _work(Ask(bench, job, *asked), handler))
         return _outcome(bench, job)
 
     @app.route("/api/jobs/<key>", methods=["GET", "DELETE"])

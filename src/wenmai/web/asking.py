@@ -3,17 +3,20 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
 
 import pandas as pd
 from werkzeug.datastructures import MultiDict
 
 from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.filters import conditions
 from wenmai.corpus.hits import find
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.files.output import write_table
-from wenmai.web.answers import Download, TablePage, download_of
+from wenmai.web.answers import Download, TablePage
 from wenmai.web.jobs import Job
+from wenmai.web.wording import worded
 from wenmai.web.workbench import Workbench
 
 Result = TypeVar("Result")
@@ -22,28 +25,16 @@ TABLE_FORMATS = ("csv", "xlsx")
 PAGE_ROWS = 50
 
 
-class Filter(NamedTuple):
-    """`has` is text that a document must contain."""
-
-    where: tuple[str, ...]
-    since: str
-    until: str
-    has: str
-    borrowed: bool
-
-    def describe(self) -> str:
-        named = {"since": self.since, "until": self.until, "containing": self.has}
-        return "; ".join([*self.where, *(f"{name} {text}" for name, text in named.items() if text)])
-
-
 @dataclass
 class Ask:
-    """`values` come from the URL, and `body` from the JSON of a POST."""
+    """A question of a `view`. Its `values` come from the URL, and its `body` from a POST."""
 
     bench: Workbench
     job: Job
     values: MultiDict[str, str]
     body: dict[str, Any]
+    view: str
+    language: str
 
     def text(self, name: str, default: str = "") -> str:
         return self.values.get(name, "").strip() or default
@@ -60,38 +51,55 @@ class Ask:
         return int(written)
 
     def sent(self, name: str, kind: type[Result], of: type = object) -> Result:
-        """A member of the body, or an empty one. `of` is the type of its items or values."""
+        """Return a member of the body, or an empty one. `of` is the type of its items."""
         value = self.body.get(name, kind())
         items = value.values() if isinstance(value, dict) else value if kind is list else ()
         if not (isinstance(value, kind) and all(isinstance(item, of) for item in items)):
             raise WenmaiError(f"The request's {name} has the wrong form.")
         return value
 
-    def filter(self, prefix: str = "") -> Filter:
-        since, until, has = (self.text(prefix + name) for name in ("since", "until", "has"))
-        where = tuple(self.values.getlist(f"{prefix}where"))
-        return Filter(where, since, until, has, self.flag("borrowed"))
+    def worded(self, message: str) -> str:
+        """Return one of the library's messages in the terms of the page that asks."""
+        return worded(self.bench.uploads.plain(message), self.view, self.language)
 
     def corpus(self, prefix: str = "") -> Corpus:
-        """The documents that pass the filter bar, or the second filter that `prefix` names."""
-        whole, chosen = self.bench.corpus(), self.filter(prefix)
+        """Return the documents that pass the filter bar, or the second one that `prefix` names."""
+        since, until, has = (self.text(prefix + name) or None for name in ("since", "until", "has"))
+        whole, where = self.bench.corpus(), tuple(self.values.getlist(f"{prefix}where"))
+        chosen = where, since, until, self.flag("borrowed")
 
         def select() -> Corpus:
-            view = whole.select(
-                chosen.where, chosen.since or None, chosen.until or None, chosen.borrowed
-            )
-            return view.only(find(view, chosen.has).documents) if chosen.has else view
+            view = whole.select(*chosen)
+            if has:
+                view, filters = view.only(find(view, has).documents), view.filters
+                view.filters = (*filters, f"containing {has}")
+            return view
 
-        return self.remember(select, whole.snapshot, chosen) if any(chosen) else whole
+        if not (has or any(chosen)):
+            return whole
+        version = self.version(*(name for name, _, _ in conditions(where)))
+        return self.remember(select, whole, chosen, has, version=version)
+
+    def version(self, *names: object) -> Hashable:
+        """Return a key that changes with any stored column or analysis among these names."""
+        catalogue = self.bench.corpus().snapshot.catalogue
+        wanted = {name.lower() for name in names if isinstance(name, str)}
+        stored = (*catalogue.columns.items(), *catalogue.analyses.items())
+        return frozenset(file for name, file in stored if name.lower() in wanted)
 
     def result(self, function: Callable[..., Result], *arguments: Any, **named: Any) -> Result:
-        """`function` of the filtered corpus, worked out once for each state of the corpus."""
-        corpus = self.corpus()
-        key = corpus.snapshot, self.filter(), function, arguments, *named.items()
-        return self.remember(lambda: function(corpus, *arguments, **named), *key)
+        """Return `function` of the filtered corpus.
 
-    def remember(self, work: Callable[[], Result], *key: Hashable) -> Result:
-        slot, notes = self.bench.slot(key), self.job.notes
+        It is worked out anew when the documents or words change, or a stored column or analysis
+        that the filter or an argument names.
+        """
+        corpus, version = self.corpus(), self.version(*arguments, *named.values())
+        key = corpus, function, arguments, *named.items()
+        return self.remember(lambda: function(corpus, *arguments, **named), *key, version=version)
+
+    def remember(self, work: Callable[[], Result], *key: Hashable, version: Any = None) -> Result:
+        """Return what `work` gave for this `key` and `version`, and repeat the notes it made."""
+        slot, notes = self.bench.slot(key, version), self.job.notes
         with slot.lock:
             if slot.filled is None:
                 self.job.advance(0)
@@ -101,13 +109,13 @@ class Ask:
             return slot.filled[0]
 
     def window(self, size: int = PAGE_ROWS) -> slice:
-        """The rows to show. A download takes them all."""
+        """Return the rows to show. A download takes them all."""
         if self.text("download"):
             return slice(0, None)
         return slice(self.number("offset"), self.number("offset") + size)
 
     def page(self, rows: pd.DataFrame, size: int = PAGE_ROWS) -> TablePage:
-        """Sorted by the column `sort`, and cut to the window."""
+        """Return the rows sorted by the column `sort`, and cut to the window."""
         if (column := self.text("sort")) in rows.columns:
             rows = rows.sort_values(column, ascending=not self.flag("descending"), kind="stable")
         window = self.window(size)
@@ -123,10 +131,12 @@ class Ask:
         return self.file(form, lambda path: write_table(rows, path, form))
 
     def file(self, suffix: str, write: Callable[[Path], object]) -> Download:
-        return download_of(self.bench.uploads.root, suffix, write)
+        with TemporaryDirectory(dir=self.bench.uploads.root) as scratch:
+            write(path := Path(scratch, f"download.{suffix}"))
+            return Download(path.read_bytes(), suffix)
 
 
-# By name and HTTP method. Only a POST may change anything.
+# These are found by name and HTTP method. Only a POST may change anything.
 HANDLERS: dict[tuple[str, str], Handler] = {}
 
 

@@ -18,7 +18,7 @@ _HEADERS = {
 
 
 def refuse_strangers() -> None:
-    """A foreign Host is a site whose name was pointed here; a foreign Origin, its script or form.
+    """Refuse a site whose name was pointed here (its Host), and its scripts and forms (Origin).
 
     A forwarded port differs from ours, so the port of the Host is free. Another site may link to
     a page, which holds no data itself, but may not ask for anything.

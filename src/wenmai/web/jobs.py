@@ -1,4 +1,4 @@
-"""Work on threads of its own, so that the page can follow it and cancel it."""
+"""Work runs on threads of its own, so that the page can follow it and cancel it."""
 
 import secrets
 import time
@@ -14,7 +14,7 @@ _KEPT_SECONDS = 3600
 
 
 class CancelledError(Exception):
-    """No WenmaiError, which the readers would take for one file's fault."""
+    """The user has cancelled. Readers would take a WenmaiError for the fault of one file."""
 
 
 class Job(progress.Listener):

@@ -6,7 +6,8 @@ from Stemmer import Stemmer
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.hits import aliases_of
 from wenmai.language.stop_words import STOP_WORDS
-from wenmai.mining.retrieval.query import leaves, parse
+from wenmai.mining.boolean import leaves
+from wenmai.mining.retrieval.query import parse
 from wenmai.text.characters import fold
 
 _LATIN = "[0-9a-zà-ɏ]"
@@ -26,7 +27,7 @@ class Marker:
 
     @staticmethod
     def _pattern(word: str) -> str:
-        """A Latin word may have another ending."""
+        """Return the pattern of a word, which allows a Latin one another ending."""
         if not regex.fullmatch(f"{_LATIN}+", word):
             return regex.escape(word)
         stem = Stemmer("english", 0).stemWord(word)
@@ -34,5 +35,5 @@ class Marker:
         return f"(?<!{_LATIN})(?:{word}|{stem}{_LATIN}{{0,{len(stem) - 1}}})(?!{_LATIN})"
 
     def spans(self, text: str) -> list[tuple[int, int]]:
-        """In code points. Folding keeps every character in its place."""
+        """Return spans in code points. Folding keeps every character in its place."""
         return [found.span() for found in self._words.finditer(fold(text))]

@@ -24,10 +24,7 @@ _THREADS = 12
 
 
 class Server:
-    """Listens from the start. `run` answers until it is interrupted, a `with` block until it ends.
-
-    Port 0 is any free one.
-    """
+    """A listening server. `run` answers until it is interrupted, a `with` block until it ends."""
 
     def __init__(self, corpus: str | Path, port: int | None = None) -> None:
         self.bench = Workbench(corpus)
@@ -57,7 +54,7 @@ class Server:
                 raise
             if port is None:
                 return self._listen(app, 0)
-            raise WenmaiError(f"Port {port} is not free. Name another with --port.") from error
+            raise WenmaiError(f"Port {port} is not free. Name another with `port=`.") from error
 
     def run(self) -> None:
         try:
@@ -77,7 +74,13 @@ class Server:
 
 
 def serve(corpus: str | Path, port: int | None = None, browser: bool = False) -> None:
-    """Serve the workbench until Ctrl+C. `corpus` need not exist yet."""
+    """Serve the workbench of a `corpus`, which need not exist yet, until Ctrl+C is pressed.
+
+    The `port` is by default 8720 if that is free, and 0 takes any. `browser` opens the page.
+
+    Example:
+        >>> wenmai.web.serve("example.wenmai")  # doctest: +SKIP
+    """
     server = Server(corpus, port)
     if not server.bench.opened():
         progress.note(f"{corpus} holds no corpus yet. Drop files into the page to make it.")

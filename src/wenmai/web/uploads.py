@@ -39,14 +39,14 @@ class Uploads:
         return self.root / batch
 
     def file(self, batch: str, name: str) -> Path:
-        """`name` may lie in folders, but never outside the batch."""
+        """Return the path of `name`, which may lie in folders, but never outside the batch."""
         parts = re.split(r"[/\\]", name)
         if {"", ".", ".."} & set(parts):
             raise WenmaiError(f"{name!r} is not the name of a file.")
         return self.folder(batch).joinpath(*(_FORBIDDEN.sub("_", part) for part in parts))
 
     def store(self, batch: str, name: str, stream: IO[bytes]) -> str:
-        """Gives the name it got: a number is added if another file has it. A repeat is dropped."""
+        """Keep a file, and return its name: numbered if it is taken. A repeat is dropped."""
         wanted = self.file(batch, name)
         path = _numbered(wanted, Path.exists)
         with replacing(path) as draft, draft.open("wb") as target:
@@ -63,7 +63,7 @@ class Uploads:
         return files
 
     def inputs(self, batch: str) -> Path:
-        """A lone file or folder stands for itself, as it would if a command named it."""
+        """Return the batch's folder, or its lone file or folder, as a command would name it."""
         self.files(batch)
         entries = list(self.folder(batch).iterdir())
         return entries[0] if len(entries) == 1 else self.folder(batch)
@@ -82,7 +82,7 @@ class Uploads:
             path.rename(_numbered(path, lambda other: other.exists() or is_taken(other)))
 
     def plain(self, message: str) -> str:
-        """Without the temporary folder, which means nothing to the user."""
+        """Return a message without the temporary folder, which means nothing to the user."""
         return re.sub(rf"{re.escape(str(self.root))}[/\\]\w+[/\\]?", "", message)
 
     def discard(self, batch: str) -> None:

@@ -1,13 +1,13 @@
-"""What one server holds: its corpus, recent results, uploads and running work."""
+"""The state of one server: its corpus, recent results, uploads and running work."""
 
 import logging
-import re
 from collections import OrderedDict
-from collections.abc import Hashable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Hashable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from threading import Lock
+from threading import Event, Lock
 from typing import Any
 
 from wenmai.corpus.corpus import Corpus
@@ -19,12 +19,15 @@ from wenmai.web.uploads import Uploads
 from wenmai.workflows.reporting import REPORT, write_report
 
 _RESULTS_KEPT = 32
+# While the user types or labels, the report waits for a pause of so many seconds.
+_TYPING_PAUSE = 20
 
 
 @dataclass
 class Slot:
-    """A result, and the notes that came with it. Whoever holds the lock works it out."""
+    """A result and the notes that came with it. Whoever holds the lock works it out."""
 
+    version: Hashable
     lock: Lock = field(default_factory=Lock)
     filled: tuple[Any, list[str]] | None = None
 
@@ -36,71 +39,79 @@ class Workbench:
         self._corpus: Corpus | None = None
         self._stamp: tuple[int, int] | None = None
         self._slots: OrderedDict[Hashable, Slot] = OrderedDict()
-        self._report: Future[None] | None = None
-        is_used = self.path.is_file() or any(
-            not p.name.startswith(".") for p in self.path.glob("*")
-        )
+        is_used = self.path.is_file() or any(self.path.glob("[!.]*"))
         if self.opened() is None and is_used and not (self.path / CATALOGUE).exists():
             raise WenmaiError(
                 f"{path} is not a corpus. Name a corpus, or a new folder for one: "
                 "you can then drop your files into the page."
             )
         self.jobs, self.uploads = Jobs(), Uploads()
-        # Held while the corpus, or a file in it, is changed.
-        self.writing = Lock()
         # The words' corrections before and after each change, for undo.
         self.history: list[tuple[Corrections, Corrections]] = []
-        self._reporter = ThreadPoolExecutor(1)
+        # The words that scoring found in each recording, for its contours to show.
+        self.aligned: dict[Path, Any] = {}
+        self._writing, self._reporter, self._report_due = Lock(), ThreadPoolExecutor(1), Event()
 
     def opened(self) -> Corpus | None:
-        """The corpus as it now stands, even if a command has changed it. None if it is empty."""
+        """Return the corpus as it now stands, even if a command changed it, or None if empty."""
         with self._lock:
             try:
                 status = (self.path / CATALOGUE).stat()
             except (FileNotFoundError, NotADirectoryError):
                 return None
             stamp = status.st_mtime_ns, status.st_size
-            if stamp != self._stamp:
-                self._corpus, self._stamp = Corpus(self.path) if status.st_size else None, stamp
+            if stamp != self._stamp and not self._refresh():
                 self._slots.clear()
+                self._corpus = Corpus(self.path) if status.st_size else None
+                if self._corpus is not None:
+                    # Messages leave out the folders above it, which the page's user never typed.
+                    self._corpus.snapshot.name = self.path.resolve().name
+            self._stamp = stamp
             return self._corpus or None
+
+    def _refresh(self) -> bool:
+        """Take up new columns and analyses, and return whether nothing else has changed."""
+        with suppress(WenmaiError, FileNotFoundError):  # A writer may be clearing files away.
+            return self._corpus is not None and self._corpus.snapshot.refresh()
+        return False
 
     def corpus(self) -> Corpus:
         if corpus := self.opened():
             return corpus
         raise WenmaiError("There is no corpus yet. Add files on the Start page.")
 
-    def plain(self, message: str) -> str:
-        """Without the folders that it names, which the page's user never typed."""
-        folder = re.escape(str(self.path))
-        for pattern, plain in ((r"[/\\]workbench[/\\]", ""), (": ", "This corpus: ")):
-            message = re.sub(f"^{folder}{pattern}", plain, message)
-        return self.uploads.plain(re.sub(f"^{folder} has ", "This corpus has ", message))
-
-    def slot(self, key: Hashable) -> Slot:
+    def slot(self, key: Hashable, version: Hashable) -> Slot:
+        """Return the slot of a result. It takes the place of any other `version` of the same."""
         with self._lock:
-            slot = self._slots.setdefault(key, Slot())
+            if key not in self._slots or self._slots[key].version != version:
+                self._slots[key] = Slot(version)
             self._slots.move_to_end(key)
             if len(self._slots) > _RESULTS_KEPT:
                 self._slots.popitem(last=False)
-            return slot
+            return self._slots[key]
 
-    def changed(self, make_report: bool = False) -> None:
-        """After a write. The report follows behind, so that the page need not wait for it."""
-        with self._lock:
-            self._stamp = None
-        if make_report or (self.path / REPORT).exists():
-            if self._report:
-                self._report.cancel()
-            self._report = self._reporter.submit(self._write_report)
+    @contextmanager
+    def changing(self, make_report: bool = False, typed: bool = False) -> Iterator[None]:
+        """Hold the corpus for one write. Its report follows, so that the page need not wait."""
+        with self._writing:
+            yield
+            with self._lock:
+                self._stamp = None
+            if make_report or (self.path / REPORT).exists():
+                earlier, self._report_due = self._report_due, Event()
+                earlier.set()
+                self._reporter.submit(self._write_report, self._report_due, typed * _TYPING_PAUSE)
 
-    def _write_report(self) -> None:
+    def _write_report(self, due: Event, pause: float) -> None:
+        due.wait(pause)
         try:
-            write_report(Corpus(self.path))
+            if due is self._report_due:
+                write_report(Corpus(self.path))
         except (WenmaiError, OSError) as error:
             logging.getLogger("wenmai").warning("The report was not written: %s", error)
 
     def close(self) -> None:
         self.jobs.close()
+        self._report_due.set()
         self._reporter.shutdown()
         self.uploads.close()

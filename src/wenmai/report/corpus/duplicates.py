@@ -4,7 +4,7 @@ import pandas as pd
 
 from wenmai.corpus.corpus import Corpus
 from wenmai.mining.retrieval.duplicates import duplicate_groups
-from wenmai.report.corpus.sample import content_sample
+from wenmai.mining.sample import content_sample
 from wenmai.report.page import Section, facts, note, short_ids, shortened, table
 
 _SHOWN, _LONGEST = 8, 120

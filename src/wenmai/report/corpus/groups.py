@@ -23,10 +23,8 @@ def _is_telling(corpus: Corpus, name: str) -> bool:
     sizes = Counter(filter(None, column.cells(corpus.numbers)))
     is_tally = name != "label" and len(sizes) > 5 and "0" in sizes and all(map(str.isdigit, sizes))
     covered = sum(sizes.values())
-    is_spread = (
-        covered >= _LEAST_COVERED * len(corpus) and max(sizes.values()) <= _MOST_IN_ONE * covered
-    )
-    return is_spread and not is_tally
+    is_common = covered >= _LEAST_COVERED * len(corpus)
+    return is_common and max(sizes.values()) <= _MOST_IN_ONE * covered and not is_tally
 
 
 def telling_columns(corpus: Corpus) -> Iterator[str]:
@@ -43,10 +41,8 @@ def groups_section(corpus: Corpus) -> Section:
             (value, len(group), list(key["word"][key["group"] == value]))
             for value, group in group_views(corpus, name, _MOST_GROUPS + 1).items()
         ]
-        caption = f"By {name}: the words that mark each group against the others."
-        blocks.append(
-            table(pd.DataFrame(rows, columns=[f"{name} ", "documents", "key words"]), caption)
-        )
+        shown = pd.DataFrame(rows, columns=[f"{name} ", "documents", "key words"])
+        blocks.append(table(shown, f"By {name}: the words that mark each group against the rest."))
     if blocks:
         blocks.append(note("For the figures, or another column, use `keywords()` with `by=`."))
     return Section("Groups compared", blocks)

@@ -8,8 +8,8 @@ import pandas as pd
 from wenmai.corpus.corpus import Corpus
 from wenmai.errors import WenmaiError
 from wenmai.mining.counts.network import network
+from wenmai.mining.sample import content_sample
 from wenmai.report.charts import Figure, figure
-from wenmai.report.corpus.sample import content_sample
 from wenmai.report.figures import HIDDEN, bubbles
 from wenmai.report.page import Section, note, write_page
 
@@ -86,9 +86,7 @@ def network_figure(edges: pd.DataFrame) -> Figure:
 
 def write_network(edges: pd.DataFrame, path: str | Path) -> None:
     if not 0 < len(edges) <= _MOST_DRAWN:
-        raise WenmaiError(
-            f"A drawing takes 1 to {_MOST_DRAWN} links, and there are {len(edges):,}."
-        )
+        raise WenmaiError(f"A drawing takes 1 to {_MOST_DRAWN} links, not {len(edges):,}.")
     section = Section("Words that go together", [network_figure(edges).html(), note(_KEY)])
     write_page(path, "Co-occurrence network", [section])
 

@@ -1,4 +1,4 @@
-"""What a corpus holds, and what was left out of it or of its counts."""
+"""The report's section on what a corpus holds, and what was left out of it or of its counts."""
 
 import pandas as pd
 
@@ -22,9 +22,8 @@ def overview_section(corpus: Corpus) -> Section:
     names = ("documents", "characters", "words", "distinct_words")
     headline = {name.replace("_", " "): sizes[name] for name in names}
     if sizes["dated"]:
-        headline["dates"] = " to ".join(
-            dict.fromkeys(sizes[f"{end}_date"][:10] for end in ("first", "last"))
-        )
+        days = sizes["first_date"][:10], sizes["last_date"][:10]
+        headline["dates"] = " to ".join(dict.fromkeys(days))
     blocks: list[str] = [facts(headline)]
     if skipped := sizes["skipped"]:
         whole = sizes["words"] + sum(skipped.values())
@@ -40,7 +39,5 @@ def overview_section(corpus: Corpus) -> Section:
     blocks += map(warning, log.warnings())
     if log.files:
         details = log.details() if len(log.files) <= _FILES_DESCRIBED else []
-        blocks.append(
-            note(" ".join(["The last run:", log.summary()[0], *(f"{d}." for d in details)]))
-        )
+        blocks.append(note(f"The last run: {log.summary()[0]}{''.join(f' {d}.' for d in details)}"))
     return Section("Overview", blocks)

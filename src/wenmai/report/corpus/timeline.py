@@ -3,27 +3,16 @@
 import numpy as np
 
 from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.hits import Hits
 from wenmai.mining.distribution import timeline
 from wenmai.report.charts import axis, chart
 from wenmai.report.figures import DATES, period_bars
 from wenmai.report.page import Section, note
-from wenmai.text.codes import owners
 
 _LEAST_FOR_SHARE = 10
 
 
-def _users(corpus: Corpus, words: list[str]) -> list[np.ndarray]:
-    """Return, for each word, the documents that use it."""
-    rows = np.full(len(corpus.vocabulary) + 1, -1, np.int8)
-    for row, word in enumerate(words):
-        rows[corpus.vocabulary.find(word)] = row
-    uses = np.zeros((len(words) + 1, len(corpus.chosen)), bool)
-    for tokens in corpus.tokens():
-        uses[rows.take(tokens.words), tokens.documents.take(owners(tokens.bounds))] = True
-    return list(map(np.flatnonzero, uses[:-1]))
-
-
-def time_section(corpus: Corpus, words: list[str]) -> Section:
+def time_section(corpus: Corpus, leading: dict[str, Hits]) -> Section:
     line = timeline(corpus, _LEAST_FOR_SHARE)
     if line is None:
         return Section("Over time", [])
@@ -32,11 +21,11 @@ def time_section(corpus: Corpus, words: list[str]) -> Section:
     bars = period_bars(line.table(documents=volume), "documents")
     blocks: list[str] = [bars.html(f"Documents by {line.unit}.")]
     enough = np.where(volume >= _LEAST_FOR_SHARE, volume, np.nan)
-    if words and np.isfinite(enough).sum() > 1:
+    if leading and np.isfinite(enough).sum() > 1:
         style = {"x": periods, "mode": "lines+markers", "marker": {"size": 4}}
         lines = [
-            {"name": word, "y": 100 * line.tally(users) / enough, **style}
-            for word, users in zip(words, _users(corpus, words), strict=True)
+            {"name": word, "y": 100 * line.tally(np.unique(hits.documents)) / enough, **style}
+            for word, hits in leading.items()
         ]
         caption = f"The leading key words, in each {line.unit} with {_LEAST_FOR_SHARE}+ documents."
         scale = axis("% of documents", rangemode="tozero")

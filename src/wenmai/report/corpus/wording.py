@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.hits import find
+from wenmai.corpus.hits import Hits, find
+from wenmai.mining.distribution import own_hits
 from wenmai.mining.frequency import words
 from wenmai.mining.keyness import GENERAL, keywords
 from wenmai.mining.kwic import hit_table
@@ -44,9 +45,8 @@ def _frequent(corpus: Corpus) -> Section:
 
 
 def _key(key: pd.DataFrame) -> Section:
-    shown = key.drop(columns="reference_count").rename(
-        columns={"reference_per_million": "general, per million"}
-    )
+    names = {"reference_per_million": "general, per million"}
+    shown = key.drop(columns="reference_count").rename(columns=names)
     blocks = [
         table(shown, "Words that this corpus uses far more than general Chinese or English does."),
         note(
@@ -57,14 +57,13 @@ def _key(key: pd.DataFrame) -> Section:
     return Section("Key words", [] if key.empty else blocks)
 
 
-def _examples(corpus: Corpus, leading: list[str]) -> Section:
+def _examples(corpus: Corpus, leading: dict[str, Hits]) -> Section:
     tables = []
-    for word in leading:
-        hits = find(corpus, word, "lemma")
+    for word, hits in leading.items():
         spread = np.unique(np.linspace(0, len(hits.starts) - 1, 20 * _LINES).astype(int))
         width = _ENGLISH_WIDTH if word.isascii() else _CHINESE_WIDTH
         lines = hit_table(corpus, hits.take(spread), width)
-        lines = lines[lines["kind"] == ""].drop_duplicates("left").drop_duplicates("right")
+        lines = lines.drop_duplicates("left").drop_duplicates("right")
         if len(lines):
             tables.append(lines.iloc[np.unique(np.linspace(0, len(lines) - 1, _LINES).astype(int))])
     if not tables:
@@ -74,15 +73,17 @@ def _examples(corpus: Corpus, leading: list[str]) -> Section:
     return Section("Example lines", [table(shown, "Key words in use, from across the corpus.")])
 
 
-def word_sections(corpus: Corpus) -> tuple[Section, Section, Section, list[str]]:
-    """Return the sections on frequent words, key words and examples, and the leading key words."""
+def word_sections(corpus: Corpus) -> tuple[Section, Section, Section, dict[str, Hits]]:
+    """Return the sections on frequent words, key words and examples, and the key words' hits."""
     # One long document must not speak for a whole corpus.
     least = 2 if len(corpus) >= _MANY_DOCUMENTS else 1
     found = keywords(
         corpus, against=GENERAL, content=True, top=_SPARE * _IN_TABLE, least_documents=least
     )
     key = _readable(found, _IN_TABLE)
-    leading = list(key["word"].head(_FOLLOWED))
+    leading = {word: find(corpus, word, "lemma") for word in key["word"].head(_FOLLOWED)}
+    if not corpus.borrowed:
+        leading = {word: own_hits(corpus, hits) for word, hits in leading.items()}
     return _frequent(corpus), _key(key), _examples(corpus, leading), leading
 
 

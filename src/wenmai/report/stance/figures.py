@@ -19,8 +19,15 @@ _HOVER_WIDTH, _HOVER_LINES = 64, 2
 SHARE = {"tickformat": ".0%", "range": [-0.03, 1.03]}
 
 
-def _over_time(trend: Trend, traces: list[dict], height: int, **layout: Any) -> Figure:
+def _along(trend: Trend, traces: list[dict], height: int, **layout: Any) -> Figure:
+    """Return a figure of traces that have a point for each period, or for each group."""
+    layout |= {"margin": {"l": 64}, "legend": {"traceorder": "normal", "y": 1 + 28 / height}}
     events, starts = trend.timeline.events, trend.timeline.starts
+    traces = [{"x": starts if len(starts) else trend.timeline.names()} | each for each in traces]
+    if not trend.timeline.is_time:
+        # A line would suggest that the groups have an order.
+        points = [trace | {"mode": "markers"} if "mode" in trace else trace for trace in traces]
+        return figure(points, height, xaxis={"type": "category"}, **layout)
     places = np.maximum(np.array([event.date for event in events], "M8[s]"), starts[0])
     marks = [
         ABOVE | {"x": place, "text": str(number), "hovertext": event.name}
@@ -29,17 +36,19 @@ def _over_time(trend: Trend, traces: list[dict], height: int, **layout: Any) -> 
     # Every chart has the same range, so that they line up.
     margin = np.diff(starts).min() * 0.7 if len(starts) > 1 else np.timedelta64(1, "h")
     across = DATES | {"range": [starts[0] - margin, max([starts[-1], *places]) + margin]}
-    layout |= {"margin": {"l": 64}, "legend": {"traceorder": "normal", "y": 1 + 28 / height}}
     return figure(traces, height, xaxis=across, shapes=rules(places), annotations=marks, **layout)
 
 
 def _points(series: Series, side: str | None = None) -> pd.DataFrame:
-    return series.rows[["period"]].assign(number=range(len(series.rows)), side=side)
+    return pd.DataFrame({"period": series.timeline.names(), "side": side}).reset_index(
+        names="number"
+    )
 
 
 def _hovers(series: Series) -> list[Markup]:
     shown: dict[str, Markup] = {}
-    for post in series.typical().itertuples():
+    rows, typical = (t.rename(columns={"group": "period"}) for t in (series.rows, series.typical()))
+    for post in typical.itertuples():
         lines = chop_cells(f"{post.stance}: {post.text[:200]}", _HOVER_WIDTH)
         cut = lines[:_HOVER_LINES]
         cut[-1] += "…" * (len(lines) > _HOVER_LINES)
@@ -47,13 +56,12 @@ def _hovers(series: Series) -> list[Markup]:
         quoted = "".join(f"<br>{escape(line, quote=False)}" for line in cut)
         shown[post.period] = shown.get(post.period, Markup()) + Markup(quoted)
     head = Markup("<b>{0.period}: {0.support:.0%}</b> ({0.low:.0%}–{0.high:.0%}), n = {0.counted}")
-    return [head.format(row) + shown.get(row.period, "") for row in series.rows.itertuples()]
+    return [head.format(row) + shown.get(row.period, "") for row in rows.itertuples()]
 
 
 def _support_line(series: Series, colour: str) -> dict[str, Any]:
     fills = np.where(series.rows["caution"] == "", colour, "#ffffff")
     return {
-        "x": series.timeline.starts,
         "y": series.rows["support"],
         "name": series.name,
         "mode": "lines+markers",
@@ -69,7 +77,7 @@ def _support_line(series: Series, colour: str) -> dict[str, Any]:
 def support(trend: Trend, number: int = 0, height: int = 400) -> Figure:
     """Return the support of the series with this `number`, and its intervals."""
     series, colour = trend.series[number], COLOURS[number % len(COLOURS)]
-    rows, style = series.rows, {"x": trend.timeline.starts, "hoverinfo": "skip"}
+    rows, style = series.rows, {"hoverinfo": "skip"}
     # Each period has a bar, since a band would run across the gaps.
     intervals = style | {"type": "bar", "base": rows["low"], "y": rows["high"] - rows["low"]}
     traces = [intervals | {"marker": {"color": colour, "opacity": 0.17}}]
@@ -77,24 +85,23 @@ def support(trend: Trend, number: int = 0, height: int = 400) -> Figure:
         thick = {"mode": "lines", "line": {"color": colour, "width": 4}, "opacity": 0.6}
         traces.append(style | thick | {"y": rows["smoothed"]})
     layout = {"yaxis": axis("support", **SHARE), "bargap": 0, "showlegend": False}
-    return _over_time(trend, [*traces, _support_line(series, colour)], height, **layout)
+    return _along(trend, [*traces, _support_line(series, colour)], height, **layout)
 
 
 def compared_support(trend: Trend) -> Figure:
     """Return the support of all series, without intervals, which would hide each other."""
     lines = list(map(_support_line, trend.series, cycle(COLOURS)))
-    return _over_time(trend, lines, 400, yaxis=axis("support", **SHARE))
+    return _along(trend, lines, 400, yaxis=axis("support", **SHARE))
 
 
 def measure_lines(trend: Trend, column: str, **scale: Any) -> Figure:
     """Return a line for one column of each series. `scale` has the settings of its axis."""
-    style = {"x": trend.timeline.starts, "mode": "lines+markers", "marker": {"size": 4}}
-    style["line"] = {"width": 1.5}
+    style = {"mode": "lines+markers", "marker": {"size": 4}, "line": {"width": 1.5}}
     lines = [
         style | {"y": each.rows[column].where(each.rows["posts"] > 0), "name": each.name}
         for each in trend.series
     ]
-    return _over_time(trend, lines, 280, yaxis=axis(column, rangemode="tozero", **scale))
+    return _along(trend, lines, 280, yaxis=axis(column, rangemode="tozero", **scale))
 
 
 def volume(trend: Trend, height: int = 320) -> Figure:
@@ -102,15 +109,15 @@ def volume(trend: Trend, height: int = 320) -> Figure:
     if trend.compared:
         return measure_lines(trend, "counted")
     series, starts = trend.series[0], trend.timeline.starts
-    rows, bar = series.rows, {"type": "bar", "x": starts}
+    rows, bar = series.rows, {"type": "bar"}
     traces = [
         bar | {"y": rows[s], "name": s, "marker": {"color": colour}, "points": _points(series, s)}
         for s, colour in zip(SIDES, _SIDE_COLOURS, strict=True)
     ]
     copies = {"y": rows["posts"] - rows["counted"], "name": "copies and repeats"}
     traces.append(bar | copies | {"marker": {"color": COLOURS[4]}})
-    if (spikes := rows["spike"].to_numpy()).any():
+    if "spike" in rows and (spikes := rows["spike"].to_numpy()).any():
         tops = {"x": starts[spikes], "y": rows["posts"][spikes] + 0.05 * rows["posts"].max()}
         marker = {"symbol": "triangle-down", "size": 9, "color": "#222"}
         traces.append(tops | {"name": "spike", "mode": "markers", "marker": marker})
-    return _over_time(trend, traces, height, yaxis=axis("posts"), barmode="stack")
+    return _along(trend, traces, height, yaxis=axis("posts"), barmode="stack")

@@ -71,9 +71,7 @@ def support_section(trend: Trend) -> Section:
 
 
 def _keywords(trend: Trend) -> Section:
-    share = (
-        "The supporting keywords' share of popularity. It reads no negation, and is uncorrected."
-    )
+    share = "The supporting keywords' share of popularity. It is uncorrected, even for negation."
     popularity = "Popularity: each use of a keyword adds its information gain."
     blocks = [
         figures.measure_lines(trend, "popularity").html(popularity),
@@ -92,8 +90,8 @@ def _keywords(trend: Trend) -> Section:
 
 
 def _spikes(trend: Trend) -> Section:
-    blocks, spikes = [], trend.spikes()
-    if len(spikes):
+    blocks = []
+    if trend.timeline.is_time and len(spikes := trend.spikes()):
         caption = "Periods with far more posts than those around, and the words behind them."
         blocks.append(table(_shown(spikes.round({"usual": 0}).astype({"usual": int})), caption))
     if events := trend.timeline.events:
@@ -110,30 +108,24 @@ def _dominance(trend: Trend) -> Section:
     rule = f"one thread, or {TOP_AUTHORS} authors, gave over {DOMINANT:.0%} of the posts"
     if not len(dominated):
         return Section("Who dominates", [f"There is no busy period in which {rule}."])
-    wanted = ["period", "counted", "support", "threads", "top_thread", "authors", "top_authors"]
+    wanted = ["counted", "support", "threads", "top_thread", "authors", "top_authors", "caution"]
     shown = dominated.nlargest(_MOST_DOMINATED, "counted").sort_index()
-    shown = shown.filter([*rows.columns[: bool(trend.compared)], *wanted, "caution"])
-    return Section(
-        "Who dominates",
-        [f"Periods in which {rule}: {len(dominated):,}.", table(_shown(shown), "The busiest.")],
-    )
+    shown = _shown(shown.filter([*rows.columns[: 1 + bool(trend.compared)], *wanted]))
+    lead = f"Periods in which {rule}: {len(dominated):,}."
+    return Section("Who dominates", [lead, table(shown, "The busiest.")])
 
 
 def _periods(trend: Trend) -> Section:
-    blocks = []
+    blocks, key = [], trend.timeline.key
     for series in trend.series:
         filled, typical = series.rows.query("posts > 0"), series.typical()
         rows = filled.nlargest(_MOST_ROWS, "counted").sort_index()
-        rows = rows[["period", "posts", "counted", "favor", "against", "support", "low", "high"]]
+        rows = rows[[key, "posts", "counted", "favor", "against", "support", "low", "high"]]
         texts = typical["text"].map(lambda text: page.shortened(text, _EXCERPT))
         for name, title in zip(series.judgement.names, ("for", "against"), strict=False):
-            own = texts.set_axis(typical["period"])[(typical["stance"] == name).to_numpy()]
-            rows = rows.assign(
-                **{f"typical post {title}": [own.get(each, "") for each in rows["period"]]}
-            )
-        caption = (
-            "Each period that has posts" if len(rows) == len(filled) else "The busiest periods"
-        )
+            own = texts.set_axis(typical[key])[(typical["stance"] == name).to_numpy()]
+            rows = rows.assign(**{f"typical post {title}": [own.get(n, "") for n in rows[key]]})
+        caption = f"Each {key} with posts" if len(rows) == len(filled) else f"The busiest {key}s"
         blocks.append(table(_shown(rows), f"{caption}{f': {series.name}' * bool(series.name)}."))
     return Section("Periods and typical posts", blocks)
 
@@ -153,9 +145,8 @@ def _method(trend: Trend) -> Section:
     for series in trend.series:
         if series.judgement.check is not None:
             guesses, sides = (np.array(SIDES)[each] for each in series.judgement.check)
-            scores = class_scores(sides, guesses).rename(
-                columns={"label": "stance", "items": "posts"}
-            )
+            names = {"label": "stance", "items": "posts"}
+            scores = class_scores(sides, guesses).rename(columns=names)
             caption = f"Measured accuracy{f' on {series.name}' * bool(series.name)}"
             blocks.append(table(scores, f"{caption}: {np.mean(guesses == sides):.0%}."))
     blocks.append(note("Popularity and support_ig follow Wu and Hsieh (2014), IJCLCLP 19(4)."))
@@ -172,6 +163,7 @@ def write_trend_report(trend: Trend, path: str | Path, title: str | None = None)
     corpus, names = trend.series[0].debate.corpus, trend.timeline.names()
     subject = ", ".join(series.name for series in trend.series)
     title = title or subject or page.title_of(corpus)
-    lead = f"Stance by {trend.timeline.unit}, from {names[0]} to {names[-1]}"
+    span = f", from {names[0]} to {names[-1]}" * trend.timeline.is_time
+    lead = "; ".join([f"Stance by {trend.timeline.unit}{span}", *corpus.filters])
     parts = support_section, _spikes, _dominance, _keywords, _method, _periods
     page.write_page(path, title, [part(trend) for part in parts], lead, page.language_of(corpus))

@@ -1,1 +1,1 @@
-"""One module for each page, with the questions that it asks. They are found by name."""
+"""Each module answers the questions of a view or two. The server imports them all."""

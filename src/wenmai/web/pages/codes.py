@@ -1,33 +1,38 @@
-"""Codes: a codebook that is kept with the corpus, and its counts."""
+"""The questions of Codes: the corpus's codebook, and its counts."""
 
 from typing import Any
 
-import numpy as np
-
+from wenmai import progress
 from wenmai.corpus.corpus import Corpus
-from wenmai.errors import require_choice
-from wenmai.files.codebook import read_codebook
-from wenmai.mining.counts.codes import codes
-from wenmai.web import notebook
+from wenmai.corpus.storing import find_analysis
+from wenmai.files.codebook import parse_codebook
+from wenmai.mining.counts import codes
+from wenmai.report.figures import bars, heat_map
 from wenmai.web.asking import Ask, answers
 from wenmai.web.pages.documents import SETS
 
-CODEBOOK = "codebook.txt"
+_TESTS = ["code", "chi_square", "p", "cramers_v", "reliable"]
 
 
-def _codes(corpus: Corpus, rules: tuple[tuple[str, str], ...], **options: Any) -> Any:
-    return codes(corpus, dict(rules), **options)
+def _name(ask: Ask) -> str | None:
+    return find_analysis(ask.bench.corpus(), codes.KIND)
 
 
-def _rules(ask: Ask) -> dict[str, str]:
-    return read_codebook(notebook.path_of(ask.bench, CODEBOOK))[0]
+def _counts(corpus: Corpus, name: str | None, by: str) -> dict[str, Any]:
+    rules = parse_codebook(codes.stored_codebook(corpus, name))
+    coded = codes.apply_rules(corpus, rules)
+    totals = codes.count_codes(corpus, coded)
+    found: dict[str, Any] = {"rules": [*rules.items()], "totals": totals}
+    found["figure"] = bars(totals, "code", "documents")
+    if by and len(crossed := codes.count_codes(corpus, coded, by)):
+        found |= {"crossed": crossed, "heat_map": heat_map(crossed, "code", "group")}
+        found["tests"] = crossed.drop_duplicates("code")[_TESTS]
+    return found
 
 
-def _coded(ask: Ask) -> np.ndarray:
-    rules, code, by = _rules(ask), ask.text("code"), ask.text("by") or None
-    require_choice("code", code, rules)
-    rows = ask.result(_codes, ((code, rules[code]),), by=by, documents=True)
-    return (rows[rows["group"] == ask.values.get("group")] if by else rows)["document"].to_numpy()
+def _coded(ask: Ask) -> Any:
+    chosen = ask.text("code"), ask.text("by"), ask.values.get("group")
+    return ask.result(codes.coded_documents, *chosen, _name(ask))
 
 
 SETS["code"] = _coded
@@ -35,21 +40,23 @@ SETS["code"] = _coded
 
 @answers("codebook")
 def codebook(ask: Ask) -> dict[str, Any]:
-    return {"text": notebook.read(ask.bench, CODEBOOK)}
+    corpus = ask.bench.corpus()
+    if name := _name(ask):
+        progress.note(codes.codes_notice(corpus, name))
+    return {"text": codes.stored_codebook(corpus)}
 
 
 @answers("codebook", "POST")
 def save_codebook(ask: Ask) -> dict[str, Any]:
-    """Even with a fault in it, so that no typing is lost."""
-    notebook.write(ask.bench, CODEBOOK, ask.sent("text", str))
+    """Keep the text even with a fault in it, so that no typing is lost."""
+    with ask.bench.changing(typed=True):
+        codes.save_codebook(ask.bench.corpus(), ask.sent("text", str))
     return {}
 
 
 @answers("codes")
 def counts(ask: Ask) -> dict[str, Any]:
-    """A download has a row for each coded document."""
-    rules, by = tuple(_rules(ask).items()), ask.text("by") or None
+    """Return the counts, or for a download a row for each coded document."""
     if ask.text("download"):
-        return {"table": ask.result(_codes, rules, by=by, documents=True)}
-    crossed = ask.result(_codes, rules, by=by) if by else None
-    return {"totals": ask.result(_codes, rules), "crossed": crossed, "rules": rules}
+        return {"table": codes.codes(ask.corpus(), by=ask.text("by") or None, documents=True)}
+    return ask.result(_counts, _name(ask), ask.text("by"))

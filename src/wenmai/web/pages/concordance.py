@@ -1,4 +1,4 @@
-"""The concordance, and where its hits lie."""
+"""The question of Concordance: the lines, and where their hits lie."""
 
 from contextlib import suppress
 from typing import Any
@@ -11,11 +11,12 @@ from wenmai.errors import WenmaiError
 from wenmai.mining.counts.uses import collocate_hits, link_hits, ngram_hits
 from wenmai.mining.distribution import dispersion, document_starts, own_hits, timeline
 from wenmai.mining.kwic import find_hits, hit_table, sorted_hits
+from wenmai.report.figures import dispersion_bars, period_bars
 from wenmai.web.answers import TablePage
 from wenmai.web.asking import PAGE_ROWS, Ask, answers
 from wenmai.web.pages.collocations import reach
 
-_WIDTH, _MOST_EDGES = 100, 30
+_WIDTH, _MOST_EDGES, _STRIP = 100, 30, 130
 _PATTERNS, _QUOTES = (("*?", "wildcard"), ("|[", "regex")), '"“”「」'
 
 
@@ -25,12 +26,12 @@ def _hits(corpus: Corpus, query: str, match: str | None, own: bool) -> Hits:
 
 
 def counted_hits(corpus: Corpus, word: str) -> Hits:
-    """The uses that the word list counts."""
+    """Return the uses that the word list counts."""
     return _hits(corpus, word, "lemma", True)
 
 
 def _question(ask: Ask) -> tuple[Any, ...]:
-    """A function and its arguments. `of` says what kind of count the lines stand behind."""
+    """Return a function and its arguments. `of` names the kind of count behind the lines."""
     query, other, kind = ask.text("q"), ask.text("with"), ask.text("of")
     if kind == "collocate":
         return collocate_hits, other, query, *reach(ask), ask.text("match", "lemma")
@@ -46,7 +47,7 @@ def hits_asked(ask: Ask) -> Hits:
 
 
 def _other_readings(ask: Ask, found: int) -> list[dict[str, Any]]:
-    """Ways to take a plain query that have more hits: its other forms, or as a pattern."""
+    """Return the readings of a plain query that have more hits: by lemma, or as a pattern."""
     query = ask.text("q")
     ways: list[tuple[str, str | None]] = []
     if query.isascii() and query.isalpha():
@@ -67,9 +68,10 @@ def concordance(ask: Ask) -> dict[str, Any]:
     corpus, hits, window = ask.corpus(), hits_asked(ask), ask.window()
     ordered = hits
     if (order := ask.text("order", "position")) != "position":
-        key = corpus.snapshot, ask.filter(), _question(ask), order
+        key = corpus, _question(ask), order
         ordered = ask.remember(lambda: sorted_hits(corpus, hits, order), *key)
-    rows, periods = hit_table(corpus, ordered.take(window), _WIDTH), ask.result(timeline)
+    rows, line = hit_table(corpus, ordered.take(window), _WIDTH), ask.result(timeline)
+    edges = document_starts(corpus) if len(corpus) <= _MOST_EDGES else None
     found, is_plain = len(hits.starts), not (ask.text("of") or ask.text("match"))
     is_word = is_plain and len(corpus.vocabulary.find(ask.text("q"))) > 0
     return {
@@ -77,8 +79,8 @@ def concordance(ask: Ask) -> dict[str, Any]:
         "readings": _other_readings(ask, found) if is_plain else [],
         "table": TablePage(rows, found, window.start, PAGE_ROWS),
         "documents": np.count_nonzero(np.diff(hits.documents, prepend=-1)),
-        "dispersion": dispersion(corpus, hits),
-        "edges": document_starts(corpus) if len(corpus) <= _MOST_EDGES else None,
-        "unit": periods and periods.unit,
-        "periods": periods and periods.table(hits=periods.tally(hits.documents)),
+        "dispersion": dispersion_bars(dispersion(corpus, hits), edges, _STRIP),
+        "unit": line and line.unit,
+        "periods": line
+        and period_bars(line.table(hits=line.tally(hits.documents)), "hits", _STRIP),
     }

@@ -1,4 +1,4 @@
-"""The documents behind a number, and one document whole."""
+"""The questions for the documents behind a number, and for one document whole."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.results import document_rows
 from wenmai.errors import require_choice
+from wenmai.report.page import shortened
 from wenmai.web.answers import TablePage
 from wenmai.web.asking import Ask, answers
 from wenmai.web.marks import Marker
@@ -20,11 +22,10 @@ SETS: dict[str, Callable[[Ask], np.ndarray]] = {"all": lambda ask: ask.corpus().
 
 
 def listing(corpus: Corpus, numbers: np.ndarray, length: int | None = _OPENING) -> pd.DataFrame:
-    fields = [name for name in ("id", "title", "date") if name in corpus.columns]
+    fields = [name for name in ("title", "date") if name in corpus.columns]
     table: dict[str, Any] = {name: corpus.snapshot.cells(name, numbers) for name in fields}
-    texts = map(corpus.text, numbers.tolist())
-    table["text"] = [t if not length or len(t) <= length else f"{t[:length]}…" for t in texts]
-    return pd.DataFrame(table | {"document": numbers})
+    texts = [shortened(text, length or len(text)) for text in map(corpus.text, numbers.tolist())]
+    return document_rows(corpus, numbers, table | {"text": texts})
 
 
 @answers("documents")
@@ -35,9 +36,8 @@ def documents(ask: Ask) -> dict[str, Any]:
     if ask.text("download"):
         rows = corpus.only(numbers).documents(text=True).set_index("document", drop=False)
         return {"table": rows.loc[numbers]}
-    return {
-        "table": TablePage(listing(corpus, numbers[window]), len(numbers), window.start, LISTED)
-    }
+    shown = listing(corpus, numbers[window])
+    return {"table": TablePage(shown, len(numbers), window.start, LISTED)}
 
 
 def _within(starts: Any, ends: Any, part: slice) -> np.ndarray:
@@ -54,7 +54,7 @@ def _words(corpus: Corpus, number: int, part: slice) -> np.ndarray:
 
 @answers("document")
 def document(ask: Ask) -> dict[str, Any]:
-    """A long text comes in parts. Offsets are code points from the start of the part."""
+    """Return one part of a document. Offsets are code points from the start of the part."""
     corpus = ask.bench.corpus()
     number = ask.number("doc", most=len(corpus) - 1)
     found = corpus.document(number)
@@ -65,10 +65,9 @@ def document(ask: Ask) -> dict[str, Any]:
         marks = _within(*hits.take(hits.documents == number)[1:], part).tolist()
     else:
         marks = Marker(corpus, ask.text("mark")).spans(found.text[part])
-    own = {"source": found.source, "date": found.date, "label": found.label}
+    own = {"id": found.id, "source": found.source, "date": found.date, "label": found.label}
     return {
-        "id": found.id,
-        "title": found.title,
+        "title": found.title or found.id,
         "facts": [pair for pair in (*own.items(), *found.metadata.items()) if pair[1]],
         "text": found.text[part],
         "first": first,

@@ -1,4 +1,4 @@
-"""Extract: references and places from pasted text or uploaded files, and their corrections."""
+"""The questions of Extract: references and places in uploads, and their corrections."""
 
 from typing import Any
 
@@ -37,11 +37,11 @@ def _corrections(ask: Ask) -> tuple[dict[int, dict[str, str]], set[int]]:
 
 @answers("references")
 def found_references(ask: Ask) -> dict[str, Any]:
-    from wenmai.references.revising import written_values
+    from wenmai.references.revising import EDITABLE, written_values
 
-    rows = _references(ask)
+    rows, names = _references(ask), {key: name for name, key in EDITABLE.items()}
     shown = rows[["source", "text", "fields", "confidence", "link", "refers_to"]]
-    return {"table": shown.assign(values=list(map(written_values, rows["csl"])))}
+    return {"table": shown.assign(values=list(map(written_values, rows["csl"]))), "names": names}
 
 
 @answers("references", "POST")

@@ -1,4 +1,4 @@
-"""Fix words: review what was discovered, correct it, and undo."""
+"""The questions of Fix words: reviewing what was discovered, correcting it, and undoing."""
 
 from typing import Any
 
@@ -21,7 +21,7 @@ _WORDS_CHECKED = 5
 
 @answers("discovered")
 def discovered(ask: Ask) -> dict[str, Any]:
-    """Those that still wait for a decision."""
+    """Return the discovered words that still wait for a decision."""
     said = Corrections.of(ask.bench.corpus())
     settled = set(map(fold, said.words + said.split))
     rows = containing(ask.result(words, True), "word", ask.text("like"))
@@ -31,19 +31,18 @@ def discovered(ask: Ask) -> dict[str, Any]:
 
 @answers("edit", "POST")
 def edit(ask: Ask) -> dict[str, Any]:
-    """Answers with the first few words as they are now cut and counted."""
+    """Correct the words, and return the first few as they are now cut and counted."""
     bench, changes = ask.bench, {name: ask.sent(name, list, str) for name in _LISTS}
     pairs = [clean_words(pair) for pair in ask.sent("aliases", dict, str).items()]
     if any(len(pair) != 2 for pair in pairs):
         raise WenmaiError("An alias needs another word to count as.")
     aliases = {pair[0]: pair[1] for pair in pairs}
     progress.stage("Correcting the words")
-    with bench.writing:
+    with bench.changing():
         before = Corrections.of(bench.corpus())
         after = Corrections.of(edit_words(bench.path, aliases=aliases, report=False, **changes))
         if after != before:
             bench.history.append((before, after))
-        bench.changed()
     corpus = bench.corpus()
     whole = clean_words([*changes["add"], *aliases.values()])[:_WORDS_CHECKED]
     split = clean_words(changes["split"])[:_WORDS_CHECKED]
@@ -57,10 +56,9 @@ def edit(ask: Ask) -> dict[str, Any]:
 def undo(ask: Ask) -> dict[str, Any]:
     bench = ask.bench
     progress.stage("Correcting the words")
-    with bench.writing:
+    with bench.changing():
         if not bench.history:
             raise WenmaiError("There is nothing to undo.")
         restore(bench.path, *bench.history[-1])
         bench.history.pop()
-        bench.changed()
     return {}

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wenmai.errors import WenmaiError
 from wenmai.mining.distribution import value_counts
-from wenmai.text.characters import fold
+from wenmai.report.charts import COLOURS
+from wenmai.report.page import language_of
 from wenmai.web.answers import Download
 from wenmai.web.asking import Ask, answers
+from wenmai.web.pages.words import containing
 from wenmai.web.uploads import LARGEST_FILE
 
 _VALUES_OFFERED = 60
@@ -24,7 +25,10 @@ def state(ask: Ask) -> dict[str, Any]:
         "documents": len(corpus) if corpus else 0,
         "columns": corpus.columns if corpus else [],
         "dated": corpus is not None and not np.isnat(corpus.snapshot.dates).all(),
-        "simplified": corpus is not None and corpus.snapshot.scripts.sum(dtype=int) > 0,
+        "analyses": {name: each.kind for name, each in corpus.analyses.items()} if corpus else {},
+        # Browsers choose between the Chinese fonts by this.
+        "script": "zh-Hans" if corpus and language_of(corpus) == "zh-Hans" else "zh-Hant",
+        "colours": COLOURS,
         "largest_file": LARGEST_FILE,
         "mining": mining and mining.id,
     }
@@ -37,17 +41,13 @@ def selection(ask: Ask) -> dict[str, Any]:
 
 @answers("values")
 def values(ask: Ask) -> dict[str, Any]:
-    """A column's commonest values, among those that contain `like`."""
-    rows, like = ask.result(value_counts, ask.text("column")), fold(ask.text("like"))
-    if like:
-        rows = rows[np.array([like in fold(value) for value in rows["value"]], bool)]
+    """Return a column's commonest values, among those that contain `like`."""
+    rows = containing(ask.result(value_counts, ask.text("column")), "value", ask.text("like"))
     return {"table": rows.head(_VALUES_OFFERED)}
 
 
 @answers("table", "POST")
 def table(ask: Ask) -> Download:
-    """A table that the page holds whole, as a file."""
-    columns, rows = ask.sent("columns", list, str), ask.sent("rows", list, list)
-    if any(len(row) != len(columns) for row in rows):
-        raise WenmaiError("Each row needs a cell for each column.")
+    """Return a table that the page holds whole, as a file."""
+    columns, rows = ask.sent("columns", list, str), ask.sent("rows", list, dict)
     return ask.table_file(pd.DataFrame(rows, columns=columns, dtype=object))

@@ -1,4 +1,4 @@
-"""Overview: sizes, frequent words, dates and groups; and the report as a file."""
+"""The questions of Overview and Methods note, and the report as a file."""
 
 from typing import Any
 
@@ -7,6 +7,8 @@ from wenmai.corpus.statistics import last_reading, summary
 from wenmai.mining.distribution import timeline, value_counts
 from wenmai.mining.frequency import words
 from wenmai.report.cloud import cloud
+from wenmai.report.figures import bars, period_bars
+from wenmai.report.methods import methods_note
 from wenmai.web.answers import Download
 from wenmai.web.asking import Ask, answers
 from wenmai.workflows.reporting import write_report
@@ -15,24 +17,40 @@ _IN_CLOUD, _MOST_GROUPS, _MOST_COLUMNS = 90, 12, 4
 
 
 def _overview(corpus: Corpus) -> dict[str, Any]:
-    frequent, periods = words(corpus, content=True, top=_IN_CLOUD), timeline(corpus)
-    few = [name for name in corpus.columns if len(corpus.column(name).values) <= _MOST_GROUPS + 1]
-    groups = {name: value_counts(corpus, name) for name in few if name not in ("id", "date")}
-    return {
-        "summary": summary(corpus),
-        "cloud": cloud(list(frequent["word"]), frequent["count"].to_numpy(), size=(1000, 260)),
-        "unit": periods and periods.unit,
-        "periods": periods and periods.table(documents=periods.tally(corpus.numbers)),
-        "groups": [pair for pair in groups.items() if len(pair[1]) > 1][:_MOST_COLUMNS],
-    }
+    frequent = words(corpus, content=True, top=_IN_CLOUD)
+    drawn = cloud(list(frequent["word"]), frequent["count"].to_numpy(), size=(1000, 260))
+    sizes = {name: n for name, n in summary(corpus).items() if name not in ("columns", "stored")}
+    answer: dict[str, Any] = {"summary": sizes, "cloud": drawn}
+    if line := timeline(corpus):
+        rows = line.table(documents=line.tally(corpus.numbers))
+        answer |= {"unit": line.unit, "periods": period_bars(rows, "documents")}
+        answer["strays"] = len(corpus) - rows["documents"].sum()
+    return answer
+
+
+def _groups(corpus: Corpus, *names: str) -> list[tuple[str, Any]]:
+    few = [name for name in names if len(corpus.column(name).values) <= _MOST_GROUPS + 1]
+    varied = [(name, rows) for name in few if len(rows := value_counts(corpus, name)) > 1]
+    shown = enumerate(varied[:_MOST_COLUMNS], 2)
+    return [(name, bars(rows, "value", "documents", colour)) for colour, (name, rows) in shown]
 
 
 @answers("overview")
 def overview(ask: Ask) -> dict[str, Any]:
-    warnings = last_reading(ask.bench.corpus()).warnings()
-    return ask.result(_overview) | {"warnings": list(map(ask.bench.uploads.plain, warnings))}
+    corpus = ask.bench.corpus()
+    groups = ask.result(_groups, *(name for name in corpus.columns if name not in ("id", "date")))
+    warnings = list(map(ask.worded, last_reading(corpus).warnings()))
+    return ask.result(_overview) | {"groups": groups, "warnings": warnings}
 
 
 @answers("report")
 def report(ask: Ask) -> Download:
     return ask.file("html", lambda path: write_report(ask.corpus(), path))
+
+
+@answers("methods")
+def methods(ask: Ask) -> dict[str, Any]:
+    corpus, options = ask.corpus(), (ask.text("language", "en"), ask.number("seed"))
+    version = ask.version(*corpus.columns, *corpus.analyses)
+    note = ask.remember(lambda: methods_note(corpus, *options), corpus, options, version=version)
+    return {"text": note}

@@ -1,4 +1,4 @@
-"""Ranked search, and documents that are like a given one."""
+"""The question of Search: ranked documents, or those that are like a given one."""
 
 from contextlib import suppress
 from typing import Any
@@ -15,7 +15,7 @@ LISTED = 20
 
 @answers("search")
 def search(ask: Ask) -> dict[str, Any]:
-    """Only the ranks up to this page are worked out, so `more` stands in for a total."""
+    """Return one page of ranks. Later ones are not worked out, so `more` replaces a total."""
     corpus, query, window = ask.corpus(), ask.text("q"), ask.window(LISTED)
     top = window.stop and window.stop + 1
     if not query and ask.text("like"):
@@ -31,7 +31,7 @@ def search(ask: Ask) -> dict[str, Any]:
 
 
 def warm_up(bench: Workbench) -> None:
-    """Loads the tables and compiled code that the first questions would otherwise wait for."""
+    """Load the tables and compiled code that the first questions would otherwise wait for."""
     with suppress(WenmaiError):
         corpus = bench.corpus()
         mining.words(corpus, content=True, top=1)

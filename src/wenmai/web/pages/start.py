@@ -1,4 +1,4 @@
-"""Start: look at uploaded files, mine them, and take files out again."""
+"""The questions of Start: previewing uploaded files, mining them, and removing files."""
 
 from dataclasses import asdict
 from typing import Any
@@ -31,23 +31,23 @@ def _sources(ask: Ask) -> set[str]:
 
 @answers("preview")
 def preview(ask: Ask) -> dict[str, Any]:
-    uploads = ask.bench.uploads
-    rows, documents, log, fault = first_rows(uploads.inputs(ask.text("batch")), _reading(ask))
+    inputs = ask.bench.uploads.inputs(ask.text("batch"))
+    rows, documents, log, fault = first_rows(inputs, _reading(ask))
     return {
         "rows": rows,
         "first": documents,
         "documents": log.documents,
         "files": list(map(asdict, log.files[:_FILES_SHOWN])),
         "known": sorted(_sources(ask) & {record.source for record in log.files}),
-        "warnings": list(map(uploads.plain, log.warnings())),
-        "fault": fault and uploads.plain(fault),
+        "warnings": list(map(ask.worded, log.warnings())),
+        "fault": fault and ask.worded(fault),
     }
 
 
 @answers("mine", "POST")
 def mine_files(ask: Ask) -> dict[str, Any]:
     bench, batch = ask.bench, ask.text("batch")
-    with bench.writing:
+    with bench.changing(make_report=True):
         if not ask.flag("replace"):
             bench.uploads.set_apart(batch, _sources(ask) - {ask.text("metadata")})
         corpus = mine(
@@ -59,7 +59,6 @@ def mine_files(ask: Ask) -> dict[str, Any]:
             lemmas=False if ask.flag("no_lemmas") else None,
             report=False,
         )
-        bench.changed(make_report=True)
     bench.uploads.discard(batch)
     bench.jobs.start("warm-up", lambda _: warm_up(bench))
     return {"documents": len(corpus)}
@@ -67,7 +66,7 @@ def mine_files(ask: Ask) -> dict[str, Any]:
 
 @answers("sources")
 def sources(ask: Ask) -> dict[str, Any]:
-    """The files that the corpus was mined from, if it knows any."""
+    """Return the files that the corpus was mined from, if it knows any."""
     rows = value_counts(ask.bench.corpus(), "source") if _sources(ask) else None
     return {"table": rows if rows is None else rows.rename(columns={"value": "file"})}
 
@@ -76,10 +75,9 @@ def sources(ask: Ask) -> dict[str, Any]:
 def remove_file(ask: Ask) -> dict[str, Any]:
     bench, name = ask.bench, ask.sent("file", str)
     progress.stage("Removing")
-    with bench.writing:
+    with bench.changing():
         # A filter would settle for a name in another case or script.
         if not name or name not in _sources(ask):
             raise WenmaiError(f"The corpus has no file {name!r}. Nothing was removed.")
         removed = remove(bench.path, (), where={"source": name})
-        bench.changed()
     return {"removed": removed}

@@ -1,61 +1,68 @@
-"""Clusters and topics."""
+"""The questions of Clusters and Topics: the corpus's own, or a fit with other settings."""
 
 from typing import Any
-
-import numpy as np
 
 from wenmai import progress
 from wenmai.corpus.corpus import Corpus
 from wenmai.learn.clustering import MOST_CLUSTERS
+from wenmai.mining.themes.analysis import shown_name
 from wenmai.mining.themes.clusters import Clusters
 from wenmai.mining.themes.topics import Topics
+from wenmai.report.corpus.themes import SUMMARY_SENTENCES, topic_shares
+from wenmai.report.figures import cluster_map
 from wenmai.web.asking import Ask, answers
 from wenmai.web.pages.documents import SETS
 
-_SENTENCES = 2
 
-
-def _find(corpus: Corpus, kind: Any, count: int | None, seed: int) -> Any:
-    progress.stage("Clustering" if kind is Clusters else "Finding topics")
-    return kind(corpus, count, seed=seed)
-
-
-def _found(ask: Ask, kind: type) -> Any:
+def _found(ask: Ask, kind: type[Clusters | Topics]) -> Any:
+    """Return a fit with the count or seed that was typed, or else what every face shows."""
     count = ask.number("count", 0, 2, MOST_CLUSTERS) or None
-    return ask.result(_find, kind, count, ask.number("seed"))
+    seed = ask.number("seed") if ask.text("seed") else None
+    name = ask.text("analysis") or shown_name(ask.corpus(), f"{kind.unit}s")
+    is_new = count is not None or seed is not None
+    return ask.result(kind.shown, None if is_new else name, count=count, seed=seed)
 
 
-def _cluster_members(ask: Ask) -> np.ndarray:
-    return _found(ask, Clusters).members(ask.number("number"))
+def _members(ask: Ask) -> Any:
+    found = _found(ask, Topics if ask.text("set") == Topics.unit else Clusters)
+    return found.members(ask.number("number"), ask.text("by"), ask.values.get("group"))
 
 
-def _topic_members(ask: Ask) -> np.ndarray:
-    """Those whose main topic it is. With `by`, only those of one `group`."""
-    found: Topics = _found(ask, Topics)
-    number = ask.number("number", 1, 1, found.count)
-    return found.members(number, ask.text("by"), ask.values.get("group"))
+SETS.update(cluster=_members, topic=_members)
 
 
-SETS.update(cluster=_cluster_members, topic=_topic_members)
+def _described(corpus: Corpus, found: Clusters | Topics) -> dict[str, Any]:
+    progress.note(found.notice)
+    filters = corpus.analyses[found.name].filters if found.name else corpus.filters
+    analysis = found.settings | {"name": found.name, "filters": filters}
+    answer = {"analysis": analysis, "overview": found.overview()}
+    if isinstance(found, Clusters):
+        answer["summaries"] = found.summaries(SUMMARY_SENTENCES)
+        answer["figure"] = cluster_map(answer["overview"]) if found.count > 2 else None
+    return answer
 
 
 @answers("clusters")
 def clusters(ask: Ask) -> dict[str, Any]:
-    """A download has a row for each document."""
-    found: Clusters = _found(ask, Clusters)
-    if ask.text("download"):
-        return {"table": found.documents()}
-    return ask.remember(
-        lambda: {"overview": found.overview(), "summaries": found.summaries(_SENTENCES)}, found
-    )
+    """Return the overview, or for a download a row for each document."""
+    found = _found(ask, Clusters)
+    return {"table": found.documents()} if ask.text("download") else ask.result(_described, found)
 
 
 @answers("topics")
 def topics(ask: Ask) -> dict[str, Any]:
-    """A download has a row for each document. `by` is a column or a period."""
-    found: Topics = _found(ask, Topics)
+    """Return the overview and the shares `by` groups, or for a download each document's row."""
+    found, by = _found(ask, Topics), ask.text("by")
     if ask.text("download"):
         return {"table": found.documents()}
-    by, shares, drawn, strays = found.shares_to_draw(ask.text("by"))
-    overview = ask.remember(found.overview, found)
-    return {"overview": overview, "by": by, "shares": shares, "drawn": drawn, "strays": strays}
+    shares = ask.remember(lambda: topic_shares(found, by), found, by, version=ask.version(by))
+    return ask.result(_described, found) | shares._asdict()
+
+
+@answers("keep", "POST")
+def keep(ask: Ask) -> dict[str, Any]:
+    """Store the very fit that the page shows, under the `name` that was sent."""
+    found = _found(ask, Topics if ask.text("kind") == "topics" else Clusters)
+    with ask.bench.changing():
+        found.store(ask.sent("name", str))
+    return {}

@@ -1,4 +1,4 @@
-"""Write: suggestions, the moves of a draft, and the check of a phrase."""
+"""The questions of Write: suggestions, the moves of a draft, and the check of a phrase."""
 
 from functools import cache
 from typing import Any

@@ -1,131 +1,107 @@
 // The frame: the menu, and drawing the view that the URL names.
-//
-// A view is a module of views/ with a default export of:
-//   lead()                   one line on what it is for
-//   controls(values)         fields whose values go into the URL
-//   results(values, ask)     what to show; its questions are cancelled if the user moves on
-//   unfiltered(values)       true if the filter bar does not apply
-//   standalone               true if it needs no corpus, and so has no filter bar
-import { address, changed, current, go, refresh, to } from "./parts/address.js";
-import { button, failure, notice, nothing, valuesOf } from "./parts/controls.js";
-import { fill, h, isComposing } from "./parts/dom.js";
+import { current, go, here, refresh, to } from "./parts/address.js";
+import { failure, link, nothing, notice } from "./parts/cards.js";
+import { fill, h, isComposing, refocus } from "./parts/dom.js";
+import { button, fieldsOf, liveForm } from "./parts/fields.js";
 import { filterBar } from "./parts/filter.js";
-import { language, setLanguage, t } from "./parts/language.js";
+import { language, named, setLanguage, t } from "./parts/language.js";
 import { openDrawer } from "./parts/reader.js";
-import { activity, ask, Cancelled, loadState, state } from "./parts/server.js";
+import { activity, ask, Cancelled, latest, loadState, state } from "./parts/server.js";
 
-const MENU = [
-  ["", { start: t("Start") }],
-  [t("Explore"), {
-    overview: t("Overview"), search: t("Search"), concordance: t("Concordance"), words: t("Words"),
-    keywords: t("Key words"), collocations: t("Collocations"), phrases: t("Phrases"), clusters: t("Clusters"),
-    topics: t("Topics"), codes: t("Codes"),
-  }],
-  [t("Study"), { fix: t("Fix words"), stance: t("Stance"), methods: t("Methods note") }],
-  [t("Tools"), { write: t("Write"), extract: t("Extract"), speech: t("Speech") }],
-];
-const TITLES = Object.assign({ documents: t("Documents"), document: t("Document") }, ...MENU.map(([, views]) => views));
-const TOOLS = ["start", "write", "extract", "speech"];
+const TOOLS = ["write", "extract", "speech"];
+const EXPLORE = "overview search concordance words keywords collocations phrases clusters topics codes".split(" ");
+const STUDY = ["fix", "stance", "methods"];
+const MENU = { "": ["start"], [t("Explore")]: EXPLORE, [t("Study")]: STUDY, [t("Tools")]: TOOLS };
 
 const menu = h("nav.menu", { "aria-label": t("Views") });
-const heading = h("header.heading");
-const filter = h("div");
-const controls = h("form.controls", {
-  onsubmit: (event) => (event.preventDefault(), applyControls()),
-  onchange: (event) => event.target.matches("select, [type=checkbox]") && controls.reportValidity() && applyControls(),
-});
-const results = h("div.results");
+const [heading, filter, results] = [h("header.heading"), h("div"), h("div.results")];
+const controls = liveForm("form.controls", (changes) => go(here(changes), true));
 const main = h("main", { tabindex: -1 }, heading, filter, controls, results);
-let drawing;
-
-function applyControls() {
-  const cleared = Object.fromEntries([...controls.elements].filter((each) => each.name).map((each) => [each.name, null]));
-  const values = changed(current(), { ...cleared, offset: null });
-  for (const pair of valuesOf(controls)) values.append(...pair);
-  go(address(location.pathname.slice(1), values), true);
-}
+const firstField = () => /** @type {HTMLInputElement | null} */ (controls.querySelector("input[data-first]"));
 
 function drawMenu(name) {
-  const item = ([view, title]) =>
-    h("a", { href: to(view), "data-key": `menu-${view}`, "aria-current": view === name && "page", class: !state.documents && !TOOLS.includes(view) && "idle" }, title);
-  const other = language === "en" ? ["繁體中文", "zh-Hant"] : ["English", "en"];
-  fill(menu,
-    h("div.brand", null, h("span", { lang: "zh-Hant" }, "文脈"), " wenmai"),
-    h("div.corpus", { title: state.path }, state.name),
-    MENU.map(([title, views]) => [title && h("h2", null, title), Object.entries(views).map(item)]),
-    button(other[0], () => setLanguage(other[1]), "language", { lang: other[1] }));
+  function item(view) {
+    const isIdle = !state.documents && view !== "start" && !TOOLS.includes(view);
+    const marks = { "data-key": `menu-${view}`, "aria-current": view === name && "page", class: isIdle && "idle" };
+    return h("a", { href: to(view), ...marks }, named(view));
+  }
+  const brand = h("div.brand", h("span", { lang: "zh-Hant" }, "文脈"), " wenmai");
+  const items = Object.entries(MENU).map(([title, views]) => [title && h("h2", title), views.map(item)]);
+  const [other, lang] = language === "en" ? ["繁體中文", "zh-Hant"] : ["English", "en"];
+  const translate = button(other, () => setLanguage(lang), { class: "language", lang });
+  fill(menu, brand, h("div.corpus", { title: state.path }, state.name), items, translate);
 }
 
-async function drawResults(view, signal) {
+/** @param {View} view */
+async function resultsOf(view, signal) {
   const notes = new Set();
-  const question = async (name, values = current(), body = undefined) => {
-    const answer = await ask(name, values, { signal, body });
-    answer.notes.forEach((note) => notes.add(note));
+  async function question(name, values = current()) {
+    const answer = await ask(name, values, { signal });
+    for (const note of answer.notes) notes.add(note);
     return answer;
-  };
+  }
   try {
     const shown = await view.results(current(), question);
     return [[...notes].map(notice), shown];
   } catch (error) {
-    return error instanceof Cancelled ? nothing([t("Cancelled."), " ", button(t("Try again"), refresh)]) : failure(error.message);
+    return error instanceof Cancelled ? nothing([error.message, " ", button(t("Try again"), refresh)]) : failure(error);
   }
 }
 
-async function draw(resultsOnly) {
-  drawing?.abort();
-  const { signal } = (drawing = new AbortController());
+const draw = latest(async (signal, resultsOnly) => {
   const name = location.pathname.slice(1);
-  const key = document.activeElement?.dataset.key;
-  const restoreFocus = () =>
-    key && document.activeElement === document.body && [...document.querySelectorAll("[data-key]")].findLast((each) => each.dataset.key === key)?.focus();
+  const key = document.activeElement?.getAttribute("data-key");
+  const restoreFocus = () => document.activeElement === document.body && refocus(key);
   results.setAttribute("aria-busy", "true");
+  /** @type {[{default: View}, unknown]} */
   const [{ default: view }] = await Promise.all([import(`./views/${name}.js`), resultsOnly || loadState()]);
   if (signal.aborted) return;
   const isReady = view.standalone || state.documents > 0;
   drawMenu(name);
   fill(filter, isReady && !view.standalone && !view.unfiltered?.(current()) && filterBar());
   if (!resultsOnly) {
-    document.querySelector(".drawer")?.close();
+    document.querySelector("dialog")?.close();
     activity.querySelector(".toast[role=alert]")?.remove();
-    document.title = `${TITLES[name]} · ${state.name} · wenmai`;
-    fill(heading, h("h1", null, TITLES[name]), h("p", null, view.lead?.()));
-    fill(controls, isReady && view.controls?.(current()));
+    document.title = `${named(name)} · ${state.name} · wenmai`;
+    fill(heading, h("h1", named(name)), h("p", view.lead));
+    fill(controls, isReady && view.controls?.(fieldsOf(current()), current()));
     fill(results);
     scrollTo(0, 0);
-    const first = controls.querySelector("[data-first]");
+    const first = firstField();
     (first && !first.value ? first : main).focus({ preventScroll: true });
   }
   restoreFocus();
-  const shown = isReady
-    ? await drawResults(view, signal)
-    : nothing([t("There is no corpus yet."), " ", h("a", { href: "/start" }, t("Add files"))]);
+  const none = nothing([t("There is no corpus yet."), " ", link("/start", t("Add files"))]);
+  const shown = isReady ? await resultsOf(view, signal) : none;
   if (signal.aborted) return;
   fill(results, shown).setAttribute("aria-busy", "false");
   restoreFocus();
-  if (key === "next" || key === "previous") results.querySelector(".pager")?.closest(".card").scrollIntoView();
-}
+  if (key === "next" || key === "previous") results.querySelector(".pager")?.closest(".card")?.scrollIntoView();
+});
 
 addEventListener("click", (event) => {
-  const anchor = event.target.closest?.("a[href^='/']");
+  const anchor = event.target instanceof Element && event.target.closest("a[href^='/']");
   if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
-  const url = new URL(anchor.getAttribute("href"), location);
-  if (url.pathname === "/document" && !anchor.matches(".own")) return openDrawer(url.searchParams, refresh);
-  go(url.pathname + url.search);
+  const url = new URL(anchor.getAttribute("href") ?? "", location.href);
+  if (url.pathname === "/document" && !anchor.matches(".own")) openDrawer(url.searchParams, refresh);
+  else go(url.pathname + url.search);
 });
 addEventListener("keydown", (event) => {
+  const isIn = (selector) => event.target instanceof Element && event.target.matches(selector);
   // The Enter that picks an input method's candidate must not send the form.
-  if (event.key === "Enter" && !event.isComposing && isComposing(event) && event.target.matches("input")) event.preventDefault();
-  if (event.key === "/" && !event.target.matches("input, textarea, select") && controls.querySelector("[data-first]")) {
+  if (event.key === "Enter" && !event.isComposing && isComposing(event) && isIn("input")) event.preventDefault();
+  if (event.key === "/" && !isIn("input, textarea, select") && firstField()) {
     event.preventDefault();
-    controls.querySelector("[data-first]").select();
+    firstField()?.select();
   }
 });
-addEventListener("moved", (event) => draw(event.detail.resultsOnly));
+addEventListener("moved", (event) => draw(event instanceof CustomEvent && event.detail.resultsOnly));
 addEventListener("popstate", () => draw(false));
 
 document.documentElement.lang = language;
-document.body.append(button(t("Skip to the content"), () => main.focus(), "skip"), menu, main, activity);
+const skip = button(t("Skip to the content"), () => main.focus(), { class: "skip" });
+document.body.append(skip, menu, main, activity);
 if (location.pathname === "/") {
   await loadState();
   history.replaceState(null, "", state.documents ? "/overview" : "/start");

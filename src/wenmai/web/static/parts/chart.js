@@ -1,98 +1,60 @@
-// Plotly charts in one style. Plotly is large, so it loads after the rest of a view is drawn.
+// Drawing the figures that the server specifies. Plotly is large, so it loads after the rest of a view is drawn.
 import { go } from "./address.js";
-import { button, card } from "./controls.js";
+import { card } from "./cards.js";
 import { h, save } from "./dom.js";
-import { t } from "./language.js";
+import { named } from "./language.js";
 import { state } from "./server.js";
-
-// Okabe and Ito's colours, as in the reports.
-export const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5d3a9b", "#7f7f7f", "#8c510a", "#1b3a4b"];
-export const colour = (number) => COLOURS[number % COLOURS.length];
-const AXIS = { gridcolor: "#eceff1", linecolor: "#b5bec5", zeroline: false, automargin: true, fixedrange: true, ticklabelstandoff: 4, title: { standoff: 8, font: { size: 13 } } };
-const TEMPLATE = {
-  colorway: COLOURS,
-  font: { family: "Segoe UI, Helvetica, Arial, sans-serif", size: 13, color: "#33404a" },
-  margin: { l: 8, r: 12, t: 12, b: 8 },
-  legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
-  hovermode: "closest",
-  bargap: 0.15,
-  xaxis: AXIS,
-  yaxis: AXIS,
-};
-// Figures, which read the same in both languages.
-export const DATES = {
-  type: "date",
-  tickformatstops: [
-    { dtickrange: [null, 86399999], value: "%H:%M\n%Y-%m-%d" },
-    { dtickrange: [86400000, "M1"], value: "%m-%d\n%Y" },
-    { dtickrange: ["M1", "M12"], value: "%Y-%m" },
-    { dtickrange: ["M12", null], value: "%Y" },
-  ],
-};
-export const HIDDEN = { visible: false };
-export const titled = (text, settings) => ({ title: { text }, ...settings });
+import { savers, tableSavers } from "./table.js";
 
 let loading;
-const plotly = () =>
-  (loading ??= new Promise((onload, onerror) => document.head.append(h("script", { src: "/static/plotly.js", onload, onerror }))));
-
-/** Plotly reads markup in every string, except that the templates are our own. */
-function inert(value, key = "") {
-  if (typeof value === "string") return key.endsWith("template") ? value : value.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-  if (Array.isArray(value)) return value.map((each) => inert(each));
-  if (value && typeof value === "object") return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, inert(each, name)]));
-  return value;
-}
+const load = (onload, onerror) => document.head.append(h("script", { src: "/static/plotly.js", onload, onerror }));
 
 const watcher = new ResizeObserver((entries) => {
   for (const { target } of entries) {
-    if (!target.isConnected) {
+    if (target.isConnected) Plotly.Plots.resize(target);
+    else {
       watcher.unobserve(target);
-      if (target.data) Plotly.purge(target);
-    } else if (target.data) Plotly.Plots.resize(target);
+      Plotly.purge(target);
+    }
   }
 });
 
 export const svgSaver = (stem, markup) =>
-  button("SVG", async () => save(new Blob([await markup()], { type: "image/svg+xml" }), `${state.name}-${stem}.svg`), "save", { title: t("Download as {0}", "SVG") });
+  savers(async () => save(await markup(), `${state.name}-${stem}.svg`), { svg: "SVG" });
 
-/** `open(index, trace)` gives the URL behind a point, or acts by itself. */
-export function chart(title, stem, traces, { height = 260, open, tools, below, ...layout } = {}) {
-  const box = h("div.chart", { role: "img", "aria-label": title, style: `height:${height}px` });
-  box.classList.toggle("opens", Boolean(open));
-  const drawn = plotly().then(async () => {
-    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-    if (!box.isConnected) return;
-    const settings = { template: { layout: TEMPLATE }, height, showlegend: traces.length > 1, ...inert(layout) };
-    await Plotly.newPlot(box, inert(traces), settings, { displayModeBar: false });
-    watcher.observe(box);
-    box.on("plotly_click", ({ points: [point] }) => {
-      const url = open?.(point.pointNumber, point.curveNumber);
-      if (typeof url === "string") go(url);
-    });
+async function plot(box, { data, layout, points }, open) {
+  loading ??= new Promise(load);
+  await loading;
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  if (!box.isConnected) return;
+  for (const { title } of [layout.xaxis, layout.yaxis, layout.yaxis2].filter((axis) => axis?.title)) {
+    title.text = named(title.text);
+  }
+  await Plotly.newPlot(box, data, { dragmode: false, ...layout }, { displayModeBar: false });
+  watcher.observe(box);
+  box.on("plotly_click", ({ points: [{ curveNumber, pointNumber: at, x }] }) => {
+    // A heat map's point has a row and a column.
+    const index = Array.isArray(at) ? at[0] * data[curveNumber].x.length + at[1] : at;
+    const row = points[curveNumber]?.rows[index];
+    const url = row ? open?.(row) : box.dispatchEvent(new CustomEvent("pointed", { detail: x, bubbles: true }));
+    if (typeof url === "string") go(url);
   });
+}
+
+/**
+ * Return a figure's card, if there is a figure. `open(row)` gives the address behind a point, and a point without a
+ * row sends the event `pointed`. `table` is offered as a download.
+ * @type {(title: string, stem: string, figure: Row, open?: Href, more?: {table?: Row, tools?: any}) => any}
+ */
+export const chart = (title, stem, figure, open, { table, tools } = {}) => {
+  if (!figure) return null;
+  const box = h("div.chart", { role: "img", "aria-label": title, style: `height:${figure.layout.height}px` });
+  box.classList.toggle("opens", Boolean(open));
+  const drawn = plot(box, figure, open);
   async function markup() {
     await drawn;
-    const address = await Plotly.toImage(box, { format: "svg", width: box.clientWidth, height });
-    return decodeURIComponent(address.slice(address.indexOf(",") + 1));
+    const size = { width: box.clientWidth, height: figure.layout.height };
+    return Plotly.toImage(box, { format: "svg", imageDataOnly: true, ...size });
   }
-  return card(title, [tools, svgSaver(stem, markup)], box, below);
-}
-
-export const pluck = (rows, name) => rows.map((row) => row[name]);
-
-/** Horizontal bars, the first at the top. */
-export function bars(title, stem, labels, values, measure, open, { shade = 0, ...options } = {}) {
-  const places = labels.map((_, index) => index);
-  const short = labels.map((label) => (label.length > 28 ? `${Array.from(label).slice(0, 27).join("")}…` : label));
-  const trace = { type: "bar", orientation: "h", y: places, x: values, hovertext: labels, hoverinfo: "text+x", marker: { color: colour(shade) } };
-  const areFew = values.every((value) => Number.isInteger(value) && value < 6);
-  const yaxis = { tickvals: places, ticktext: short.map((label) => `${label} `), autorange: "reversed", showgrid: false };
-  return chart(title, stem, [trace], { height: 64 + 24 * labels.length, xaxis: titled(measure, areFew && { dtick: 1 }), yaxis, open, ...options });
-}
-
-/** Bars over the rows of `Timeline.table`. */
-export function periodBars(title, stem, rows, name, measure, open, options) {
-  const trace = { type: "bar", x: pluck(rows, "period"), y: pluck(rows, name), text: pluck(rows, "period"), textposition: "none", hovertemplate: "%{text}<br>%{y:,}<extra></extra>" };
-  return chart(title, stem, [trace], { xaxis: DATES, yaxis: titled(measure), open: (index) => open(rows[index]), ...options });
-}
+  return card(title, [tools, table && tableSavers(table, stem), svgSaver(stem, markup)], box);
+};

@@ -1,16 +1,19 @@
 // Elements are built here and nowhere parsed from strings, so users' text is always text.
 
-export function h(tag, attributes, ...children) {
+/**
+ * Return an element. A plain object before its children gives its attributes and listeners.
+ * @type {<T extends string>(tag: T, ...content: any[]) => Tag<T>}
+ */
+export const h = (tag, ...content) => {
   const [name, ...classes] = tag.split(".");
-  const element = document.createElement(name);
+  const element = /** @type {any} */ (document.createElement(name));
   element.classList.add(...classes);
-  for (const [key, value] of Object.entries(attributes ?? {})) {
+  for (const [key, value] of Object.entries(content[0]?.constructor === Object ? content.shift() : {})) {
     if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
-    else if (value === true) element.setAttribute(key, "");
-    else if (value !== false && value != null) element.setAttribute(key, value);
+    else if (value !== false && value != null) element.setAttribute(key, value === true ? "" : value);
   }
-  return fill(element, children);
-}
+  return fill(element, content);
+};
 
 /** Replace an element's children. Nested lists are flattened, and false and null are left out. */
 export function fill(element, ...children) {
@@ -23,7 +26,7 @@ export function fill(element, ...children) {
 }
 
 /**
- * Text with styled stretches, each [start, end, class names, title]. They may overlap.
+ * Return text with styled stretches, each [start, end, class names, title]. They may overlap.
  * Offsets are code points, as in Python, where JavaScript's own count UTF-16 units.
  */
 export function marked(text, spans) {
@@ -48,14 +51,26 @@ export function marked(text, spans) {
 
 export const codePoints = (text) => Array.from(text).length;
 
-/** Whether a key belongs to an input method. Safari ends the composition before the last key. */
+/** Return the span of `part` where it first stands in `text`, in a list that is empty if it does not. */
+export function spanOf(text, part, ...style) {
+  const start = codePoints(text.split(part, 1)[0] ?? "");
+  return part && text.includes(part) ? [[start, start + codePoints(part), ...style]] : [];
+}
+
+/** Give the focus back to the control with this `data-key`, which has been drawn anew. */
+export function refocus(key, within = document.body) {
+  const found = key && [...within.querySelectorAll(`[data-key="${CSS.escape(key)}"]`)].at(-1);
+  if (found instanceof HTMLElement) found.focus();
+}
+
+/** Say whether a key belongs to an input method. Safari ends the composition before the last key. */
 export const isComposing = (event) => event.isComposing || event.keyCode === 229;
 
-export function save(blob, name) {
-  const address = URL.createObjectURL(blob);
+export function save(content, name) {
+  const address = URL.createObjectURL(new Blob([content]));
   h("a", { href: address, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(address), 60000);
 }
 
-/** Words typed one a line, or with commas between. */
-export const listed = (text) => text.split(/[\n,，、;；]/).map((word) => word.trim()).filter(Boolean);
+/** Return the words that were typed one a line, or with commas between. */
+export const listed = (text) => text.split(/[\n,，、;；]/).flatMap((word) => word.trim() || []);

@@ -1,80 +1,76 @@
-// The filter bar. Key words have a second one, whose names begin with a prefix.
-import { current, FILTER, go, here } from "./address.js";
-import { button, field } from "./controls.js";
+// The filter bar, and the menus that group documents. Key words have a second bar, whose names have a prefix.
+import { current, FILTER, go, here, kept, to } from "./address.js";
 import { fill, h, isComposing } from "./dom.js";
-import { figure, t } from "./language.js";
-import { ask, state } from "./server.js";
+import { button, checkbox, field, fieldsOf, form, select, submit } from "./fields.js";
+import { figure, labelled, t } from "./language.js";
+import { ask, latest, state } from "./server.js";
 
 const SIGNS = { "=": "=", "!=": "≠", ">=": "≥", "<=": "≤" };
-const apply = (changes) => go(here({ ...changes, offset: null }), true);
+const LIMITS = { since: t("From"), until: t("Until"), has: t("Containing") };
+const PERIODS = labelled(["hour", "day", "week", "month", "year"], t);
+const BORROWED = t(
+  "Quotations, signatures, mentions, running headers and reference lists are not the author's own words.",
+);
+const apply = (changes) => go(here(changes), true);
+
+export const groupColumns = () => state.columns.filter((name) => !["id", "date", "title"].includes(name));
+export const groupings = () => [state.dated ? PERIODS : {}, groupColumns()];
+export const groupingName = (by) => (Object.hasOwn(PERIODS, by) ? PERIODS[by] : by);
+
+export const chip = (content, name, remove, key) =>
+  h("span.chip", content, button("×", remove, { "aria-label": t("Remove {0}", name), "data-key": key }));
 
 function editor(prefix, close) {
-  const values = current();
   const names = state.columns.filter((name) => name !== "date");
-  const usual = names.find((name) => !["id", "source", "title"].includes(name));
-  const column = h("select", { onchange: () => ((value.value = ""), offer()) },
-    names.map((name) => h("option", { value: name, selected: name === usual }, name)));
-  const sign = h("select", null, Object.entries(SIGNS).map(([name, shown]) => h("option", { value: name }, shown)));
-  const value = h("input", { autocomplete: "off", oninput: (event) => event.isComposing || offer(), oncompositionend: () => offer() });
-  const offered = h("div.offered");
-  const [since, until, has] = ["since", "until", "has"].map((name) =>
-    h("input", { value: values.get(prefix + name), autocomplete: "off", placeholder: name !== "has" && "2024-05-20" }));
-
+  const usual = groupColumns().find((name) => name !== "source");
+  const [column, sign, offered] = [select({}, usual, names), select({}, "=", SIGNS), h("div.offered")];
+  const offer = latest(async (signal) => {
+    const { table } = await ask("values", { column: column.value, like: value.value }, { signal });
+    const label = (row) => [h("span", row.value), h("small", `(${figure(row.documents)})`)];
+    const offers = table.rows.map((row) => button(label(row), () => finish(row.value)));
+    fill(offered, offers);
+  });
+  const oninput = (event) => event.isComposing || offer();
+  const value = h("input", { autocomplete: "off", oninput, oncompositionend: offer });
+  column.addEventListener("change", () => {
+    value.value = "";
+    offer();
+  });
   function finish(chosen) {
-    const where = new Set(values.getAll(`${prefix}where`));
-    if (chosen) where.add(column.value + sign.value + chosen);
-    const texts = Object.entries({ since, until, has }).map(([name, box]) => [prefix + name, box.value.trim()]);
-    apply({ [`${prefix}where`]: [...where], ...Object.fromEntries(texts) });
+    const where = new Set([...current().getAll(`${prefix}where`), chosen && column.value + sign.value + chosen]);
+    const limits = [...new FormData(element)].map(([name, text]) => [name, String(text).trim()]);
+    apply({ [`${prefix}where`]: [...where], ...Object.fromEntries(limits) });
   }
-
-  let asking;
-  async function offer() {
-    asking?.abort();
-    asking = new AbortController();
-    const { table } = await ask("values", { column: column.value, like: value.value }, asking);
-    fill(offered, table.rows.map((row) =>
-      button([h("span", null, row.value), h("small", null, `(${figure(row.documents)})`)], () => finish(row.value))));
-  }
+  const { input } = fieldsOf(current());
+  const dates = ["since", "until"].map((name) => input(LIMITS[name], prefix + name, { placeholder: "2024-05-20" }));
+  const condition = h("div.row", field(t("Column"), column), field(t("Is"), sign), field(t("Value"), value, "wide"));
+  const rest = h("div.row", state.dated && dates, input(LIMITS.has, `${prefix}has`, {}, "wide"), submit(t("Apply")));
+  const element = form("form.editor", () => finish(value.value.trim()), condition, offered, rest);
+  element.addEventListener("keydown", (event) => event.key === "Escape" && !isComposing(event) && close());
   offer();
-  const onsubmit = (event) => (event.preventDefault(), finish(value.value.trim()));
-  const onkeydown = (event) => event.key === "Escape" && !isComposing(event) && close();
-  return h("form.editor", { onsubmit, onkeydown },
-    h("div.row", null, field(t("Column"), column), field(t("Is"), sign), field(t("Value"), value, "wide")),
-    offered,
-    h("div.row", null,
-      state.dated && [field(t("From"), since), field(t("Until"), until)],
-      field(t("Containing"), has, "wide"),
-      h("button.primary", null, t("Apply"))));
+  return element;
 }
 
 export function filterBar(prefix = "", title = t("Filter")) {
-  const values = current();
-  const where = values.getAll(`${prefix}where`);
-  const chip = (text, changes) =>
-    h("span.chip", null, text, button("×", () => apply(changes), "", { "aria-label": t("Remove {0}", text), "data-key": `${prefix}filter` }));
-  const labels = { since: t("From"), until: t("Until"), has: t("Containing") };
-  const chips = [
-    ...where.map((each) => chip(each, { [`${prefix}where`]: where.filter((other) => other !== each) })),
-    ...Object.entries(labels).filter(([name]) => values.get(prefix + name))
-      .map(([name, label]) => chip(`${label} ${values.get(prefix + name)}`, { [prefix + name]: null })),
-  ];
-  const holder = h("div.holder");
+  const [own, key, holder] = [kept(FILTER, prefix), `${prefix}filter`, h("div.holder")];
+  const chips = ["where", ...Object.keys(LIMITS)].flatMap((name) =>
+    own[name].map((value) => {
+      const text = LIMITS[name] ? `${LIMITS[name]} ${value}` : value;
+      return chip(text, text, () => apply({ [prefix + name]: own[name].filter((other) => other !== value) }), key);
+    }),
+  );
   function toggle() {
-    const isOpening = !holder.firstChild;
-    fill(holder, isOpening && editor(prefix, toggle));
-    opener.setAttribute("aria-expanded", isOpening);
+    fill(holder, !holder.firstChild && editor(prefix, toggle));
+    opener.ariaExpanded = String(holder.hasChildNodes());
     (holder.querySelector("select") ?? opener).focus();
   }
-  const opener = button(`+ ${title}`, toggle, "", { "aria-expanded": "false", "data-key": `${prefix}filter` });
-  const size = h("a.size", { href: "/documents" }, t("All {0|document|documents}", state.documents));
-  if (chips.length) {
-    const own = new URLSearchParams([...values].filter(([name]) => name.startsWith(prefix) && FILTER.includes(name.slice(prefix.length)))
-      .map(([name, value]) => [name.slice(prefix.length), value]));
-    fill(size).href = `/documents?${own}`;
-    ask("selection", own).then(({ documents }) => fill(size, t("{0} of {1|document|documents}", documents, state.documents)), () => {});
-  }
-  const onchange = (event) => apply({ borrowed: event.target.checked });
-  const borrowed = h("label.tick", { title: t("Quotations, signatures, mentions, running headers and reference lists are not the author's own words.") },
-    h("input", { type: "checkbox", checked: values.has("borrowed"), onchange, "data-key": "borrowed" }), t("Count quoted text"));
+  const opener = button(`+ ${title}`, toggle, { "aria-expanded": "false", "data-key": key });
+  const size = h("a.size", { href: to("documents", own) });
+  const show = ({ documents }) => fill(size, t("{0} of {1|document|documents}", documents, state.documents));
+  // If the filter is at fault, the view says so.
+  if (chips.length) ask("selection", own).then(show, () => {});
+  else fill(size, t("All {0|document|documents}", state.documents));
+  const tick = checkbox(current().has("borrowed"), () => apply({ borrowed: tick.checked }), { "data-key": "borrowed" });
+  const borrowed = h("label.tick", { title: BORROWED }, tick, t("Count quoted text"));
   return h("div.filter", { role: "group", "aria-label": title }, opener, chips, size, !prefix && borrowed, holder);
 }

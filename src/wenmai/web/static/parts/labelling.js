@@ -1,70 +1,72 @@
 // Labelling posts one at a time, by button or by the keys 1 to 4.
-import { changed, current } from "./address.js";
-import { button, card, hint, link } from "./controls.js";
+import { changed, current, documentAt } from "./address.js";
+import { card, hint, link } from "./cards.js";
 import { fill, h } from "./dom.js";
-import { t } from "./language.js";
-import { documentAt } from "./reader.js";
-import { ask, state } from "./server.js";
+import { button, select } from "./fields.js";
+import { SIDES, t } from "./language.js";
+import { ask, latest, post, state } from "./server.js";
 import { questionSavers } from "./table.js";
 
-export const SIDES = { favor: t("For"), against: t("Against"), none: t("Neither") };
+const KINDS = { labels: t("The least certain first"), coded: t("A random sample") };
 
-/** `labelled` is called after each label. `renew` asks again which posts are least certain. */
+/** Return the card, and `renew`, which asks again which posts to offer. `labelled` is called after each label. */
 export function labelling(labelled) {
-  const [given, passed] = [[], new Set()];
-  let [queue, done, asking] = [[], 0, null];
-  const post = h("div.post", { lang: state.script, "aria-live": "polite" });
-  const tally = h("span");
-  const kind = h("select", { "aria-label": t("Which posts"), onchange: () => ((queue = []), passed.clear(), renew()) },
-    h("option", { value: "labels" }, t("The least certain first")),
-    h("option", { value: "coded" }, t("A random sample")));
-  const save = (row, side, chosen) => ask("labels", { doc: row.document, side, kind: chosen }, { body: {} });
+  let queue = [];
+  const given = [];
+  let done = 0;
+  const [passed, tally] = [new Set(), h("span")];
+  const shown = h("div.post", { lang: state.script, "aria-live": "polite" });
+  const kind = select({ "aria-label": t("Which posts") }, "labels", KINDS);
 
   function show() {
     const [row] = queue;
-    fill(post, row ? [h("p", null, row.text), h("small", null, link(documentAt(row.document), row.title || row.id), " ", row.date)] : hint(t("No post is waiting.")));
+    const source = row && h("small", link(documentAt(row.document), row.title || row.id), " ", row.date);
+    fill(shown, row ? [h("p", row.text), source] : hint(t("No post is waiting.")));
     fill(tally, t("{0} labelled", done));
     back.disabled = !given.length;
   }
 
-  async function renew() {
-    asking?.abort();
-    asking = new AbortController();
-    const found = await ask("unlabelled", changed(current(), { kind: kind.value, skipped: passed.size }), asking);
+  const renew = latest(async (signal) => {
+    const found = await ask("unlabelled", changed(current(), { kind: kind.value, skipped: passed.size }), { signal });
     // The post in view stays, or a key meant for it would label another.
-    const kept = queue.slice(0, 1);
-    queue = [...kept, ...found.table.rows.filter((row) => !passed.has(row.document) && row.document !== kept[0]?.document)];
-    done = found.done;
+    const isNew = (row) => !passed.has(row.document) && row.document !== queue[0]?.document;
+    [queue, done] = [[...queue.slice(0, 1), ...found.table.rows.filter(isNew)], found.done];
     show();
-  }
+  });
+  kind.addEventListener("change", () => {
+    queue = [];
+    passed.clear();
+    renew();
+  });
 
-  async function choose(side) {
+  function choose(side) {
     const row = queue.shift();
     if (!row) return;
     passed.add(row.document);
-    if (side) done += 1;
-    const chosen = kind.value;
-    const saving = side && save(row, side, chosen);
-    if (side) given.push({ row, chosen, saving });
+    if (side) {
+      const label = { doc: row.document, kind: kind.value };
+      given.push({ row, label, saving: post("labels", {}, { ...label, side }).then(labelled) });
+      done += 1;
+    } else if (!queue.length) renew();
     show();
-    await saving;
-    if (side) labelled();
-    else if (!queue.length) await renew();
   }
 
-  const back = button(t("Undo"), async () => {
-    const { row, chosen, saving } = given.pop();
+  async function undo() {
+    const { row, label, saving } = given.pop();
     queue.unshift(row);
     passed.delete(row.document);
     done -= 1;
     show();
     await saving;
-    await save(row, "", chosen);
-    labelled();
-  }, "quiet");
-  const choices = [...Object.entries(SIDES), ["", t("Skip")]].map(([side, name], index) =>
-    button([h("kbd", { "aria-hidden": "true" }, String(index + 1)), name], () => choose(side), side));
-  const element = card(t("Label posts"), kind, post, h("div.row", null, choices), h("p.row.hint", null, tally, back, questionSavers("labels")));
+    await post("labels", {}, label).then(labelled);
+  }
+
+  const back = button(t("Undo"), undo, { class: "quiet" });
+  const choices = Object.entries({ ...SIDES, "": t("Skip") }).map(([side, name], index) =>
+    button([h("kbd", { "aria-hidden": "true" }, String(index + 1)), name], () => choose(side), { class: side }),
+  );
+  const below = h("p.row.hint", tally, back, questionSavers("labels"));
+  const element = card(t("Label posts"), kind, shown, h("div.row", choices), below);
   element.tabIndex = -1;
   element.addEventListener("keydown", (event) => {
     const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.target === kind);

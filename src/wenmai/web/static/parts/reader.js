@@ -1,88 +1,85 @@
 // One document, in a drawer over the view or on a page of its own; and lists of documents.
-import { address, changed, current, FILTER, only, to } from "./address.js";
-import { button, failure, link } from "./controls.js";
-import { fill, h, marked } from "./dom.js";
+import { address, changed, documentAt, to } from "./address.js";
+import { failure, hint, link } from "./cards.js";
+import { fill, h, marked, refocus } from "./dom.js";
+import { button, checkbox } from "./fields.js";
 import { figure, named, t } from "./language.js";
-import { activity, ask, state, toast } from "./server.js";
+import { activity, ask, post, state, toast } from "./server.js";
 
 const BORROWED = ["quotation", "signature", "mention", "running_header", "references", "boilerplate"];
 
-export const documentAt = (number, changes) => to("document", { doc: number, ...changes });
-
 function spansOf(found, values) {
-  const spans = found.spans.filter(([, , kind]) => kind !== "page")
-    .map(([start, end, kind]) => (BORROWED.includes(kind) ? [start, end, "borrowed", named(kind)] : [start, end, kind]));
-  const chosen = values.has("end") ? [["start", "end"].map((name) => values.get(name) - found.first)] : [];
+  const style = (kind) => (BORROWED.includes(kind) ? ["borrowed", named(kind)] : [kind]);
+  const [start, end] = ["start", "end"].map((name) => values.get(name) - found.first);
   return [
-    ...spans,
+    ...found.spans.filter(([, , kind]) => kind !== "page").map(([start, end, kind]) => [start, end, ...style(kind)]),
     ...found.marks,
-    ...chosen.flatMap((span) => [span, [...span, "current"]]),
-    ...found.words.flatMap(([start, end]) => [[start, end, "word"], [start, start + 1, "opening"]]),
+    ...(values.has("end") ? ["hit", "current"].map((style) => [start, end, style]) : []),
+    ...found.words.map((word) => [...word, "word"]),
+    ...found.words.map(([start]) => [start, start + 1, "opening"]),
   ];
 }
 
 export async function reader(values) {
   const holder = h("article.reader");
-  async function draw(changes, key) {
+  async function draw(changes = {}, key = "") {
     values = changed(values, changes);
     const found = await ask("document", values);
     const text = h("div.text", { lang: state.script }, marked(found.text, spansOf(found, values)));
-    const correct = (change) => async () => {
-      const word = text.contains(getSelection().anchorNode) && getSelection().toString().trim();
+    async function correct(change) {
+      const word = text.contains(getSelection()?.anchorNode ?? null) && String(getSelection()).trim();
       if (!word) return toast(t("Select a word in the text first."));
-      await ask("edit", {}, { body: { [change]: [word] } });
-      holder.dispatchEvent(new Event("corrected", { bubbles: true }));
+      await post("edit", { [change]: [word] });
+      holder.classList.add("corrected");
       await draw({}, change);
-    };
-    const turn = (label, part) => button(label, () => draw({ part }, label), "", { disabled: part < 0 || part >= found.parts, "data-key": label });
-    const showWords = h("input", { type: "checkbox", checked: values.has("words"), "data-key": "words", onchange: () => draw({ words: showWords.checked }, "words") });
-    fill(holder,
-      h("h2", null, found.title || found.id),
-      h("dl", null, [["id", found.id], ...found.facts].map(([name, value]) => h("div", null, h("dt", null, name), h("dd", { title: value }, value)))),
-      h("div.row", null,
-        h("label.tick", null, showWords, t("Show the words")),
-        values.has("words") && [
-          button(t("Keep the selection whole"), correct("add"), "", { "data-key": "add" }),
-          button(t("Split the selection"), correct("split"), "", { "data-key": "split" }),
-        ],
-        link(to("search", { like: values.get("doc") }), t("Similar documents"))),
-      text,
-      text.querySelector(".borrowed") && h("p.hint", null, t("Grey text is not the author's own, and is left out of counts.")),
-      found.parts > 1 && h("div.pager", null, turn(t("Previous"), found.part - 1), t("Part {0} of {1}", found.part + 1, found.parts), turn(t("Next"), found.part + 1)));
-    if (key) [...holder.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key)?.focus();
-    else requestAnimationFrame(() => (text.querySelector(".current") ?? text.querySelector("mark"))?.scrollIntoView({ block: "center" }));
+    }
+    const corrector = (label, change) => button(label, () => correct(change), { "data-key": change });
+    const correctors = [corrector(t("Keep the selection whole"), "add"), corrector(t("Split the selection"), "split")];
+    const tick = checkbox(values.has("words"), () => draw({ words: tick.checked }, "words"), { "data-key": "words" });
+    const similar = link(to("search", { like: values.get("doc") }), t("Similar documents"));
+    const tools = h("div.row", h("label.tick", tick, t("Show the words")), tick.checked && correctors, similar);
+    const facts = found.facts.map(([name, value]) => h("div", h("dt", name), h("dd", { title: value }, value)));
+    const grey = hint(t("Grey text is not the author's own, and is left out of counts."));
+    const turn = (label, part) =>
+      button(label, () => draw({ part }, label), { disabled: part < 0 || part >= found.parts, "data-key": label });
+    const place = t("Part {0} of {1}", found.part + 1, found.parts);
+    const pager = h("div.pager", turn(t("Previous"), found.part - 1), place, turn(t("Next"), found.part + 1));
+    const below = [text.querySelector(".borrowed") && grey, found.parts > 1 && pager];
+    fill(holder, h("h2", found.title), h("dl", facts), tools, text, below);
+    const first = text.querySelector(".current") ?? text.querySelector("mark");
+    if (key) refocus(key, holder);
+    else requestAnimationFrame(() => first?.scrollIntoView({ block: "center" }));
   }
   await draw();
   return holder;
 }
 
-/** `corrected` is called on closing, if the words were changed meanwhile. */
+/** Show a document over the view. `corrected` is called on closing, if the words were changed meanwhile. */
 export async function openDrawer(values, corrected) {
-  let isCorrected = false;
-  const tools = h("div.tools", null, h("a.own", { href: address("document", values) }, t("Open as a page")), button(t("Close"), () => drawer.close(), "", { autofocus: true }));
-  const drawer = h("dialog.drawer", {
-    "aria-label": t("Document"),
-    onmousedown: (event) => event.target === drawer && drawer.close(),
-    oncorrected: () => (isCorrected = true),
-    onclose: () => (document.body.append(activity), drawer.remove(), isCorrected && corrected()),
-  }, h("div", null, tools, await reader(values).catch((error) => failure(error.message))));
-  document.querySelector(".drawer")?.close();
+  const close = button(t("Close"), () => drawer.close(), { autofocus: true });
+  const tools = h("div.tools", h("a.own", { href: address("document", values) }, t("Open as a page")), close);
+  const onmousedown = (event) => event.target === drawer && drawer.close();
+  function onclose() {
+    document.body.append(activity);
+    drawer.remove();
+    if (drawer.querySelector(".corrected")) corrected();
+  }
+  const content = h("div", tools, await reader(values).catch(failure));
+  const drawer = h("dialog.drawer", { "aria-label": t("Document"), onmousedown, onclose }, content);
+  document.querySelector("dialog")?.close();
   document.body.append(drawer);
   drawer.showModal();
   // A modal dialog covers everything outside it.
   drawer.append(activity);
 }
 
-/** `textOf(row, index)` gives what to show of each. */
-export function documentList(rows, textOf, changes) {
-  return h("ol.documents", { lang: state.script }, rows.map((row, index) =>
-    h("li", null, h("a", { href: documentAt(row.document, changes) },
-      row.title && h("strong", null, row.title),
-      h("p", null, textOf(row, index) || h("em", null, t("No text"))),
-      h("small", null, [row.id, row.date, row.score != null && `${t("Score")} ${figure(row.score)}`].filter(Boolean).join(" · ")),
-      row.kind && h("span.badge", null, named(row.kind))))));
+/** Return a list of documents, in which `mark` is highlighted. `textOf(row, index)` gives what to show of each. */
+export function documentList(rows, textOf, mark) {
+  function item(row, index) {
+    const about = [row.id, row.date, row.score != null && `${t("Score")} ${figure(row.score)}`].filter(Boolean);
+    const text = h("p", textOf(row, index) || h("em", t("No text")));
+    const small = [h("small", about.join(" · ")), row.kind && h("span.badge", named(row.kind))];
+    return h("li", link(documentAt(row.document, { mark }), row.title && h("strong", row.title), text, small));
+  }
+  return h("ol.documents", { lang: state.script }, rows.map(item));
 }
-
-/** The documents of a set, such as a cluster. `keep` names this view's values that define it. */
-export const setAt = (set, label, keep, changes) =>
-  address("documents", changed(only(current(), [...FILTER, ...keep]), { set, label, ...changes }));

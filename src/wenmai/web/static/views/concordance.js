@@ -1,92 +1,75 @@
-import { go, here, to } from "../parts/address.js";
-import { chart, periodBars, pluck } from "../parts/chart.js";
-import { card, choice, columns, hint, link, nothing, query, submit, tick } from "../parts/controls.js";
+import { documentAt, go, here, kept, periodOf, to } from "../parts/address.js";
+import { card, columns, hint, link, nothing } from "../parts/cards.js";
+import { chart } from "../parts/chart.js";
 import { h } from "../parts/dom.js";
 import { named, t } from "../parts/language.js";
-import { documentAt } from "../parts/reader.js";
 import { state } from "../parts/server.js";
 import { grid, pager, questionSavers } from "../parts/table.js";
 
-const oneLine = (text) => text.replace(/\s+/g, " ");
-const STRIP = 120;
-export const MATCHES = {
-  lemma: t("Counted word"), word: t("Whole word"), substring: t("Any text"), wildcard: t("With * and ?"), regex: t("Regular expression"), cql: "CQL",
+const WORDS = { lemma: t("Counted word"), word: t("Whole word"), substring: t("Any text") };
+export const MATCHES = { ...WORDS, wildcard: t("With * and ?"), regex: t("Regular expression"), cql: "CQL" };
+const READINGS = {
+  lemma: t("With its other forms"),
+  wildcard: t("As a pattern, with * and ?"),
+  regex: t("As a regular expression"),
 };
-const READINGS = { lemma: t("With its other forms"), wildcard: t("As a pattern, with * and ?"), regex: t("As a regular expression") };
 // These narrow the lines to those behind a count in another view. A new search clears them.
 const BEHIND = ["of", "with", "left", "right", "unit"];
+const oneLine = (text) => text.replace(/\s+/g, " ");
 
-/** `other` is a second word to highlight in the context. */
-function lines(rows, marking, sorting, other) {
-  const pattern = other && new RegExp(`(${other.replace(/[^\p{L}\p{N} ]/gu, ".")})`, "iu");
-  const context = (text) => (other ? text.split(pattern).map((piece, index) => (index % 2 ? h("mark", null, piece) : piece)) : text);
+/** Return the table of lines. `other` is a second word to highlight in the context. */
+function lines(rows, column, other) {
+  const pattern = other ? new RegExp(`(${other.replace(/[^\p{L}\p{N} ]/gu, ".")})`, "iu") : undefined;
+  const context = (text) => text.split(pattern).map((piece, index) => (index % 2 ? h("mark", piece) : piece));
+  const side = (kind) => ({ kind, cell: (row) => h("div", h("bdi", { dir: "ltr" }, context(oneLine(row[kind])))) });
+  const marking = kept(["q", "match", "own", ...BEHIND]);
   const href = (row) => documentAt(row.document, { start: row.start, end: row.end, ...marking });
-  const side = (name, label) => ({ name, label, kind: name, cell: (row) => h("div", null, h("bdi", { dir: "ltr" }, context(oneLine(row[name])))) });
-  const place = (row) => [row.date?.slice(0, 10) ?? row.id, row.page && t("p. {0}", row.page)].filter(Boolean).join(" ");
-  const table = grid(rows, [
-    side("left", t("Left")),
-    { name: "match", label: t("Match"), kind: "match", href, format: oneLine },
-    side("right", t("Right")),
-    { name: "position", label: t("Document"), kind: "place", cell: (row) => h("div", { title: row.id }, row.kind && h("span.badge", null, named(row.kind)), place(row)) },
-  ], sorting, "kwic");
-  table.querySelector("tbody").lang = state.script;
-  table.addEventListener("click", (event) => {
-    if (!event.target.closest("a") && getSelection().isCollapsed) event.target.closest("tbody tr")?.querySelector("a").click();
-  });
+  function place({ id, date, page, kind }) {
+    const badge = kind && h("span.badge", named(kind));
+    return h("div", { title: id }, badge, date?.slice(0, 10) ?? id, page && ` ${t("p. {0}", page)}`);
+  }
+  const match = { kind: "match", href, cell: (row) => oneLine(row.match) };
+  const position = { label: t("Document"), kind: "place", cell: place };
+  const sorting = { column, by: (order) => go(here({ order }), true) };
+  const table = grid(rows, { left: side("left"), match, right: side("right"), position }, sorting, "kwic");
+  table.querySelector("tbody")?.setAttribute("lang", state.script);
+  const openRow = (cell) => !cell.closest("a") && cell.closest("tbody tr")?.querySelector("a").click();
+  table.addEventListener("click", ({ target }) => getSelection()?.isCollapsed && openRow(target));
   return table;
 }
 
-/** Where documents are few, each is set off, and named if it has room. */
-function boundaries(edges = []) {
-  const shapes = edges.slice(1).map(({ start }) => ({ type: "line", x0: start, x1: start, yref: "paper", y0: 0, y1: 1, line: { color: "#8a969e", width: 1, dash: "dot" } }));
-  const annotations = edges.map(({ id, start }, index) => {
-    const room = Math.floor((edges[index + 1]?.start ?? 100) - start);
-    return { text: room > 4 ? Array.from(id).slice(0, room).join("") : "", x: start, y: 1, yref: "paper", xanchor: "left", yanchor: "bottom", showarrow: false, font: { size: 11 } };
-  });
-  return edges.length ? { shapes, annotations, margin: { t: 20 } } : {};
-}
-
-function dispersion({ rows }, edges) {
-  const width = 100 / rows.length;
-  const trace = { type: "bar", x: pluck(rows, "start"), y: pluck(rows, "hits"), offset: 0, width: 0.85 * width, hovertemplate: "%{x}%: %{y:,}<extra></extra>" };
-  const open = (index) => here({ order: null, offset: rows[index].first });
-  return chart(t("Dispersion through the corpus"), "dispersion", [trace], { height: STRIP, xaxis: { range: [0, 100], ticksuffix: "%" }, yaxis: { nticks: 3 }, open, ...boundaries(edges?.rows) });
-}
-
-/** Why another view, or another program, may give a different count. */
+/** Return links to the counts that another view, or another program, may give. */
 function otherCounts({ table, counted, readings }) {
-  const offer = (label, hits, changes) => h("span", null, t("{0}: ", label), link(here({ ...changes, offset: null }), t("{0|hit|hits}", hits)));
-  const offers = [
-    ...readings.map(({ q, match, hits }) => offer(READINGS[match] ?? t("Without the quotation marks"), hits, { q, match })),
-    counted > 0 && counted !== table.total && offer(t("As the word list counts it"), counted, { match: "lemma", own: true }),
-  ].filter(Boolean);
-  return offers.length > 0 && h("span.offers", null, offers);
+  const offer = (label, { hits, ...changes }) =>
+    h("span", t("{0}: ", label), link(here(changes), t("{0|hit|hits}", hits)));
+  const offers = readings.map((reading) => offer(READINGS[reading.match] ?? t("Without the quotation marks"), reading));
+  const listed = offer(t("As the word list counts it"), { hits: counted, match: "lemma", own: true });
+  if (counted > 0 && counted !== table.total) offers.push(listed);
+  return offers.length > 0 && h("span.offers", offers);
 }
 
+/** @type {View} */
 export default {
-  lead: () => t("Every use of a word or phrase, in its context."),
-  controls: (values) => [
-    query(t("Word or phrase"), values),
-    choice(t("Match as"), "match", values, [["", t("Automatic")], ...Object.entries(MATCHES)]),
+  lead: t("Every use of a word or phrase, in its context."),
+  controls: ({ choice, query, submit, tick }) => [
+    query(t("Word or phrase")),
+    choice(t("Match as"), "match", { "": t("Automatic") }, MATCHES),
     submit(t("Search")),
     BEHIND.map((name) => h("input", { type: "hidden", name, value: "" })),
-    tick(t("Authors' own words only"), "own", values),
+    tick(t("Authors' own words only"), "own"),
   ],
-  async results(values, ask) {
+  async results(values, question) {
     if (!values.get("q")) return hint(t("Case, width and Traditional or Simplified script make no difference."));
-    const found = await ask("concordance");
-    if (!found.table.total) return nothing([t("Nothing was found."), otherCounts(found)]);
-    const marking = Object.fromEntries(["q", "match", "own", ...BEHIND].map((name) => [name, values.get(name)]));
-    const sorting = { column: values.get("order") ?? "position", by: (order) => go(here({ order, offset: null }), true) };
-    const other = values.get("with");
-    const open = ({ since, until }) => here({ since, until, offset: null });
-    return [
-      columns(
-        dispersion(found.dispersion, found.edges),
-        found.periods && periodBars(t("Hits by {0}", t(found.unit)), "hits", found.periods.rows, "hits", "", open, { height: STRIP, yaxis: { nticks: 3 } })),
-      card([t("{0|hit|hits} in {1|document|documents}", found.table.total, found.documents), other && h("span.badge", null, t("Used with {0}", other))],
-        [link(to("collocations", { q: values.get("q"), match: values.get("match") }), t("Collocations")), questionSavers("concordance")],
-        otherCounts(found), lines(found.table.rows, marking, sorting, other), pager(found.table)),
-    ];
+    const [found, other] = [await question("concordance"), values.get("with")];
+    const { table, unit, periods } = found;
+    if (!table.total) return nothing([t("Nothing was found."), otherCounts(found)]);
+    const stretch = (row) => here({ order: null, offset: row.first });
+    const spread = chart(t("Dispersion through the corpus"), "dispersion", found.dispersion, stretch);
+    const dates = chart(t("Hits by {0}", t(unit ?? "")), "hits", periods, (row) => here(periodOf(row)));
+    const size = t("{0|hit|hits} in {1|document|documents}", table.total, found.documents);
+    const title = [size, other && h("span.badge", t("Used with {0}", other))];
+    const tools = [link(to("collocations", kept(["q", "match"])), t("Collocations")), questionSavers("concordance")];
+    const shown = lines(table.rows, values.get("order") ?? "position", other);
+    return [columns(spread, dates), card(title, tools, otherCounts(found), shown, pager(table))];
   },
 };

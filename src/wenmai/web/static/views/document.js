@@ -1,7 +1,5 @@
-import { card } from "../parts/controls.js";
+import { card } from "../parts/cards.js";
 import { reader } from "../parts/reader.js";
 
-export default {
-  unfiltered: () => true,
-  results: async (values) => card(null, null, await reader(values)),
-};
+/** @type {View} */
+export default { unfiltered: () => true, results: async (values) => card(null, null, await reader(values)) };

@@ -1,25 +1,25 @@
 import { to } from "../parts/address.js";
-import { bars, pluck } from "../parts/chart.js";
-import { choice, count, query, submit, tick } from "../parts/controls.js";
-import { h } from "../parts/dom.js";
+import { beside } from "../parts/cards.js";
+import { chart } from "../parts/chart.js";
 import { t } from "../parts/language.js";
-import { pagedTable } from "../parts/table.js";
+import { linked, pagedTable } from "../parts/table.js";
 
+/** @type {View} */
 export default {
-  lead: () => t("Runs of words or characters that recur (n-grams)."),
-  controls: (values) => [
-    query(t("With the word"), values),
-    count(t("Length"), "size", values, 1, 20, "2"),
-    choice(t("Made of"), "unit", values, [["", t("Words")], ["character", t("Chinese characters")]]),
-    submit(t("Show")),
-    tick(t("With function words"), "all", values),
+  lead: t("Runs of words or characters that recur (n-grams)."),
+  controls: ({ choice, count, query, submit, tick }) => [
+    query(t("With the word")),
+    count(t("Length"), "size", "2", 1, 20),
+    choice(t("Made of"), "unit", { "": t("Words"), character: t("Chinese characters") }),
+    submit(),
+    tick(t("With function words"), "all"),
   ],
-  async results(values, ask) {
-    const { table, top: { rows: top }, cut } = await ask("phrases");
-    const href = (row) => to("concordance", { q: row.ngram, ...(values.get("unit") === "character" ? { own: true } : { of: "ngram" }) });
-    const shown = [{ name: "ngram", label: t("Phrase"), kind: "term", href }, ...["count", "per_million", "documents"].map((name) => ({ name, href }))];
-    return h("div.beside", null,
-      pagedTable(cut ? t("The {0} commonest phrases", table.total) : t("{0|phrase|phrases}", table.total), "phrases", table, shown),
-      top.length > 0 && bars(t("The most frequent"), "phrases", pluck(top, "ngram"), pluck(top, "count"), t("Count"), (index) => href(top[index])));
+  async results(values, question) {
+    const { table, figure, cut } = await question("phrases");
+    const counted = values.get("unit") === "character" ? { own: true } : { of: "ngram" };
+    const href = (row) => to("concordance", { q: row.ngram, ...counted });
+    const shown = { ngram: { label: t("Phrase"), href }, ...linked(href, "count", "per_million", "documents") };
+    const title = cut ? t("The {0} commonest phrases", table.total) : t("{0|phrase|phrases}", table.total);
+    return beside(pagedTable(title, "phrases", table, shown), chart(t("The most frequent"), "phrases", figure, href));
   },
 };
