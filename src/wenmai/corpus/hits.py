@@ -88,9 +88,14 @@ def _end_of(table: np.ndarray, codes: np.ndarray, place: int, end: int, query: n
 
 
 @inlined
+def is_alphanumeric(packed: int) -> bool:
+    return (packed >> CLASS_SHIFT == LETTER) | (packed >> CLASS_SHIFT == DIGIT)
+
+
+@inlined
 def _in_word(table: np.ndarray, codes: np.ndarray, place: int) -> bool:
-    before, after = table[codes[place - 1]] >> CLASS_SHIFT, table[codes[place]] >> CLASS_SHIFT
-    return place > 0 and before in (LETTER, DIGIT) and after in (LETTER, DIGIT, MARK)
+    goes_on = is_alphanumeric(table[codes[place]]) or table[codes[place]] >> CLASS_SHIFT == MARK
+    return place > 0 and goes_on and is_alphanumeric(table[codes[place - 1]])
 
 
 @kernel

@@ -1,6 +1,5 @@
 """N-best lists, from JSON Lines or from Kaldi's text files."""
 
-import json
 import math
 import re
 from collections import defaultdict
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 
 from wenmai.errors import WenmaiError
 from wenmai.files.plain import read_lines, read_text, split_lines
+from wenmai.files.tables.records import read_records
 
 MAX_HYPOTHESES = 10_000
 _KALDI_LISTS = ("text", "words_text")
@@ -61,23 +61,6 @@ def _utterance(record: Any, place: str) -> Utterance:
     return Utterance(str(name), hyps or [""], am, lm, None if doc is None else str(doc), ref)
 
 
-def _json_records(text: str, name: str) -> Iterator[tuple[Any, str]]:
-    """Yield the records of JSON Lines, objects printed over several lines, or one array."""
-    decode, filled = json.JSONDecoder().raw_decode, re.compile(r"\S")
-    at, line = 0, 1
-    while found := filled.search(text, at):
-        line += text.count("\n", at, found.start())
-        try:
-            value, at = decode(text, found.start())
-        except (ValueError, RecursionError) as error:
-            raise WenmaiError(f"{name}, line {line}: it is not valid JSON.") from error
-        if isinstance(value, list):
-            yield from ((record, f"{name}, record {n}") for n, record in enumerate(value, 1))
-        else:
-            yield value, f"{name}, line {line}"
-        line += text.count("\n", found.start(), at)
-
-
 def _keyed(lines: list[str], name: object) -> dict[str, str]:
     values: dict[str, str] = {}
     for number, line in enumerate(lines, 1):
@@ -127,9 +110,13 @@ def _file_records(path: Path, encoding: str | None) -> Iterator[tuple[Any, str]]
             raise WenmaiError(f"{path} is a folder without a file `text` of hypotheses.")
         path = files[0]
     text = read_text(path, encoding)
-    if re.match(r"\s*[\[{]", text):
-        return _json_records(text, str(path))
-    return _kaldi_records(path, text, encoding)
+    if not re.match(r"\s*[\[{]", text):
+        return _kaldi_records(path, text, encoding)
+    items, numbers, form, broken = read_records(text, str(path))
+    if broken:
+        raise WenmaiError(f"{path}, line {broken[0]}: it is not valid JSON.")
+    unit = "record" if form == "JSON" else "line"
+    return zip(items, (f"{path}, {unit} {number}" for number in numbers), strict=True)
 
 
 def read_nbest(lists: Lists, encoding: str | None = None) -> list[Utterance]:

@@ -11,7 +11,7 @@ import numpy as np
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.files.options import NO_COLUMN, ReadOptions
 from wenmai.files.plain import read_lines
-from wenmai.files.tables import Table, column_key, read_table, read_tables
+from wenmai.files.tables import Table, column_key, is_table, read_table, read_tables
 from wenmai.files.walk import ARCHIVES, suffix_of
 from wenmai.lm.names import BOUNDARIES
 from wenmai.text.characters import HAN, PHONETIC, spell, tables
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 
 TEXT_COLUMNS = ("text", "sentence")
 ID_COLUMNS = ("doc", "doc_id", "document", "id", "_id")
-_TABLE_SUFFIXES = {".csv", ".xlsx", ".xls", ".ods", ".json", ".jsonl"}
-_PLAIN_SUFFIXES = {"", ".txt", ".text", ".md", ".tsv", ".tab"}
+_TABBED_SUFFIXES = (".tsv", ".tab")
+_PLAIN_SUFFIXES = ("", ".txt", ".text", ".md")
 _SAMPLE = 1000
 _HEADER_LINES = 10
 _ID = re.compile(r"\s*[!-~]+\s*")
@@ -132,7 +132,7 @@ def _split_ids(lines: list[str], name: str, separator: str | None) -> Documents:
 
 def _of_file(path: Path, boundaries: str, reading: ReadOptions) -> Documents:
     suffix, names = suffix_of(path.name), [name for some in _column_names(reading) for name in some]
-    if suffix in _TABLE_SUFFIXES or (reading.text and suffix in (".tsv", ".tab")):
+    if is_table(path) and (reading.text or suffix not in _TABBED_SUFFIXES):
         table = read_table(path, names, encoding=reading.encoding, sheet=reading.sheet)
         return _of_table(table, reading)
     lines = read_lines(path, reading.encoding)
@@ -149,7 +149,7 @@ def _of_file(path: Path, boundaries: str, reading: ReadOptions) -> Documents:
 
 def _is_running_text(path: Path) -> bool:
     """Return whether this is a folder, an archive, or a format such as PDF that has no lines."""
-    if (suffix := suffix_of(path.name)) in _PLAIN_SUFFIXES | _TABLE_SUFFIXES:
+    if (suffix := suffix_of(path.name)) in _PLAIN_SUFFIXES or is_table(path):
         return path.is_dir()
     from wenmai.files.formats.choose import SUFFIXES
 

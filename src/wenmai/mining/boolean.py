@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 
-class Group(NamedTuple):
+class Operation(NamedTuple):
     """`operator` is AND, OR, NOT, NEAR within `reach`, or ANY for parts that stand side by side."""
 
     operator: str
@@ -16,12 +16,12 @@ class Group(NamedTuple):
 
 
 def grouped(operator: str, parts: Sequence[Any]) -> Any:
-    return parts[0] if len(parts) == 1 else Group(operator, tuple(parts))
+    return parts[0] if len(parts) == 1 else Operation(operator, tuple(parts))
 
 
 def leaves(node: Any, ruled_out: bool = False) -> Iterator[Any]:
     """Yield all that a tree asks for, and with `ruled_out` also what stands under a NOT."""
-    if not isinstance(node, Group):
+    if not isinstance(node, Operation):
         yield node
     elif ruled_out or node.operator != "NOT":
         for part in node.parts:
@@ -30,7 +30,7 @@ def leaves(node: Any, ruled_out: bool = False) -> Iterator[Any]:
 
 def mask_of(node: Any, leaf: Callable[[Any], np.ndarray]) -> np.ndarray:
     """Return where a tree holds. `leaf` gives the mask of any node but an AND, an OR or a NOT."""
-    if not isinstance(node, Group) or node.operator in ("NEAR", "ANY"):
+    if not isinstance(node, Operation) or node.operator in ("NEAR", "ANY"):
         return leaf(node)
     combine = np.logical_or if node.operator == "OR" else np.logical_and
     mask = reduce(combine, (mask_of(part, leaf) for part in node.parts))

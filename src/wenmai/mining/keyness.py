@@ -70,17 +70,16 @@ def _general(corpus: Corpus) -> Reference:
 def _word_list(source: Source) -> "Table | None":
     """Return the source as a table of words and counts, or None if it is text."""
     from wenmai.files.formats.columns import text_names
-    from wenmai.files.tables import SUFFIXES, Table, read_table
-    from wenmai.files.walk import suffix_of
+    from wenmai.files.tables import Table, is_table, read_table
 
     part = source.parts[0] if len(source.parts) == 1 and not source.reading.text else None
-    if isinstance(part, list) and len(part) == 1 and not part[0].is_dir():
-        if suffix_of(part[0].name) not in SUFFIXES:
-            with suppress(WenmaiError):  # A plain file is a list only if its header says so.
-                table = read_table(part[0], (*_WORDS, *_COUNTS))
-                return table if table.find(*_WORDS) and table.find(*_COUNTS) else None
-            return None
-        part = read_table(part[0], (*_WORDS, *_COUNTS, *text_names()))
+    path = part[0] if isinstance(part, list) and len(part) == 1 else None
+    if path and is_table(path):
+        part = read_table(path, (*_WORDS, *_COUNTS, *text_names()))
+    elif path and not path.is_dir():
+        with suppress(WenmaiError):  # Any other file is a list only if its header says so.
+            table = read_table(path, (*_WORDS, *_COUNTS))
+            return table if table.find(*_WORDS) and table.find(*_COUNTS) else None
     return part if isinstance(part, Table) and not part.find(*text_names()) else None
 
 

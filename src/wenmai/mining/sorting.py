@@ -2,23 +2,17 @@
 
 import numpy as np
 
-from wenmai.compiled.kernel import inlined, kernel
+from wenmai.compiled.kernel import kernel
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.hits import Hits, in_shards
+from wenmai.corpus.hits import Hits, in_shards, is_alphanumeric
 from wenmai.errors import require_choice
-from wenmai.text.characters import CLASS_SHIFT, CODE_MASK, DIGIT, LETTER, SPACE, tables
+from wenmai.text.characters import CLASS_SHIFT, CODE_MASK, SPACE, tables
 
 SORTS = ("position", "left", "right", "match")
 # A key is so many numbers, with three folded characters in each.
 _NUMBERS, _PER_NUMBER, _CODE_BITS = 5, 3, 21
 _LENGTH = _NUMBERS * _PER_NUMBER
 _WORD_END, _FURTHEST = 1, 60
-
-
-@inlined
-def _is_in_word(table: np.ndarray, code: int) -> bool:
-    kind = table[code] >> CLASS_SHIFT
-    return kind == LETTER or kind == DIGIT
 
 
 @kernel
@@ -32,8 +26,8 @@ def _context_keys(
         place, stop = nears[hit] - (step < 0), fars[hit] - (step < 0)
         filled = 0
         while place != stop and filled < _LENGTH:
-            other, is_word = place, _is_in_word(table, codes[place])
-            while is_word and other + step != stop and _is_in_word(table, codes[other + step]):
+            other, is_word = place, is_alphanumeric(table[codes[place]])
+            while is_word and other + step != stop and is_alphanumeric(table[codes[other + step]]):
                 other += step
             first, last = min(place, other), max(place, other)
             place = other + step

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -71,14 +70,6 @@ def in_batches(sentences: Sequence[str]) -> Iterator[Sequence[str]]:
     return (sentences[first : first + size] for first in range(0, len(sentences), size))
 
 
-class _Words(NamedTuple):
-    codes: np.ndarray
-    starts: np.ndarray
-    ends: np.ndarray
-    bounds: np.ndarray
-    keys: np.ndarray
-
-
 class NgramVocabulary:
     """It lists words by id, and begins with the markers."""
 
@@ -94,10 +85,10 @@ class NgramVocabulary:
     def _table(self) -> KeyTable:
         return KeyTable(hash_strings(self.words))
 
-    def _split(self, sentences: Sequence[str]) -> _Words:
+    def _split(self, sentences: Sequence[str]) -> tuple[np.ndarray, ...]:
         codes, bounds = pack(sentences)
         starts, ends, bounds = split(codes, bounds, _SPACES, self.unit == "character")
-        return _Words(codes, starts, ends, bounds, hash_spans(codes, starts, ends))
+        return hash_spans(codes, starts, ends), bounds, codes, starts, ends
 
     def find(self, words: Sequence[str]) -> np.ndarray:
         """Return each word's id, or UNKNOWN."""
@@ -105,18 +96,18 @@ class NgramVocabulary:
 
     def encode(self, sentences: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """Return tokens and the sentences' bounds. A word that is not listed is UNKNOWN."""
-        words = self._split(sentences)
-        return _wrap(self._table.find(words.keys), words.bounds)
+        keys, bounds, *_ = self._split(sentences)
+        return _wrap(self._table.find(keys), bounds)
 
     def learn(self, sentences: Sequence[str]) -> np.ndarray:
         """Return the tokens. A word that is not listed is added."""
         parts = [np.empty(0, np.int32)]
-        for words in map_threads(self._split, in_batches(sentences)):
-            numbers = self._table.add(words.keys)
+        for keys, bounds, codes, starts, ends in map_threads(self._split, in_batches(sentences)):
+            numbers = self._table.add(keys)
             fresh = np.flatnonzero(numbers > len(self))
             firsts = fresh[np.unique(numbers[fresh], return_index=True)[1]]
-            self.words += span_texts(words.codes, words.starts[firsts], words.ends[firsts])
-            parts.append(_wrap(numbers, words.bounds)[0])
+            self.words += span_texts(codes, starts[firsts], ends[firsts])
+            parts.append(_wrap(numbers, bounds)[0])
         return np.concatenate(parts)
 
 

@@ -11,7 +11,7 @@ from wenmai.corpus.corpus import Corpus, ShardTokens
 from wenmai.corpus.hits import Hits
 from wenmai.corpus.patterns import compiled_pattern, time_limit
 from wenmai.errors import WenmaiError
-from wenmai.mining.boolean import Group, leaves, mask_of
+from wenmai.mining.boolean import Operation, leaves, mask_of
 from wenmai.mining.counts import stream
 from wenmai.mining.cql.syntax import ANY_WORD, Query, Test, parse_cql, parse_wildcards
 from wenmai.text.characters import fold
@@ -97,7 +97,7 @@ class _Matcher:
         """Return the documents that have the words which every match needs."""
         view = self._corpus.select(borrowed=True)
         for tree in self._query.required:
-            parts = tree.parts if isinstance(tree, Group) and tree.operator == "AND" else [tree]
+            parts = tree.parts if isinstance(tree, Operation) and tree.operator == "AND" else [tree]
             for part in parts:
                 if all(test.attribute == "word" for test in leaves(part, ruled_out=True)):
                     passing = mask_of(part, self._words.__getitem__)

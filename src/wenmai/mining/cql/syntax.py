@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wenmai.corpus.hits import require_query
 from wenmai.errors import WenmaiError
-from wenmai.mining.boolean import Group, grouped
+from wenmai.mining.boolean import Operation, grouped
 
 LONGEST, _DEEPEST, _MOST_REPEATS = 20_000, 30, 100
 _SYNONYMS = {"lc": "word", "pos": "tag", "upos": "tag"}
@@ -23,7 +23,7 @@ class Test(NamedTuple):
     value: str
 
 
-Condition = Test | Group
+Condition = Test | Operation
 ANY_WORD = ".*"
 
 
@@ -123,7 +123,7 @@ class _QueryParser:
     def _test(self, depth: int) -> Condition:
         self._require_depth(depth)
         if self._take("!"):
-            return Group("NOT", (self._test(depth + 1),))
+            return Operation("NOT", (self._test(depth + 1),))
         if self._take("("):
             inner = self._joined("|", depth + 1)
             self._expect(")")
@@ -133,7 +133,7 @@ class _QueryParser:
             raise self.fail("the attributes are word, lemma and tag")
         self._pieces.pop()
         if self._take("!="):
-            return Group("NOT", (Test(attribute, self._value()),))
+            return Operation("NOT", (Test(attribute, self._value()),))
         self._expect("=")
         return Test(attribute, self._value())
 

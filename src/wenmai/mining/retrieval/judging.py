@@ -52,8 +52,9 @@ def judge(
     `details`, each query has a row.
 
     Example:
-        >>> float(wenmai.judge(wenmai.search(["green tea"], "tea"), {"tea": {"1": 1}})["map"][0])
-        1.0
+        >>> run = pd.DataFrame({"query": "q", "id": ["a", "b"], "score": [2, 1]})
+        >>> float(wenmai.judge(run, {"q": {"b": 1}})["mrr"][0])
+        0.5
     """
     if at < 1:
         raise WenmaiError(f"The cut-off starts at 1, not {at}.")

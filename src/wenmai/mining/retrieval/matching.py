@@ -9,7 +9,7 @@ from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.hits import LONGEST_QUERY, find, scan_rows, spelling_keys
 from wenmai.corpus.index import folded_keys, is_character, terms_of
 from wenmai.mining.retrieval.collection import Collection
-from wenmai.mining.retrieval.postings import Postings, answering, postings
+from wenmai.mining.retrieval.postings import Postings, answering, filled, postings
 from wenmai.text import characters
 from wenmai.text.codes import bounds_of, hash_strings, owners, pack
 
@@ -49,14 +49,11 @@ def _verified(collection: Collection, texts: list[str], pairs: np.ndarray) -> np
     folded = characters.fold_codes(codes), bounds
     table, places, spellings = characters.tables().packed, [], []
     for shard, here, rows in collection.by_shard(pairs[:, 1]):
-        for source, row_bounds in collection.searchable(shard):
-            job = table, (source, row_bounds), folded, rows, pairs[here, 0], True
-            hits = np.empty((4 * len(rows), 3), np.int64)
-            while (size := scan_rows(*job, hits)) > len(hits):
-                hits = np.empty((size, 3), np.int64)
-            if size:
-                places.append(here[hits[:size, 0]])
-                spellings.append(spelling_keys(source, hits[:size, 1], hits[:size, 2]))
+        for text in collection.searchable(shard):
+            job = table, text, folded, rows, pairs[here, 0], True
+            if len(hits := filled(scan_rows, (4 * len(rows), 3), *job)):
+                places.append(here[hits[:, 0]])
+                spellings.append(spelling_keys(text[0], hits[:, 1], hits[:, 2]))
     if not places:
         return pairs[:0]
     found, keys = np.concatenate(places), np.concatenate(spellings)

@@ -6,9 +6,10 @@ import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
 from wenmai.compiled.simd import LINE, prefetch
+from wenmai.corpus.hits import is_alphanumeric
 from wenmai.mining.retrieval.collection import Collection
 from wenmai.text import characters
-from wenmai.text.characters import CLASS_SHIFT, CODE_MASK, DIGIT, LETTER, SPACE
+from wenmai.text.characters import CLASS_SHIFT, CODE_MASK, SPACE
 from wenmai.text.codes import to_text
 
 PASSAGE, SNIPPET = 90, 120
@@ -30,14 +31,9 @@ class Needles(NamedTuple):
 
 
 @inlined
-def _is_alphabetic(packed: int) -> bool:
-    return (packed >> CLASS_SHIFT == LETTER) | (packed >> CLASS_SHIFT == DIGIT)
-
-
-@inlined
 def _slot(packed: int, following: int) -> int:
     """Hash a word's first two letters, or any other character alone."""
-    second = (following & CODE_MASK) * (_is_alphabetic(packed) & _is_alphabetic(following))
+    second = (following & CODE_MASK) * (is_alphanumeric(packed) & is_alphanumeric(following))
     return 1 + ((packed + 67 * second) & (_SLOTS - 1))
 
 
@@ -57,12 +53,12 @@ def _stands(
         if table[codes[np.uint64(place)]] & CODE_MASK != needles.codes[np.uint64(at)]:
             return False
         place += 1
-    if not _is_alphabetic(table[codes[place - 1]]):
+    if not is_alphanumeric(table[codes[place - 1]]):
         return True
     last = place + needles.ends[needle] - needles.starts[needle] - 1
-    while place <= last and _is_alphabetic(table[codes[place]]):
+    while place <= last and is_alphanumeric(table[codes[place]]):
         place += 1
-    return not _is_alphabetic(table[codes[place]])
+    return not is_alphanumeric(table[codes[place]])
 
 
 @kernel
@@ -94,7 +90,7 @@ def _read(
         was_alphabetic, coming = False, table[codes[origin]]
         for place in range(origin, bounds[rows[pair] + 1] - 1):
             packed, coming = coming, table[codes[np.uint64(place + 1)]]
-            is_alphabetic = _is_alphabetic(packed)
+            is_alphabetic = is_alphanumeric(packed)
             slot = _slot(packed, coming) * (1 - (is_alphabetic & was_alphabetic))
             link, was_alphabetic = first[np.uint64(slot)], is_alphabetic
             while link:
@@ -149,8 +145,8 @@ def _cut(
         start = max(origin, min(origin + middles[text] - SNIPPET // 2, last - SNIPPET))
         end = min(start + SNIPPET, last)
         for _ in range(8):
-            start += start > origin and _is_alphabetic(table[codes[start - 1]])
-            end -= end < last and _is_alphabetic(table[codes[end]])
+            start += start > origin and is_alphanumeric(table[codes[start - 1]])
+            end -= end < last and is_alphanumeric(table[codes[end]])
         lines[size] = _ELLIPSIS
         size += start > origin
         opening, was_space = size, True

@@ -1,6 +1,7 @@
 """The documents that hold each of some terms, across a corpus's shards and the terms' spellings."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -48,11 +49,12 @@ def _look_up(index: Index, folded: np.ndarray, order: np.ndarray, lists: np.ndar
     return size
 
 
-def _lists(index: Index, folded: np.ndarray, order: np.ndarray) -> np.ndarray:
-    lists = np.empty((2 * len(folded), 4), np.int64)
-    while (size := _look_up(index, folded, order, lists)) > len(lists):
-        lists = np.empty((size, 4), np.int64)
-    return lists[:size]
+def filled(fill: Callable[..., int], shape: tuple[int, int], *arguments: object) -> np.ndarray:
+    """Return the rows that a kernel fills. It counts them all, so it runs again if more are due."""
+    rows = np.empty(shape, np.int64)
+    while (size := fill(*arguments, rows)) > len(rows):
+        rows = np.empty((size, shape[1]), np.int64)
+    return rows[:size]
 
 
 @kernel
@@ -135,7 +137,7 @@ def postings(collection: Collection, terms: np.ndarray, any_spelling: bool = Fal
     """Return the postings of distinct terms. The corpus must have documents, in view or not."""
     folded, indexes = folded_keys(terms), [shard.index for shard in collection.shards]
     order = np.argsort(folded)
-    by_shard = [_lists(index, folded, order) for index in indexes]
+    by_shard = [filled(_look_up, (2 * len(terms), 4), index, folded, order) for index in indexes]
     lists, cuts = np.concatenate(by_shard), bounds_of(map(len, by_shard)).tolist()
     askers, spellings, parts = lists[:, 0], lists[:, 3], list(map(slice, cuts, cuts[1:]))
     in_doubt = np.bincount(askers, spellings != terms[askers], len(terms))[askers] > 0

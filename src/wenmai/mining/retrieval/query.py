@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from wenmai.corpus.hits import require_query
 from wenmai.errors import WenmaiError
-from wenmai.mining.boolean import Group, grouped
+from wenmai.mining.boolean import Operation, grouped
 from wenmai.mining.boolean import leaves as leaves
 
 LONGEST = 100_000
@@ -52,7 +52,7 @@ class Text(NamedTuple):
     exact: bool
 
 
-Node = Text | Group
+Node = Text | Operation
 
 
 def _fault(query: str, cause: str) -> WenmaiError:
@@ -98,7 +98,7 @@ class _Parser:
             parts = tree, self._run(depth)
             if not all(map(_has_places, parts)):
                 raise self._fail("NEAR needs words, phrases or an OR of them on each side")
-            tree = Group("NEAR", parts, int(reach[1] or _NEAR_WORDS))
+            tree = Operation("NEAR", parts, int(reach[1] or _NEAR_WORDS))
         return tree
 
     def _run(self, depth: int) -> Node:
@@ -113,7 +113,7 @@ class _Parser:
         if depth > _DEEPEST:
             raise self._fail(f"brackets, NOTs and NEARs go more than {_DEEPEST} deep")
         if self._take("NOT"):
-            return Group("NOT", (self._one(depth + 1),))
+            return Operation("NOT", (self._one(depth + 1),))
         if self._take("("):
             tree = self._either(depth + 1)
             if not self._take(")"):
@@ -185,7 +185,7 @@ def parse(query: str) -> Node | None:
     texts = [token for token in tokens if isinstance(token, Text)]
     if not any(isinstance(token, str) and token not in "()" for token in tokens):
         has_phrase = any(text.exact for text in texts)
-        return Group("ANY", tuple(texts)) if has_phrase and not is_wordy else None
+        return Operation("ANY", tuple(texts)) if has_phrase and not is_wordy else None
     try:
         return _Parser(query, tokens).whole()
     except WenmaiError:
