@@ -31,7 +31,7 @@ def test_documents_are_marked_by_ids_or_blank_lines(tmp_path, name, content, mar
     ("content", "message"),
     [
         ("1\ta\n1\tb\nc d\n", "line 3: other lines"),
-        ("\n \n", "no words"),
+        ("\n \n", "a.txt has no words"),
         ("1\t2020\ta b\n", "looks like a table"),
         ("a b\t1\n", "looks like a table"),
     ],
@@ -114,3 +114,11 @@ def test_a_prediction_lines_up_with_its_sentence():
     assert model.predict(["a b", "", "c"]) == pytest.approx(
         model.ngrams.score_many(["a b", "", "c"])
     )
+
+
+def test_a_table_may_be_one_document_and_a_named_column_must_exist(tmp_path):
+    (tmp_path / "a.tsv").write_text("id\ttext\n1\ta b\n2\tc\n")
+    text = read_text(wenmai.open_source(tmp_path / "a.tsv", id="none"))
+    assert (text.sentences, text.bounds.tolist()) == (["a b", "c"], [0, 2])
+    with pytest.raises(WenmaiError, match="no column 'talk'"):
+        read_text(wenmai.open_source(tmp_path / "a.tsv", id="talk"))

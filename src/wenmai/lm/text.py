@@ -76,13 +76,13 @@ class Documents(NamedTuple):
 
 def _column_names(reading: ReadOptions) -> tuple[Sequence[str], Sequence[str]]:
     texts = [reading.text] if reading.text else TEXT_COLUMNS
-    return texts, [reading.id] if reading.id else ID_COLUMNS
+    return texts, ID_COLUMNS if reading.id in (None, NO_COLUMN) else [reading.id or ""]
 
 
 def _of_table(table: Table, reading: ReadOptions) -> Documents:
     texts, ids = _column_names(reading)
     sentences = table[table.require(*texts, option="text")]
-    name = table.find(*ids) if reading.id in (None, NO_COLUMN) else table.require(*ids)
+    name = reading.id != NO_COLUMN and (table.require if reading.id else table.find)(*ids)
     return Documents.grouped(sentences, table[name] if name else np.zeros(len(sentences)))
 
 
@@ -132,7 +132,8 @@ def _split_ids(lines: list[str], name: str, separator: str | None) -> Documents:
 
 def _of_file(path: Path, boundaries: str, reading: ReadOptions) -> Documents:
     suffix, names = suffix_of(path.name), [name for some in _column_names(reading) for name in some]
-    if is_table(path) and (reading.text or suffix not in _TABBED_SUFFIXES):
+    is_named = reading.text or reading.id not in (None, NO_COLUMN)
+    if is_table(path) and (is_named or suffix not in _TABBED_SUFFIXES):
         table = read_table(path, names, encoding=reading.encoding, sheet=reading.sheet)
         return _of_table(table, reading)
     lines = read_lines(path, reading.encoding)
@@ -173,6 +174,12 @@ def _of_corpus(corpus: "Corpus") -> Documents:
     return Documents.grouped(sentences, numbers)._replace(corpus=filled)
 
 
+def _with_words(text: Documents, name: object) -> Documents:
+    if not text.sentences:
+        raise WenmaiError(f"{name} has no words. Give text with one sentence a line.")
+    return text
+
+
 def _of_source(given: Any, boundaries: str) -> Documents:
     from wenmai.corpus.source import open_source
 
@@ -183,7 +190,7 @@ def _of_source(given: Any, boundaries: str) -> Documents:
         elif not isinstance(part, list) or any(map(_is_running_text, part)):
             return _of_corpus(source.corpus)
         else:
-            texts += [_of_file(path, boundaries, source.reading) for path in part]
+            texts += [_with_words(_of_file(p, boundaries, source.reading), p) for p in part]
     if len(texts) == 1:
         return texts[0]
     return Documents.of(text.sentences[a:b] for text in texts for a, b in pairwise(text.bounds))
@@ -216,6 +223,4 @@ def read_text(source: Any, boundaries: str = "auto") -> Documents:
         text = Documents.grouped(sentences, np.zeros(len(sentences)))
     else:
         text = source if isinstance(source, Documents) else _of_source(source, boundaries)
-    if not text.sentences:
-        raise WenmaiError("The text has no words. Give text with one sentence a line.")
-    return text
+    return _with_words(text, "The text")

@@ -103,7 +103,7 @@ def write_arpa(model: NgramModel, path: str | Path) -> None:
 
 
 class _Entries(NamedTuple):
-    """These are lines of one order. Words are spans of the file, with a row for each line."""
+    """Entries are lines of one order. Words are spans of the file, with a row for each line."""
 
     starts: np.ndarray
     ends: np.ndarray
@@ -112,7 +112,7 @@ class _Entries(NamedTuple):
 
 
 class _ArpaReader:
-    """It builds the trie an order at a time."""
+    """The reader builds the trie an order at a time."""
 
     def __init__(self, content: bytes | mmap.mmap, name: str) -> None:
         self.content, self.name = content, name

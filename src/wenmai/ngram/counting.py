@@ -17,7 +17,7 @@ _PLACE, _GRAM = range(2)
 
 
 class Grams(NamedTuple):
-    """These are of one order. `prefixes` and `suffixes` index the order below, or are 0."""
+    """The n-grams of one order have `prefixes` and `suffixes` in the order below, or 0."""
 
     words: np.ndarray  # The last word.
     prefixes: np.ndarray

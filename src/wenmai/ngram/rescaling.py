@@ -49,7 +49,7 @@ def _normalisers(
 
 
 class Rescaler:
-    """It gives a trie's probabilities, and what leaning it by some ratios divides them by."""
+    """A rescaler gives a trie's probabilities, and their normalisers under some ratios."""
 
     def __init__(self, trie: Trie) -> None:
         self.trie = trie

@@ -71,7 +71,7 @@ def in_batches(sentences: Sequence[str]) -> Iterator[Sequence[str]]:
 
 
 class NgramVocabulary:
-    """It lists words by id, and begins with the markers."""
+    """A vocabulary lists words by id, and begins with the markers."""
 
     def __init__(self, words: Sequence[str] = MARKERS, unit: str = "word") -> None:
         require_choice("unit", unit, UNITS)

@@ -28,7 +28,7 @@ Parameters = Mapping[str, Arrays]
 
 
 class TrainingText:
-    """It has tokens, and the views of them that several components share.
+    """The training text has tokens, and the views of them that several components share.
 
     `documents` are bounds of sentences, and `size` is that of the vocabulary.
     """

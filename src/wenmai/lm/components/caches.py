@@ -41,7 +41,7 @@ def _count(
 
 
 class Cache(AdaptiveComponent):
-    """It gives a word's share of the history, in which the n-gram model counts as one token."""
+    """A cache gives a word's share of the history. The n-gram model counts as one token."""
 
     order = 1
     memory = np.inf  # In tokens: after so many, a count has faded to 1/e.

@@ -16,7 +16,7 @@ ORDER = 4
 
 
 class ClassGrams:
-    """It gives P(class | earlier classes) × P(word | class)."""
+    """A class n-gram model gives P(class | earlier classes) × P(word | class)."""
 
     def __init__(self, trie: Trie, classes: np.ndarray, emissions: np.ndarray) -> None:
         self.grams, self.classes, self.emissions = Rescaler(trie), classes, emissions

@@ -106,7 +106,7 @@ def _within_sentence(
 
 
 class Trigger(AdaptiveComponent):
-    """It gives the mean over the history of P(w | h), with older words base.fading."""
+    """The trigger model gives the history's mean of P(w | h), with older words fading."""
 
     learners: ClassVar = {"Associations": learn_associations}
 

@@ -52,7 +52,7 @@ def _han_characters(corpus: Corpus, tokens: ShardTokens) -> tuple[np.ndarray, ..
 
 
 class _CharacterUnits:
-    """Its stream has Han characters for words, and their offsets in a document for tokens."""
+    """The stream here has Han characters for words, and their offsets for tokens."""
 
     def __init__(self, corpus: Corpus) -> None:
         nothing = [np.empty(0, kind) for kind in (np.uint32, bool, np.int64, np.int64)]

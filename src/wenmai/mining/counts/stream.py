@@ -17,7 +17,7 @@ _SENTENCE_ENDS = ("。", "!", "?", ".", "｡")
 
 
 class Stream(NamedTuple):
-    """For each counted word, this has its number, what ends before it, and its token.
+    """A stream has each counted word's number, what ends before it, and its token.
 
     Tokens are numbered across the shards. The document `corpus.numbers[i]` has the words from
     `bounds[i]`.

@@ -45,7 +45,7 @@ def _stems_by_row(index: Index) -> tuple[np.ndarray, ...]:
 
 
 class Collection:
-    """Its statistics are of the whole corpus, so a filter changes no document's BM25 score."""
+    """The statistics are of the whole corpus, so a filter changes no document's BM25 score."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.shards, self.firsts = snapshot.shards, snapshot.firsts

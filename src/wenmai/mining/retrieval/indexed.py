@@ -23,7 +23,7 @@ CHINESE_GAIN, ENGLISH_GAIN = 1.0, 0.3  # The share of its best passage's weight 
 
 
 class IndexRanker:
-    """It ranks any run of the queries that it was made for. Threads may share it."""
+    """The ranker ranks any run of the queries that it was made for. Threads may share it."""
 
     def __init__(self, corpus: Corpus, plans: Sequence[Plan], method: str) -> None:
         self._collection = collection = Collection.of(corpus.snapshot)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from wenmai.corpus.hits import require_query
 from wenmai.errors import WenmaiError
 from wenmai.mining.boolean import Operation, grouped
-from wenmai.mining.boolean import leaves as leaves
 
 LONGEST = 100_000
 _DEEPEST = 50

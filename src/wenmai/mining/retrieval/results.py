@@ -13,7 +13,7 @@ from wenmai.mining.kwic import KIND_NAMES
 
 
 class Ranking(NamedTuple):
-    """It has a row for each document found. `queries` numbers the queries, and ranks start at 0.
+    """A ranking has a row for each document found. Queries and ranks are numbered from 0.
 
     `kinds` is what `Shard.borrowed_at` says of the best passage.
     """

@@ -15,7 +15,7 @@ _SPENT = np.int32(-1 << 31)
 
 
 class Best(NamedTuple):
-    """It has a row for each query, the best first. Rows end in documents of -1, which score -1."""
+    """Each query has a row of its best documents. Rows end in documents of -1, which score -1."""
 
     documents: np.ndarray
     scores: np.ndarray
