@@ -10,8 +10,9 @@ from benchmarks.common import WENMAI, process_cost, records_of, run_parts, show
 from recipes.fields import FEWEST_PAPERS, SOURCES, introductions
 from recipes.moves import introductions as training_files
 from wenmai.academic import MoveTagger, Suggester, find_expressions
-from wenmai.academic.expressions.documents import Material, expressions_of
+from wenmai.academic.expressions.documents import AnalysedPapers
 from wenmai.academic.expressions.reference import general_english
+from wenmai.academic.expressions.terms import english_terms
 from wenmai.academic.moves.labelled import LabelledText
 from wenmai.academic.papers import Paper
 from wenmai.academic.suggestions.counting import build_book
@@ -130,8 +131,8 @@ def terms(data):
     )
     for domain in ("htfl", "corp", "equi", "wind"):
         papers = [Paper.of(r["id"], r["text"]) for r in texts if r["domain"] == domain]
-        rows = expressions_of(Material.of(papers), general_english(), ["term"], None)
-        found = set(rows["expression"].str.lower()).union(*rows["variants"])
+        ranked = english_terms(AnalysedPapers.of(papers).analysis, general_english(), 1, {})
+        found = {form.lower() for term in ranked for form in term.forms}
         given = [r for r in listed if r["domain"] == domain]
         with_names, without = (
             200 * len(found & right) / (len(found) + len(right))

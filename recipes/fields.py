@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.common import records_of
+from wenmai.academic import Suggester
 from wenmai.academic.moves.tagger import MoveTagger
 from wenmai.academic.papers import Paper
 from wenmai.academic.suggestions.book import shipped_path
@@ -31,7 +32,7 @@ def main():
         abstracts = [Paper.of(r["id"], r["abstract"] or "") for r in records(data, field)]
         book = build_book(papers + abstracts, MoveTagger(), field.replace("-", " "), FEWEST_PAPERS)
         # A draft's balance is held against introductions alone.
-        replace(book, shares=book.shares[: len(papers)]).save(shipped_path(field))
+        Suggester(replace(book, shares=book.shares[: len(papers)])).save(shipped_path(field))
         print(f"{field}: {len(papers):,} papers, {len(book.counts):,} phrases")
 
 

@@ -16,7 +16,7 @@ from wenmai.references.context import columns_of
 from wenmai.references.finder import ReferenceFinder
 from wenmai.references.labels import FIELDS
 from wenmai.references.layout import line_column
-from wenmai.references.names import NameTagger
+from wenmai.references.names import NameListTagger
 from wenmai.references.notes import NoteClassifier
 from wenmai.references.parser import NAME_FIELDS
 from wenmai.references.parts import KIND, VERSION, ParserParts
@@ -54,8 +54,8 @@ def name_tagger(lists, references, training=TRAINING):
     named = runs.labels < len(NAME_FIELDS)
     parts = [reference.names for reference in references]
     spans = runs.firsts[named], runs.ends[named]
-    tagger = NameTagger().trained(tokens, columns_of(tokens, lists), spans, parts, training)
-    return NameTagger(tagger.crf.pruned(most=25_000))
+    tagger = NameListTagger().trained(tokens, columns_of(tokens, lists), spans, parts, training)
+    return NameListTagger(tagger.crf.pruned(most=25_000))
 
 
 def note_models(lists, notes, training=TRAINING):

@@ -125,7 +125,7 @@ def test_training_on_a_teachers_patterns(run, tmp_path, papers, sentences, with_
 
 
 def test_mined_templates_are_patterns(rows, papers, sentences):
-    mined = {row["pattern"]: row for row in rows("moves", papers, "--patterns")}
+    mined = {row["pattern"]: row for row in rows("moves", papers, "--show", "patterns")}
     template = next(pattern for pattern in mined if "present|propose" in pattern)
     assert (mined[template]["likely_move"], mined[template]["papers"]) == ("OWN", 8)
     labels, _ = Patterns([(template, "OWN")]).label(views_of(*sentences), ["OWN"])
@@ -133,7 +133,7 @@ def test_mined_templates_are_patterns(rows, papers, sentences):
 
 
 def test_one_short_sentence_has_no_patterns(rows):
-    assert rows("moves", "-", "--patterns", stdin="Hi there.") == []
+    assert rows("moves", "-", "--show", "patterns", stdin="Hi there.") == []
 
 
 def test_review(run, rows, tmp_path, sentences):

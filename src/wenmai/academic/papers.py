@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from wenmai import progress
@@ -21,7 +20,6 @@ from wenmai.files.document import Document
 from wenmai.files.log import some_of
 from wenmai.files.options import ReadOptions
 from wenmai.files.tables import column_key
-from wenmai.files.walk import Inputs
 from wenmai.text.sentences import sentence_spans
 
 _WORD = re.compile(r"[^\W\d_]{2}")
@@ -50,10 +48,6 @@ class Paper(NamedTuple):
 def is_chinese(text: str) -> bool:
     sample = text[:_SAMPLE]
     return not sample.isascii() and len(_HAN.findall(sample)) > 2 * len(_LATIN.findall(sample))
-
-
-def listed_inputs(inputs: Inputs) -> list[str | Path]:
-    return [inputs] if isinstance(inputs, str | Path) else list(inputs)
 
 
 def cell(document: Document, *names: str) -> str:

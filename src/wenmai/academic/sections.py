@@ -45,15 +45,12 @@ _CAPTION = re.compile(
 )
 _DRAFT_TITLE = re.compile(r"\s*+[^\n.]{0,120}\w[ \r]*\n[ \r]*\n\s*+(?=[A-Z])")
 _BROKEN = re.compile(r"(?<=[\w,;-])[^\S\n]*+\n\s*+(?=[a-z])")
-_ASIDES = (
-    *(kind for kind in BORROWED if kind not in (Kind.QUOTATION, Kind.MENTION)),
-    Kind.FOOTNOTE,
-)
+_ASIDES = {*BORROWED, Kind.FOOTNOTE} - {Kind.QUOTATION, Kind.MENTION}
 _LONGEST_HEADING = 200
 
 
 class Heading(NamedTuple):
-    """`level` is Markdown's, and 0 elsewhere."""
+    """A heading, whose `level` is Markdown's, and 0 elsewhere."""
 
     start: int
     end: int
@@ -68,13 +65,12 @@ def _heading(text: str, start: int, end: int) -> Heading:
     assert parts is not None
     hashes = _HASHES.search(text[max(start - 12, 0) : start])
     number, name = parts["number"] or "", parts["name"].lower().replace(" ", "")
-    return Heading(
-        start, end, number, name, len(hashes[1]) if hashes else 0, bool(parts["chapter"])
-    )
+    level = len(hashes[1]) if hashes else 0
+    return Heading(start, end, number, name, level, bool(parts["chapter"]))
 
 
 def _is_list_item(text: str, line: Heading, after: int) -> bool:
-    """Whether a numbered line follows a colon, or the item before it. A heading ends at `after`."""
+    """Return whether a numbered line follows a colon, or the item before it, past `after`."""
     above = text[max(after, line.start - 1000) : line.start].rstrip().rpartition("\n")[2]
     if item := _ITEM.match(above):
         return line.number == str(int(item[1]) + 1)
@@ -82,7 +78,7 @@ def _is_list_item(text: str, line: Heading, after: int) -> bool:
 
 
 def headings(text: str, spans: list[Span]) -> list[Heading]:
-    """Those that the format marks, and the lines that read as one."""
+    """Return the headings that the format marks, and the lines that read as one."""
     found = {s.start: _heading(text, s.start, s.end) for s in spans if s.kind == Kind.HEADING}
     is_plain, after = not found, 0
     for line in _SHORT_LINE.finditer(text):
@@ -129,18 +125,18 @@ def _section_end(text: str, opening: Heading, later: list[Heading]) -> int:
 
 
 def may_be_subsection(heading: Heading) -> bool:
-    """Whether neither its number, its level nor its name shows that it opens a section."""
+    """Return whether neither its number, its level nor its name shows that it is a section's."""
     return not (heading.number or heading.level or _USUAL.fullmatch(heading.name))
 
 
 def after_title(text: str) -> int:
-    """Where a draft begins: a short first paragraph without a full stop is its title."""
+    """Return where a draft begins. A short first paragraph without a full stop is its title."""
     title = _DRAFT_TITLE.match(text)
     return title.end() if title else 0
 
 
 def find_introduction(text: str, found: list[Heading]) -> tuple[int, int] | None:
-    """The longest section of that name, since a table of contents or an abstract may repeat it."""
+    """Return the longest section of that name, since a table of contents may repeat it."""
     for name in _INTRODUCTIONS:
         sections = [
             (heading.end, _section_end(text, heading, found[place + 1 : place + 100]))
@@ -153,7 +149,7 @@ def find_introduction(text: str, found: list[Heading]) -> tuple[int, int] | None
 
 
 def running_text(text: str, spans: list[Span], found: list[Heading]) -> str:
-    """With headings, notes, captions and references blanked out, so that offsets stay true."""
+    """Blank out headings, notes, captions and references, so that offsets stay true."""
     asides = [(span.start, span.end) for span in spans if span.kind in _ASIDES]
     asides += [(heading.start, heading.end) for heading in found]
     asides += [caption.span() for caption in _CAPTION.finditer(text)] if spans else []

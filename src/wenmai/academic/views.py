@@ -29,7 +29,7 @@ def plain(word: str) -> str:
 
 
 def joined_keys(*parts: np.ndarray) -> np.ndarray:
-    """One key for each row of these columns. Model files hold such keys: never change it."""
+    """Return one key for each row of these columns. Model files hold them: never change it."""
     key = np.zeros(len(parts[0]), np.int64)
     for part in parts:
         key = (key ^ (key >> 31)) * _JOIN + part + 1
@@ -37,7 +37,7 @@ def joined_keys(*parts: np.ndarray) -> np.ndarray:
 
 
 class View(NamedTuple):
-    """Item `i` is `strings.texts[strings.ids[i]]`, and stands for the token at `places[i]`."""
+    """Runs of items. Item `i` is `strings.texts[strings.ids[i]]`, for the token at `places[i]`."""
 
     strings: Strings
     places: np.ndarray
@@ -51,7 +51,7 @@ class View(NamedTuple):
 
 
 def marked(strings: Strings, marks: dict[str, np.ndarray]) -> Strings:
-    """With each mark in place of the tokens that it indexes. Later marks win."""
+    """Return the strings with each mark in place of the tokens it indexes. Later marks win."""
     ids = strings.ids.copy()
     for number, places in enumerate(marks.values(), len(strings.texts)):
         ids[places] = number
@@ -59,7 +59,7 @@ def marked(strings: Strings, marks: dict[str, np.ndarray]) -> Strings:
 
 
 class Views:
-    """In each of them a numeral is CD and a citation CITE. In the last two a name is NE."""
+    """An analysis as words, lemmas and heads. A numeral is CD, a citation CITE and a name NE."""
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
@@ -79,9 +79,7 @@ class Views:
         firsts, stops = firsts[is_whole & (firsts < stops)], stops[is_whole & (firsts < stops)]
         texts, ids = analysis.forms
         is_year = np.array([bool(YEAR.fullmatch(text)) for text in texts], np.bool_).take(ids)
-        is_author = np.array([text.istitle() or text == "al." for text in texts], np.bool_).take(
-            ids
-        )
+        is_author = np.array([text.istitle() or text == "al." for text in texts], np.bool_)[ids]
         opens = is_year & np.roll(is_author & ~self.forms.among(("in", "since", "by")), 1)
         inside = np.zeros(len(ends), np.bool_)
         inside[ranges(firsts + 1, stops)[0]] = opens[firsts] = True
@@ -118,7 +116,7 @@ class Views:
 
     @cached_property
     def heads(self) -> View:
-        """`In this paper, we propose a novel approach` is `in paper , we propose approach`."""
+        """The heads of chunks: `we propose a novel approach` is `we propose approach`."""
         strings, kept = self._general
         spans = self.analysis.chunk_spans
         firsts, _, heads = spans[_HAS_HEAD.take(self.analysis.chunks[spans[:, 0]])].T

@@ -1,7 +1,6 @@
 """Reading the labels of documents."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from itertools import compress
 from typing import TypeVar
 
@@ -9,18 +8,10 @@ from wenmai import progress
 from wenmai.errors import WenmaiError
 from wenmai.files.document import Document
 from wenmai.files.options import NO_COLUMN, ReadOptions
-from wenmai.files.read import read_documents
 from wenmai.files.tables import column_key
-from wenmai.files.walk import Inputs
 
 Item = TypeVar("Item")
 _LABEL_NAMES = tuple("label category class 類別 类别 分類 分类 標籤 标签 folder".split())
-
-
-def read_undated(inputs: Inputs, reading: ReadOptions | None) -> Iterator[Document]:
-    """Dates are left unread, so that an ambiguous one cannot stop work that does not need it."""
-    reading = reading or ReadOptions()
-    return read_documents(inputs, replace(reading, date=reading.date or NO_COLUMN))
 
 
 def metadata_column(documents: Sequence[Document], names: Sequence[str]) -> list[str]:

@@ -40,7 +40,7 @@ def _gather(
     return places, bounds, np.vstack([columns[:, places], np.repeat(style, ends - firsts)])
 
 
-class NameTagger:
+class NameListTagger:
     def __init__(self, crf: TemplateCRF | None = None) -> None:
         self.crf = crf or TemplateCRF(STATES, NAME_TEMPLATES)
 

@@ -8,7 +8,7 @@ import numpy as np
 from wenmai.crf.model import TemplateCRF
 from wenmai.files.models import SHIPPED, Stored, load_stored, nest
 from wenmai.references.finder import ReferenceFinder
-from wenmai.references.names import NameTagger
+from wenmai.references.names import NameListTagger
 from wenmai.references.notes import NoteClassifier
 from wenmai.references.tagger import FieldTagger
 from wenmai.references.wordlists import WordLists
@@ -16,7 +16,7 @@ from wenmai.references.wordlists import WordLists
 KIND, VERSION = "references", 1
 _CRFS = {
     "tagger": FieldTagger,
-    "names": NameTagger,
+    "names": NameListTagger,
     "notes": ReferenceFinder,
     "splitter": ReferenceFinder,
 }
@@ -27,7 +27,7 @@ class ParserParts(NamedTuple):
 
     lists: WordLists
     tagger: FieldTagger
-    names: NameTagger | None = None
+    names: NameListTagger | None = None
     notes: ReferenceFinder | None = None
     splitter: ReferenceFinder | None = None
     classifier: NoteClassifier | None = None

@@ -30,10 +30,7 @@ def check_handout_name(path: str | Path) -> None:
 def _parts(expressions: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
     for role, rows in expressions.groupby("role", sort=False):
         shown = rows[["form", "count", "example", "source"]]
-        yield (
-            *_PARTS[str(role)],
-            shown.set_axis(["expression", "uses", "example", "source"], axis=1),
-        )
+        yield *_PARTS[str(role)], shown.rename(columns={"form": "expression", "count": "uses"})
 
 
 def _write_word(expressions: pd.DataFrame, path: str | Path, title: str) -> None:
@@ -57,7 +54,7 @@ def _write_word(expressions: pd.DataFrame, path: str | Path, title: str) -> None
 def write_handout(
     expressions: pd.DataFrame, path: str | Path, title: str = "Expressions of the field"
 ) -> None:
-    """`expressions` is what `academic.find_expressions` gave. The name's ending sets the format."""
+    """Write the rows of `academic.find_expressions` to `path`, which ends in .html or .docx."""
     check_handout_name(path)
     if Path(path).suffix.lower() == ".docx":
         _write_word(expressions, path, title)

@@ -10,7 +10,7 @@ from wenmai.report.page import Section, note, table, write_page
 
 
 def balance_table(balance: pd.DataFrame) -> pd.DataFrame:
-    """As a reader wants it, in percentages."""
+    """Return the balance as a reader wants it, in percentages."""
     rows = [
         {
             "move": row["move"],
@@ -26,7 +26,7 @@ def balance_table(balance: pd.DataFrame) -> pd.DataFrame:
 
 
 def advice(balance: pd.DataFrame, field: str) -> list[str]:
-    """A line for each missing move."""
+    """Return a line for each missing move."""
     return [
         f"Missing: {row['move']}"
         + (f" ({MEANINGS[row['move']]})" if row["move"] in MEANINGS else "")
@@ -38,8 +38,7 @@ def advice(balance: pd.DataFrame, field: str) -> list[str]:
 
 def write_review(review: Review, path: str | Path) -> None:
     sections = []
-    for source, balance in review.balance.groupby("source", sort=False):
-        sentences = review.sentences[review.sentences["source"] == source]
+    for sentences, balance in review.drafts():
         traces = [
             {"type": "bar", "name": name, "x": list(balance["move"]), "y": list(balance[column])}
             for name, column in (("The draft", "share"), ("The field", "field_share"))
@@ -50,7 +49,7 @@ def write_review(review: Review, path: str | Path) -> None:
             table(balance_table(balance), "Eight papers in ten lie in the range in brackets."),
             table(sentences[["sentence", "move", "text"]]),
         ]
-        sections.append(Section(str(source), blocks))
+        sections.append(Section(balance["source"].iloc[0], blocks))
     known = [move for move in MEANINGS if move in set(review.balance["move"])]
     key = " ".join(f"{move}: {MEANINGS[move]}." for move in known)
     caution = note("A model gave the moves, in the draft and in the field. It is often wrong.")

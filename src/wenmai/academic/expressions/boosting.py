@@ -21,7 +21,7 @@ _LEAST_WEIGHT = 1e-7
 
 
 class Boosting(NamedTuple):
-    """Units on the wrong side are dropped, and training begins again, until `accuracy` is met."""
+    """Settings. Training begins again without the wrong units, until `accuracy` is met."""
 
     rounds: int = 2000
     accuracy: float = 0.99
@@ -29,14 +29,14 @@ class Boosting(NamedTuple):
 
 
 def _occurrences(units: LemmaUnits) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
-    """For each shape: where it fits, the pattern there, and its width."""
+    """Yield where each shape fits, the pattern there, and its width."""
     for steps, kind in _SHAPES:
         starts, keys = units.grams(steps)
         yield starts, keys << 2 | kind, steps[-1] + 1
 
 
 def _matrix(units: LemmaUnits, number: Callable[[np.ndarray], np.ndarray]) -> csr_array:
-    """Which units hold which patterns. `number` gives a pattern's column."""
+    """Return which units hold which patterns. `number` gives a pattern's column."""
     starts, keys, _ = zip(*_occurrences(units), strict=True)
     rows, columns = owners(units.bounds)[np.concatenate(starts)], number(np.concatenate(keys))
     shape = len(units.bounds) - 1, columns.max(initial=0) + 1
@@ -53,7 +53,7 @@ def _boost(
     rounds: int,
     votes: np.ndarray,
 ) -> float:
-    """AdaBoost with stumps that abstain where their pattern is absent (Schapire and Singer).
+    """Run AdaBoost with stumps that abstain where their pattern is absent (Schapire and Singer).
 
     `mass[side, pattern]` sums the `weights` of the units that hold it. A round changes only the
     units with its pattern; the bias then evens the two sides, through `scales`. Returns that bias.
@@ -72,9 +72,9 @@ def _boost(
         # Once a side is learnt, its weight would only sink into rounding error.
         if gain == 0 or min(totals[0], totals[1]) < _LEAST_WEIGHT:
             break
-        doubt = 1 / len(sides)
-        odds = (max(mass[1, best], 0) * scales[1] + doubt) / (
-            max(mass[0, best], 0) * scales[0] + doubt
+        smoothing = 1 / len(sides)
+        odds = (max(mass[1, best], 0) * scales[1] + smoothing) / (
+            max(mass[0, best], 0) * scales[0] + smoothing
         )
         votes[best] += np.log(odds) / 2
         factor = np.sqrt(odds)
@@ -90,7 +90,7 @@ def _boost(
 
 
 def _votes(matrix: csr_array, sides: np.ndarray, rounds: int) -> tuple[np.ndarray, float]:
-    """Each side weighs the same, whatever its size."""
+    """Return the patterns' votes and the bias. Each side weighs the same, whatever its size."""
     weights = 1 / np.bincount(sides)[sides]
     mass = np.array([(weights * (sides == side)) @ matrix for side in (0, 1)])
     votes, turned = np.zeros(matrix.shape[1]), matrix.tocsc()
@@ -106,13 +106,13 @@ class Stumps(NamedTuple):
     bias: float
 
     def accepts(self, units: LemmaUnits) -> np.ndarray:
-        """Whether each unit is on the target's side."""
+        """Return whether each unit is on the target's side."""
         matrix = _matrix(units, KeyTable(self.keys).find)
         matrix.resize(matrix.shape[0], len(self.keys) + 1)
         return matrix @ np.append(0.0, self.votes) + self.bias > 0
 
     def ends(self, units: LemmaUnits) -> np.ndarray:
-        """For each place, the earliest end of a target's pattern that starts there or later."""
+        """Return for each place the earliest end of a target's pattern from there on."""
         table = KeyTable(self.keys[self.votes > 0])
         ends = np.full(len(units.keys), len(units.keys) + 1)
         for starts, keys, width in _occurrences(units):
@@ -128,11 +128,9 @@ def train_stumps(target: LemmaUnits, general: LemmaUnits, boosting: Boosting) ->
     table = KeyTable()
     matrix = _matrix(LemmaUnits(np.append(general.keys, target.keys), bounds), table.add)[:, 1:]
     counts = np.array([(sides == side).astype(np.float32) @ matrix for side in (0, 1)])
-    gaps = np.abs(
-        np.diff(np.sqrt(counts / np.bincount(sides, minlength=2).clip(1)[:, None]), axis=0)
-    )
+    roots = np.sqrt(counts / np.bincount(sides, minlength=2).clip(1)[:, None])
     common = np.flatnonzero(counts.sum(axis=0) >= _FEWEST_UNITS)
-    kept = common[np.argsort(-gaps[0, common], kind="stable")[:_MOST_PATTERNS]]
+    kept = common[np.argsort(-np.abs(roots[1] - roots[0])[common], kind="stable")[:_MOST_PATTERNS]]
     matrix, votes, bias = matrix[:, kept], np.zeros(len(kept)), 1.0
     for _ in range(_MOST_PASSES):
         if not len(kept) or len(np.unique(sides)) < 2:

@@ -13,10 +13,9 @@ from wenmai.academic.expressions.units import (
     PREDICATE_MARK,
     SUBJECT_MARK,
     LemmaUnits,
-    PlacedUnits,
 )
 from wenmai.academic.suggestions.wording import written
-from wenmai.academic.views import NUMBER, joined_keys
+from wenmai.academic.views import NUMBER, View, joined_keys
 from wenmai.compiled.keytable import KeyTable
 from wenmai.language.english.analysis import Analysis
 from wenmai.language.english.tags import CHUNK_LABELS, among
@@ -38,7 +37,7 @@ _MOSTLY = 0.85
 
 
 class Expression(NamedTuple):
-    """`form` is its commonest wording, and `sentences` are some that hold it."""
+    """An expression, with its commonest wording as `form`, and some `sentences` that hold it."""
 
     expression: str
     c_value: float
@@ -47,8 +46,8 @@ class Expression(NamedTuple):
     sentences: np.ndarray
 
 
-def _edges(analysis: Analysis, placed: PlacedUnits, role: str) -> tuple[np.ndarray, np.ndarray]:
-    """Whether an expression may begin, and may end, at each item without being a fragment."""
+def _edges(analysis: Analysis, placed: View, role: str) -> tuple[np.ndarray, np.ndarray]:
+    """Return whether an expression may begin, and may end, at each item and be no fragment."""
     tags, strings = analysis.tags[placed.places], placed.strings
     chunks = np.append(analysis.chunks, -1)
     may_open = ~_NEVER_FIRST[tags] & ~_IN_PHRASE[chunks[placed.places]]
@@ -70,7 +69,7 @@ def _edges(analysis: Analysis, placed: PlacedUnits, role: str) -> tuple[np.ndarr
     return may_open, (may_close | is_mark) & ~strings.among((ARTICLE,))
 
 
-def _form(analysis: Analysis, placed: PlacedUnits, starts: np.ndarray, length: int) -> str:
+def _form(analysis: Analysis, placed: View, starts: np.ndarray, length: int) -> str:
     forms = Counter[str]()
     for start in starts.tolist():
         lemmas, places = placed.strings.between(start, start + length), placed.places[start:]
@@ -82,8 +81,8 @@ def _form(analysis: Analysis, placed: PlacedUnits, starts: np.ndarray, length: i
     return forms.most_common(1)[0][0]
 
 
-def _is_sound(analysis: Analysis, placed: PlacedUnits, role: str) -> Callable[..., np.ndarray]:
-    """A test of whether the n-grams of one length, at these places, are more than fragments."""
+def _is_sound(analysis: Analysis, placed: View, role: str) -> Callable[..., np.ndarray]:
+    """Return a test of whether the n-grams of one length, at some places, are no fragments."""
     may_open, may_close = _edges(analysis, placed, role)
     tags, strings = analysis.tags[placed.places], placed.strings
     is_mark = strings.among(_MARKS)
@@ -103,22 +102,21 @@ def _is_sound(analysis: Analysis, placed: PlacedUnits, role: str) -> Callable[..
 def _general_counts(
     general: LemmaUnits, target: LemmaUnits, starts: np.ndarray, length: int
 ) -> np.ndarray:
-    """How often the reference would have each of these n-grams, were it of the target's size."""
+    """Return how often the reference would have these n-grams, were it of the target's size."""
     table = KeyTable()
     counts = np.bincount(table.add(general.grams(range(length))[1]), minlength=1)
     scale = len(target.bounds) / len(general.bounds)
-    return (
-        scale * counts[table.find(joined_keys(*(target.keys[starts + n] for n in range(length))))]
-    )
+    keys = joined_keys(*(target.keys[starts + step] for step in range(length)))
+    return scale * counts[table.find(keys)]
 
 
 def ranked(
-    analysis: Analysis, placed: PlacedUnits, general: LemmaUnits, role: str, boosting: Boosting
+    analysis: Analysis, placed: View, general: LemmaUnits, role: str, boosting: Boosting
 ) -> Iterator[Expression]:
-    """The best first. Of those that differ only by punctuation, only the best is given."""
+    """Yield the best first. Of those that differ only by punctuation, only the best is given."""
     if not len(placed.places):
         return
-    units, unit_of = placed.units, owners(placed.bounds)
+    units, unit_of = LemmaUnits.of(placed), owners(placed.bounds)
     stumps = train_stumps(units, general, boosting)
     ends, is_chosen = stumps.ends(units), stumps.accepts(units)[unit_of]
     symbols = np.insert(placed.strings.ids + 1, placed.bounds[1:], SEPARATOR)
@@ -129,13 +127,9 @@ def ranked(
         level = statistics.level(length)
         strings_at[length], firsts[length] = level.ids[slots], slots.searchsorted(level.places)
         starts = np.flatnonzero(strings_at[length])
+        tests = is_chosen[starts], ends[starts] <= starts + length, is_sound(starts, length)
         chosen, holding, sound = (
-            np.bincount(strings_at[length][starts], each, len(level.counts))
-            for each in (
-                is_chosen[starts],
-                ends[starts] <= starts + length,
-                is_sound(starts, length),
-            )
+            np.bincount(strings_at[length][starts], passed, len(level.counts)) for passed in tests
         )
         # Boosting needs few patterns, so an n-gram beside one counts too, if it is typical enough.
         usual = np.append(0, _general_counts(general, units, firsts[length][1:], length))
@@ -144,12 +138,11 @@ def ranked(
         candidates[length] = (chosen > 0) & is_typical & (2 * sound > level.counts)
     for length in range(2, LONGEST):
         inner, outer = statistics.level(length), statistics.level(length + 1)
-        holders = np.flatnonzero(candidates[length + 1])
+        longer = np.flatnonzero(candidates[length + 1])
         for step in (0, 1):
-            parts = inner.ids[outer.places[holders] + step]
-            candidates[length][parts[outer.counts[holders] >= _MOSTLY * inner.counts[parts]]] = (
-                False
-            )
+            parts = inner.ids[outer.places[longer] + step]
+            is_nested = outer.counts[longer] >= _MOSTLY * inner.counts[parts]
+            candidates[length][parts[is_nested]] = False
     found = []
     for length, is_candidate in candidates.items():
         values = statistics.c_value(length, candidates)

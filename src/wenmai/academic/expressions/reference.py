@@ -17,7 +17,7 @@ PATH = SHIPPED / "general-english.safetensors"
 
 
 def lemma_rates(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
-    """Each small-letter lemma's key, and its uses in a million tokens."""
+    """Return each lower-case lemma's key, and its uses in a million tokens."""
     lemmas = analysis.lemmas.changed(map(str.lower, analysis.lemmas.texts))
     return hash_strings(lemmas.texts), np.bincount(lemmas.ids) * (1e6 / len(lemmas.ids))
 
@@ -32,14 +32,14 @@ class ReferenceCorpus(NamedTuple):
     @classmethod
     def of(cls, analysis: Analysis) -> "ReferenceCorpus":
         reader = RoleReader(analysis)
-        units = {role: reader.units(role).units for role in (*ROLES, NO_ROLE)}
+        units = {role: LemmaUnits.of(reader.units(role)) for role in (*ROLES, NO_ROLE)}
         return cls(units, *lemma_rates(analysis))
 
     def rates_of(self, lemmas: list[str]) -> np.ndarray:
         return np.append(0.0, self.rates)[KeyTable(self.keys).find(hash_strings(lemmas))]
 
     def save(self, path: str | Path) -> None:
-        """Units become numbers in a list of keys. No spelling is stored."""
+        """Write the units as numbers in a list of keys. No spelling is stored."""
         table = KeyTable()
         arrays = {"keys": self.keys, "rates": self.rates.astype(np.float32)}
         for role, units in self.units.items():

@@ -1,7 +1,7 @@
 """A field's terms: runs of nouns and their modifiers, by C-value and the rarity of their words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import log1p, log2
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from wenmai.academic.expressions.reference import ReferenceCorpus
 from wenmai.academic.views import Views
 from wenmai.language.english.analysis import Analysis, Strings
 from wenmai.language.english.tags import CHUNK_LABELS, among
-from wenmai.language.segmenter import default_segmenter
+from wenmai.language.segmenter import Segmenter
 from wenmai.language.stop_words import STOP_WORDS
 from wenmai.language.tagging.tagger import Tagger
 from wenmai.text.characters import fold
@@ -28,11 +28,11 @@ _USUAL_RATE = 1000.0
 # A modifier that is commoner in the reference is no part of a term, unless the field favours it.
 _COMMON_RATE, _FAVOURED = 60.0, 8
 _USE_WEIGHT, _LEAST_SCORE = 1.5, 4.5
-_LEAST_COHESION, _VERB_DOUBT = 0.05, 0.8
+_LEAST_COHESION, _VERB_PENALTY = 0.05, 0.8
 
 
 class Term(NamedTuple):
-    """`forms` are its spellings, the commonest first."""
+    """A term, whose `forms` are its spellings, the commonest first."""
 
     forms: list[str]
     score: float
@@ -43,22 +43,22 @@ class Term(NamedTuple):
 
 @dataclass(slots=True)
 class _Candidate:
-    """`alone` counts its uses as a whole run. `holders` longer ones hold it, `held` times."""
+    """A run's counts: in all, `alone` as a whole run, and `nested` in longer `containers`."""
 
     forms: Counter[tuple[int, ...]] = field(default_factory=Counter)
     sentences: list[int] = field(default_factory=list)
     count: int = 0
     alone: int = 0
-    holders: int = 0
-    held: int = 0
+    containers: int = 0
+    nested: int = 0
 
     def c_value(self, length: int) -> float:
-        """Frantzi, Ananiadou and Mima's, with 1 added to the length so that single words count."""
-        return log2(length + 1) * (self.count - self.held / max(self.holders, 1))
+        """Return Frantzi, Ananiadou and Mima's score, with 1 added to the length for lone words."""
+        return log2(length + 1) * (self.count - self.nested / max(self.containers, 1))
 
 
 def _runs(inside: np.ndarray, bounds: np.ndarray) -> Iterator[tuple[int, int, int]]:
-    """The sentence, first token and end of each run in a mask."""
+    """Return the sentence, first token and end of each run in a mask."""
     goes_on = np.append(False, inside) & np.append(inside, False)
     goes_on[bounds] = False
     firsts, ends = np.flatnonzero(inside & ~goes_on[:-1]), np.flatnonzero(inside & ~goes_on[1:]) + 1
@@ -68,7 +68,7 @@ def _runs(inside: np.ndarray, bounds: np.ndarray) -> Iterator[tuple[int, int, in
 def _candidates(
     keys: Strings, forms: Strings, bounds: np.ndarray, inside: np.ndarray, is_head: np.ndarray
 ) -> dict[tuple[int, ...], _Candidate]:
-    """Each part of a run that ends in a head."""
+    """Count each part of a run that ends in a head."""
     found: dict[tuple[int, ...], _Candidate] = defaultdict(_Candidate)
     ids, spellings, heads = keys.ids.tolist(), forms.ids.tolist(), is_head.tolist()
     for sentence, first, end in _runs(inside, bounds):
@@ -84,8 +84,8 @@ def _candidates(
         size = len(words)
         parts = {words[a:b] for a in range(size) for b in range(a + 1, size + 1)} - {words}
         for inner in filter(None, map(found.get, parts if candidate.alone else ())):
-            inner.holders += 1
-            inner.held += candidate.alone
+            inner.containers += 1
+            inner.nested += candidate.alone
     return found
 
 
@@ -95,10 +95,18 @@ def _term(candidate: _Candidate, forms: Strings, joint: str, score: float) -> Te
     return Term(list(map(joint.join, spelt)), score, c_value, candidate.count, candidate.sentences)
 
 
-def english_terms(analysis: Analysis, reference: ReferenceCorpus, shortest: int = 1) -> list[Term]:
-    """The best first. A term seen once is kept where its words are rare in the reference."""
+def _merged(words: Strings, key: Callable[[str], str], aliases: Mapping[str, str]) -> Strings:
+    """Return the words' keys. An alias has the key of the word that it is counted as."""
+    targets = {key(alias): key(word) for alias, word in aliases.items()}
+    return words.changed(targets.get(each, each) for each in map(key, words.texts))
+
+
+def english_terms(
+    analysis: Analysis, reference: ReferenceCorpus, shortest: int, aliases: Mapping[str, str]
+) -> list[Term]:
+    """Return the best terms first. One seen once is kept if the reference seldom has its words."""
     tags, forms = analysis.tags, analysis.forms
-    lemmas = analysis.lemmas.changed(map(str.lower, analysis.lemmas.texts))
+    lemmas = _merged(analysis.lemmas, str.lower, aliases)
     rates = reference.rates_of(lemmas.texts)
     is_word = [len(t) > 1 and t[0].isalpha() and t not in STOP_WORDS for t in lemmas.texts]
     opens, inside = Views(analysis).citations
@@ -112,22 +120,24 @@ def english_terms(analysis: Analysis, reference: ReferenceCorpus, shortest: int 
     is_noun = _IS_NOUN[tags]
     found = _candidates(lemmas, forms, analysis.bounds, usable & (is_noun | is_special), is_noun)
     # Rare in the reference, and commoner here: half of each.
-    rarity = np.log(np.sqrt(_USUAL_RATE * own.clip(1e-6)) / (rates + _UNSEEN_RATE)).tolist()
+    keyness = np.log(np.sqrt(_USUAL_RATE * own.clip(1e-6)) / (rates + _UNSEEN_RATE)).tolist()
     terms = []
     for words, candidate in found.items():
         size = len(words)
-        score = sum(rarity[word] for word in words) / size + (candidate.alone > 0)
+        score = sum(keyness[word] for word in words) / size + (candidate.alone > 0)
         score += _USE_WEIGHT * log1p(max(candidate.c_value(size), 0)) - abs(size - 2)
         if score >= _LEAST_SCORE and size >= shortest:
             terms.append(_term(candidate, forms, " ", score))
     return sorted(terms, key=lambda term: (-term.score, term.forms))
 
 
-def chinese_terms(sentences: Sequence[str]) -> list[Term]:
-    """Of two words or more that stand together at least twice, by C-value."""
-    cut, tagger = default_segmenter().segment_many(list(sentences)), Tagger()
+def chinese_terms(
+    sentences: Sequence[str], segmenter: Segmenter, aliases: Mapping[str, str]
+) -> list[Term]:
+    """Return the runs of two words or more that stand together at least twice, by C-value."""
+    cut, tagger = segmenter.segment_many(list(sentences)), Tagger()
     forms = Strings.of(span_texts(cut.codes, cut.starts, cut.ends))
-    keys = forms.changed(map(fold, forms.texts))
+    keys = _merged(forms, fold, aliases)
     tags = tagger.tag_tokens(cut.codes, cut.starts, cut.ends, cut.bounds)
 
     def tagged(*names: str) -> np.ndarray:
@@ -140,13 +150,11 @@ def chinese_terms(sentences: Sequence[str]) -> list[Term]:
     inside = np.array(is_word, np.bool_).take(keys.ids) & (is_head | tagged("ADJ", "PART"))
     counts = np.bincount(keys.ids)
     as_verb = np.bincount(keys.ids, tagged("VERB")) / counts.clip(1)
-    terms = []
-    for words, each in _candidates(
-        keys, forms, cut.bounds, inside, is_head | tagged("PART")
-    ).items():
+    terms, found = [], _candidates(keys, forms, cut.bounds, inside, is_head | tagged("PART"))
+    for words, each in found.items():
         # Its rarest word must owe a fair share of its uses to the term, or they met by chance.
         cohesion = each.count / min(counts[word] for word in words)
         if len(words) > 1 and each.count > 1 and each.alone and cohesion >= _LEAST_COHESION:
-            nouniness = 1 - _VERB_DOUBT * max(as_verb[words[0]], as_verb[words[-1]] / 2)
+            nouniness = 1 - _VERB_PENALTY * max(as_verb[words[0]], as_verb[words[-1]] / 2)
             terms.append(_term(each, forms, "", each.c_value(len(words)) * nouniness))
     return sorted(terms, key=lambda term: (-term.score, term.forms))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenmai.academic.views import NUMBER, Views, joined_keys, marked, plain
+from wenmai.academic.views import NUMBER, View, Views, joined_keys, marked, plain
 from wenmai.language.english.analysis import Analysis, Strings
 from wenmai.language.english.tags import OBJECT, PREDICATE, SUBJECT, among
-from wenmai.text.codes import bounds_of, hash_strings, owners, ranges
+from wenmai.text.codes import bounds_of, owners, ranges
 
 ROLES = ("subject", "predicate", "object", "frame")
 # The baseline: whole sentences, with nothing collapsed.
@@ -22,19 +22,23 @@ _FRAME_TAIL = 3
 
 
 class LemmaUnits(NamedTuple):
-    """Unit `u` is `keys[bounds[u]:bounds[u + 1]]`."""
+    """Runs of lemmas' keys, of which unit `u` is `keys[bounds[u]:bounds[u + 1]]`."""
 
     keys: np.ndarray
     bounds: np.ndarray
 
+    @classmethod
+    def of(cls, view: View) -> "LemmaUnits":
+        return cls(view.keys(), view.bounds)
+
     def grams(self, steps: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
-        """Each place that has items of its own unit at these distances, and their joint key."""
+        """Return each place with items of its own unit at these distances, and their joint key."""
         room = self.bounds[1:][owners(self.bounds)] - np.arange(len(self.keys))
         starts = np.flatnonzero(room > steps[-1])
         return starts, joined_keys(*(self.keys[starts + step] for step in steps))
 
     def sample(self, most: int) -> "LemmaUnits":
-        """Chosen by content, so that the order of the files is no matter."""
+        """Return units chosen by their content, so that the order of the files is no matter."""
         if len(self.bounds) == 1:
             return self
         sums = np.add.reduceat(self.keys, self.bounds[:-1])
@@ -42,18 +46,6 @@ class LemmaUnits(NamedTuple):
         chosen = order[np.linspace(0, len(order) - 1, min(most, len(order))).astype(np.int64)]
         places, bounds = ranges(self.bounds[chosen], self.bounds[chosen + 1])
         return LemmaUnits(self.keys[places], bounds)
-
-
-class PlacedUnits(NamedTuple):
-    """With each item's string, and the token that it stands for."""
-
-    strings: Strings
-    places: np.ndarray
-    bounds: np.ndarray
-
-    @property
-    def units(self) -> LemmaUnits:
-        return LemmaUnits(hash_strings(self.strings.texts).take(self.strings.ids), self.bounds)
 
 
 class RoleReader:
@@ -70,7 +62,7 @@ class RoleReader:
         ids = np.where(_KEEPS_FORM[analysis.tags], views.forms.ids + len(lemmas.texts), lemmas.ids)
         self._lemmas = marked(Strings(lemmas.texts + views.forms.texts, ids), marks)
 
-    def units(self, role: str) -> PlacedUnits:
+    def units(self, role: str) -> View:
         analysis, strings, kept = self.analysis, self._lemmas, self._is_own.copy()
         roles, openings, closings = analysis.roles, analysis.bounds[:-1], analysis.bounds[1:]
         has = roles[..., 1] > roles[..., 0]
@@ -99,4 +91,4 @@ class RoleReader:
         counted = bounds_of(is_kept)
         is_kept &= counted[:-1] - counted[bounds[:-1]][owners(bounds)] < _LONGEST_UNIT
         places, bounds = places[is_kept], np.unique(bounds_of(is_kept)[bounds])
-        return PlacedUnits(Strings(strings.texts, strings.ids[places]), places, bounds)
+        return View(Strings(strings.texts, strings.ids[places]), places, bounds)

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from wenmai.academic.suggestions.wording import key_of
-from wenmai.errors import WenmaiError
-from wenmai.files.models import SHIPPED, Stored, load_stored, nest, save_stored
+from wenmai.errors import WenmaiError, require_choice
+from wenmai.files.models import SHIPPED, Stored, load_stored, nest
 from wenmai.ngram.trie import ABSENT, Trie
 from wenmai.ngram.vocabulary import UNKNOWN
 from wenmai.text.codes import bounds_of
@@ -21,8 +21,9 @@ _ARRAYS = ("counts", "tags", "classes", "shares", "tokens", "sentence_moves", "s
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PhraseBook:
-    """`words` begin with the three markers, and go on in the order of their keys.
+    """A field's n-grams, counted by move.
 
+    `words` begin with the three markers, and go on in the order of their keys.
     `counts` is the nodes of `trie` × `moves`. By word, `tags` holds its usual place in UPOS, and
     `classes` its symbol in `class_trie`. `shares` is introductions × `moves`. The rest lead to
     examples, and are empty in a book that holds only what several papers share.
@@ -56,7 +57,7 @@ class PhraseBook:
         return np.vstack([self.counts.T, self.counts.sum(axis=1)]).astype(np.float32)
 
     def counts_in(self, move: int | None) -> np.ndarray:
-        """By node, for one move or for all."""
+        """Return each node's count, in one move or in all."""
         return self._columns[-1 if move is None else move]
 
     def number(self, word: str) -> int:
@@ -65,37 +66,32 @@ class PhraseBook:
     def move_number(self, move: str | None) -> int | None:
         if move is None:
             return None
-        names = [name.casefold() for name in self.moves]
-        if move.strip().casefold() not in names:
-            raise WenmaiError(f"There is no move {move!r}. Choose one of: {', '.join(self.moves)}.")
-        return (
-            self.moves.index(move) if move in self.moves else names.index(move.strip().casefold())
-        )
+        alike = (name for name in self.moves if name.casefold() == move.strip().casefold())
+        name = move if move in self.moves else next(alike, move)
+        require_choice("move", name, self.moves)
+        return self.moves.index(name)
 
-    def family(self, node: int) -> slice:
-        """The nodes that add a word to this one."""
-        children = self.trie.children
-        return (
-            slice(children[node], children[node + 1]) if node + 1 < len(children) else slice(0, 0)
-        )
+    def children(self, node: int) -> slice:
+        """Return the nodes that add a word to this one."""
+        bounds = self.trie.children
+        return slice(bounds[node], bounds[node + 1]) if node + 1 < len(bounds) else slice(0, 0)
 
     def child(self, node: int, word: int) -> int:
-        family = self.family(node)
-        place = family.start + int(self.trie.words[family].searchsorted(np.int32(word)))
-        return place if place < family.stop and self.trie.words[place] == word else ABSENT
+        children = self.children(node)
+        place = children.start + int(self.trie.words[children].searchsorted(np.int32(word)))
+        return place if place < children.stop and self.trie.words[place] == word else ABSENT
 
-    def save(self, path: str | Path) -> None:
+    def stored(self) -> Stored:
         arrays = {name: _narrow(getattr(self, name)) for name in _ARRAYS}
         for name in _LISTS:
             text = "".join(" ".join(line.split("\n")) + "\n" for line in getattr(self, name))
             arrays[name] = np.frombuffer(text.encode(errors="replace"), np.uint8)
         parts = {"book": Stored(arrays, {"name": self.name, "moves": self.moves})}
         parts |= {"trie": _packed(self.trie), "class_trie": _packed(self.class_trie)}
-        save_stored(path, KIND, VERSION, nest(parts))
+        return nest(parts)
 
     @classmethod
-    def load(cls, path: str | Path) -> "PhraseBook":
-        stored = load_stored(path, KIND, VERSION)
+    def restored(cls, stored: Stored) -> "PhraseBook":
         arrays, settings = stored.part("book")
         settings = settings | {name: arrays[name] for name in _ARRAYS}
         settings |= {name: arrays[name].tobytes().decode().split("\n")[:-1] for name in _LISTS}
@@ -109,7 +105,7 @@ def _narrow(array: np.ndarray) -> np.ndarray:
 
 
 def _packed(trie: Trie) -> Stored:
-    """Families' sizes take half the room of their bounds."""
+    """Store a trie with its numbers of children, which take half the room of their bounds."""
     arrays = trie._replace(children=np.diff(trie.children))._asdict()
     return Stored({name: _narrow(array) for name, array in arrays.items()}, {})
 
@@ -128,17 +124,17 @@ def shipped_path(field: str) -> Path:
 
 @cache
 def _shipped(field: str) -> PhraseBook:
-    return PhraseBook.load(shipped_path(field))
+    return PhraseBook.restored(load_stored(shipped_path(field), KIND, VERSION))
 
 
 def open_book(field: str | Path) -> PhraseBook:
-    """A shipped field by its name, or a file."""
+    """Return a shipped field by its name, or the one in a file."""
     name = "-".join(str(field).lower().replace("_", " ").split()).removesuffix("s")
     if name in FIELDS:
         return _shipped(name)
     if not Path(field).is_file():
         raise WenmaiError(
             f"There is no field {str(field)!r}. Choose one of: {', '.join(FIELDS)}; or name a file "
-            "that `wenmai train suggestions` made from your own papers."
+            "that `train()` made from your own papers."
         )
-    return PhraseBook.load(field)
+    return PhraseBook.restored(load_stored(field, KIND, VERSION))

@@ -23,8 +23,8 @@ _WORTH_OF_A_WORD = 1.6
 _WORTH_UNFINISHED = 0.06
 
 
-class Path(NamedTuple):
-    """`node` is the n-gram of `words` and the `context` words before them."""
+class Continuation(NamedTuple):
+    """Some next `words`. `node` is their n-gram with the `context` words before them."""
 
     cost: float
     words: tuple[int, ...]
@@ -33,35 +33,42 @@ class Path(NamedTuple):
     is_done: bool = False
 
 
-def attested(book: PhraseBook, contexts: list[int], word: int, counts: np.ndarray) -> Path | None:
-    """The word after the longest context in which this move has it."""
+def attested(
+    book: PhraseBook, contexts: list[int], word: int, counts: np.ndarray
+) -> Continuation | None:
+    """Return the word after the longest context in which this move has it."""
     for size in range(len(contexts), -1, -1):
         node = book.child(contexts[size - 1], word) if size else word
         if node != ABSENT and counts[node]:
-            return Path(0.0, (word,), node, size)
+            return Continuation(0.0, (word,), node, size)
     return None
 
 
 def _is_reusable(word: str) -> bool:
-    """The year of someone else's citation is no help to a writer, nor is a stray mark."""
+    """Return False for a stray mark, and for the year of someone else's citation."""
     return word not in "*∗†‡'’" and not (word[0] in "12" and YEAR.fullmatch(word))
 
 
-def _steps(book: PhraseBook, path: Path, counts: np.ndarray) -> Iterator[tuple[float, Path]]:
-    family = book.family(path.node)
-    seen, total = counts[family], float(counts[path.node]) + 1
+def _steps(
+    book: PhraseBook, path: Continuation, counts: np.ndarray
+) -> Iterator[tuple[float, Continuation]]:
+    children = book.children(path.node)
+    seen, total = counts[children], float(counts[path.node]) + 1
     for place in (-seen).argsort(kind="stable")[:_BRANCHES].tolist():
-        word, chance = int(book.trie.words[family.start + place]), float(seen[place]) / total
+        word, chance = int(book.trie.words[children.start + place]), float(seen[place]) / total
         is_word = word > END and (book.tags[word] != _PUNCT or book.words[word] == ",")
         if chance and is_word and _is_reusable(book.words[word]):
             cost = path.cost * min(chance * _WORTH_OF_A_WORD, 1)
-            yield chance, Path(cost, (*path.words, word), family.start + place, path.context)
+            yield (
+                chance,
+                Continuation(cost, (*path.words, word), children.start + place, path.context),
+            )
 
 
 def _sure_ending(
-    book: PhraseBook, steps: list[tuple[float, Path]], counts: np.ndarray
-) -> Path | None:
-    """The next content word, where the way to it is nearly sure: `organized as follows`."""
+    book: PhraseBook, steps: list[tuple[float, Continuation]], counts: np.ndarray
+) -> Continuation | None:
+    """Return the next content word, if the way to it is nearly sure: `organized as follows`."""
     chance = 1.0
     while steps and (chance := chance * steps[0][0]) >= _NEARLY_SURE:
         path = steps[0][1]
@@ -72,7 +79,7 @@ def _sure_ending(
 
 
 def _repeats(book: PhraseBook, words: tuple[int, ...], earlier: tuple[int, ...]) -> bool:
-    """Whether a phrase is part of an earlier one, or adds to it without coming to an end."""
+    """Return whether a phrase is part of an earlier one, or adds to it without an end."""
     shared = min(len(words), len(earlier))
     adds = len(words) > shared and _CAN_END[book.tags[words[-1]]]
     return words[:shared] == earlier[:shared] and not adds
@@ -80,8 +87,8 @@ def _repeats(book: PhraseBook, words: tuple[int, ...], earlier: tuple[int, ...])
 
 def phrases(
     book: PhraseBook, contexts: list[int], firsts: dict[int, float], move: int | None, top: int
-) -> list[Path]:
-    """Best first. A phrase goes on until it ends in a content word, and while its next is sure."""
+) -> list[Continuation]:
+    """Return the best phrases. One runs on to a content word, and while the next is sure."""
     counts, heap = book.counts_in(move), []
     room = [node for node in contexts[: book.trie.order - 3] if counts[node]]
     rich = [node for node in room if counts[node] >= _ENOUGH]
@@ -91,7 +98,7 @@ def phrases(
         if _is_reusable(book.words[word]) and (path := attested(book, contexts, word, counts)):
             heap.append(path._replace(cost=-chance))
     heapify(heap)
-    found: list[Path] = []
+    found: list[Continuation] = []
     while heap and len(found) < top:
         path = heappop(heap)
         if path.is_done:

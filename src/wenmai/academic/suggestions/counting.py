@@ -37,7 +37,7 @@ def _paper_counts(items: np.ndarray, papers: np.ndarray, size: int) -> np.ndarra
 def _numbered(
     sentences: Sequence[str], papers: np.ndarray, fewest: int
 ) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """The vocabulary, the tokens between markers, and each token's sentence."""
+    """Return the vocabulary, the tokens between markers, and each token's sentence."""
     cut = list(map(words_of, sentences))
     forms, bounds = Strings.of(word for words in cut for word in words), bounds_of(map(len, cut))
     keys, sentence_of = forms.changed(map(key_of, forms.texts)), owners(bounds)
@@ -63,7 +63,7 @@ def _numbered(
 
 
 def _pruned(trie: Trie, nodes: np.ndarray, kept: np.ndarray) -> Trie:
-    """What a context's lost n-grams had goes to its back-off. A kept one's parts must be kept."""
+    """Keep some n-grams, with their parts. What the others had goes to the back-off weights."""
     suffixes = np.zeros(len(kept), np.int32)
     for row in range(1, trie.order):
         found = nodes[row] != ABSENT
@@ -81,16 +81,15 @@ def _pruned(trie: Trie, nodes: np.ndarray, kept: np.ndarray) -> Trie:
 
 
 def _word_classes(words: list[str], tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each word's usual tag, and its class."""
+    """Return each word's usual tag, and its class."""
     codes, edges = pack(words)
     keys, tagger = word_keys(codes, edges[:-1], edges[1:]), shipped_tagger()
     inner = tokens[tokens > END]
     sentences = np.unique(bounds_of(tokens > END)[np.append(0, np.flatnonzero(tokens == END))])
     text = TaggerTokens(codes, edges[inner], edges[inner + 1], sentences)
     uses = inner.astype(np.int64) * len(UPOS) + TO_UPOS[text.labelled_by(tagger.predict)]
-    tags = (
-        np.bincount(uses, minlength=len(words) * len(UPOS)).reshape(len(words), -1).argmax(axis=1)
-    )
+    tally = np.bincount(uses, minlength=len(words) * len(UPOS))
+    tags = tally.reshape(len(words), -1).argmax(axis=1)
     tags[[not word[0].isalnum() for word in words]] = UPOS.index("PUNCT")
     classes = tagger.clusters.find(keys)[0].astype(np.int64) + len(words)
     commonest = np.argsort(-np.bincount(tokens), kind="stable")[:_OWN_CLASSES]
@@ -101,7 +100,7 @@ def _word_classes(words: list[str], tokens: np.ndarray) -> tuple[np.ndarray, np.
 def build_book(
     papers: Sequence[Paper], tagger: MoveTagger, name: str = "your papers", fewest_papers: int = 1
 ) -> PhraseBook:
-    """With `fewest_papers` over 1, no rarer phrase is kept, nor any sentence or source."""
+    """Count the papers' phrases. With `fewest_papers` over 1, no sentence or source is kept."""
     progress.stage("Finding the moves")
     moves, count = tagger.numbered([paper.sentences for paper in papers])[0], len(tagger.labels)
     progress.stage("Counting phrases")
@@ -113,11 +112,11 @@ def build_book(
     trie = estimate(tokens, len(words), ORDER, (0, 0, 0, 1) if is_large else ())
     nodes = trie.match(tokens)
     rows, places = np.nonzero(nodes != ABSENT)
-    found, holders = nodes[rows, places].astype(np.int64), sentence_of[places]
-    counts = np.bincount(found * count + moves[holders], minlength=len(trie.words) * count)
+    found, sentences_at = nodes[rows, places].astype(np.int64), sentence_of[places]
+    counts = np.bincount(found * count + moves[sentences_at], minlength=len(trie.words) * count)
     counts = counts.reshape(-1, count)
     if not is_whole:
-        kept = _paper_counts(found, source_of[holders], len(counts)) >= fewest_papers
+        kept = _paper_counts(found, source_of[sentences_at], len(counts)) >= fewest_papers
         kept[: len(words)] = True
         trie, counts = _pruned(trie, nodes, kept), counts[kept]
     tags, classes = _word_classes(words, tokens)

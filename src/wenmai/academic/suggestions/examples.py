@@ -20,7 +20,7 @@ class ExampleSentences:
         self._openings = np.flatnonzero(book.tokens == START)
 
     def of(self, phrase: Sequence[int], move: int | None) -> tuple[str, str]:
-        """A sentence of handy length and its source, or two empty strings."""
+        """Return a sentence of handy length and its source, or two empty strings."""
         book, edges = self.book, self._edges
         if not book.sentences or not phrase:
             return "", ""

@@ -31,7 +31,7 @@ _SAME_STEM, _SMALL_CHANGE, _SAME_CLASS, _SAME_TAG = 1.0, 0.5, 0.3, 0.1
 
 
 def matches(book: PhraseBook, slots: Sequence[Slot], move: int | None, top: int) -> Found:
-    """The commonest phrases that fill the slots, with their counts."""
+    """Return the commonest phrases that fill the slots, with their counts."""
     trie = book.trie
     if not 0 < len(slots) <= trie.order:
         return {}
@@ -69,7 +69,7 @@ def is_query(text: str) -> bool:
 
 
 def answer(book: PhraseBook, query: str, move: int | None, top: int) -> Found:
-    """`*` is any word, `a|b` either word, and `?a` a word that may be left out."""
+    """Answer a query, in which `*` is any word, `a|b` either, and `?a` may be left out."""
     texts = slots_of(query)
     optional = [len(text) > 1 and text[0] == "?" for text in texts]
     if not 0 < len(texts) <= book.trie.order or sum(optional) > _MOST_OPTIONAL:
@@ -103,7 +103,7 @@ def _nearness(book: PhraseBook, typed: str, new: int) -> float:
 def neighbours(
     book: PhraseBook, words: list[str], move: int | None
 ) -> Iterator[tuple[tuple[int, ...], int, float]]:
-    """Phrases one change away, each with its count and its nearness."""
+    """Yield the phrases one change away, each with its count and its nearness."""
     numbers = list(map(book.number, words))
     slots: list[Slot] = [[number] for number in numbers]
     is_solid = [not _SMALL_WORDS[book.tags[number]] for number in numbers]

@@ -12,7 +12,7 @@ _CLOSE_UP = re.compile(r" (?=[,.;:!?%)\]”]|(?:n['’]t|['’](?:s|re|ve|ll|d|m
 
 
 def words_of(text: str) -> list[str]:
-    """Without citations in brackets, which no other writer could reuse."""
+    """Return the words, without citations in brackets, which no other writer could reuse."""
     return _TOKEN.findall(BRACKETED.sub(" ", text))
 
 

@@ -1,91 +1,92 @@
 """Commands that help with academic English."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from wenmai import progress
+import wenmai
 from wenmai.cli.command import Command, command
-from wenmai.cli.rows import gives_rows, output_options, show
+from wenmai.cli.rows import (
+    gives_rows,
+    output_options,
+    report_option,
+    report_page,
+    seed_option,
+    show,
+    with_option,
+)
 from wenmai.cli.saving import model_output
-from wenmai.cli.sources import reading_options
-from wenmai.files.options import ReadOptions
+from wenmai.cli.sources import PATH, on_text
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
+_field = click.option(
+    "--field",
+    default="computer-science",
+    metavar="NAME|FILE",
+    help="computer-science, life-science, or a file that `train suggestions` made.",
+)
+_tagger = click.option("--model", metavar="FILE", help="A move tagger that `train moves` made.")
+_whole = click.option(
+    "--whole", is_flag=True, help="Read every section, not only the introduction."
+)
 
 
 @command()
-@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
-@click.option("--model", metavar="FILE", help="A model that `train moves` made.")
-@click.option("--whole", is_flag=True, help="Read every section, not only the introduction.")
+@on_text()
+@_tagger
+@_whole
 @click.option("--alone", is_flag=True, help="Judge each sentence without its neighbours.")
-@click.option("--patterns", is_flag=True, help="List the papers' shared patterns, for labelling.")
-@click.option("--top", default=500, type=click.IntRange(1), help="With --patterns: how many.")
-@reading_options
+@click.option(
+    "--show",
+    "table",
+    type=click.Choice(["sentences", "patterns"], case_sensitive=False),
+    default="sentences",
+    help="Each sentence's move, or the papers' shared patterns, for labelling.",
+)
+@click.option("--top", default=500, type=click.IntRange(1), help="How many patterns.")
+@with_option
 @gives_rows
-def moves(
-    inputs: tuple[str, ...],
-    reading: ReadOptions,
-    model: str | None,
-    whole: bool,
-    alone: bool,
-    patterns: bool,
-    top: int,
-) -> "DataFrame":
+def moves(table: str, top: int, alone: bool, with_columns: tuple, **options: Any) -> Any:
     """Label each sentence of an introduction with its move.
 
     The moves are BKG (field, gap, earlier work), OWN (this paper's aim, method, results), DIS
     (comparison, discussion, future work) and TEX (how the text is organised). With --lines, each
     line is a sentence and each file a text.
     """
-    from wenmai import academic
-
-    if patterns:
-        return academic.mine_patterns(inputs, reading, model=model, whole=whole, top=top)
-    return academic.label_moves(inputs, reading, model=model, whole=whole, alone=alone)
+    if table == "sentences":
+        return wenmai.academic.label_moves(alone=alone, with_columns=with_columns, **options)
+    if with_columns:
+        raise click.UsageError("--with adds to rows about documents, and patterns are not.")
+    return wenmai.academic.mine_patterns(top=top, **options)
 
 
 @command()
-@click.argument("drafts", nargs=-1, required=True, metavar="DRAFT...")
+@on_text("DRAFT...")
+@_field
+@_tagger
 @click.option(
-    "--field",
-    default="computer-science",
-    metavar="NAME|FILE",
-    help="computer-science, life-science, or a file that `train suggestions` made.",
+    "--show",
+    "table",
+    type=click.Choice(["balance", "sentences"], case_sensitive=False),
+    help="A row for each move, or for each sentence. By default, a table shows both.",
 )
-@click.option("--model", metavar="FILE", help="The move tagger that the field was built with.")
-@click.option("--sentences", is_flag=True, help="Give a row for each sentence, not for each move.")
-@click.option(
-    "--report", type=click.Path(dir_okay=False, path_type=Path), help="Also write this HTML page."
-)
-@reading_options
+@with_option
+@report_option
 @output_options()
 def review(
-    drafts: tuple[str, ...],
-    reading: ReadOptions,
-    field: str,
-    model: str | None,
-    sentences: bool,
-    report: Path | None,
-    form: str | None,
-    output: Path | None,
+    table: str | None, report: Path | None, form: str | None, output: Path | None, **options: Any
 ) -> None:
-    """Review a draft introduction: its moves, the missing ones, and their balance."""
-    from wenmai.academic import review_draft
+    """Review the moves of a draft introduction, and their balance."""
     from wenmai.report.review import advice, balance_table, write_review
 
-    review = review_draft(drafts, reading, field=field, model=model)
+    review = wenmai.academic.review_draft(**options)
     if report:
-        write_review(review, report)
-    if sentences or output or form not in (None, "table"):
-        show(review.sentences if sentences else review.balance, form, output)
+        write_review(review, report_page(report, "review"))
+    if table or output or options["with_columns"] or form not in (None, "table"):
+        show(getattr(review, table or "balance"), form, output)
         return
-    progress.finish()
-    for source, balance in review.balance.groupby("source", sort=False):
-        own = review.sentences[review.sentences["source"] == source]
-        show(own[["source", "sentence", "move", "text"]], form, None)
+    for sentences, balance in review.drafts():
+        show(sentences[["source", "sentence", "move", "text"]], form, None)
         click.echo()
         show(balance_table(balance), form, None)
         click.echo("\n".join(["", *(advice(balance, review.field) or ["No move is missing."])]))
@@ -95,20 +96,11 @@ def review(
 @click.argument("prefix")
 @click.option("--move", metavar="MOVE", help="BKG, OWN, DIS or TEX. By default, any move.")
 @click.option("--top", default=10, type=click.IntRange(1), help="How many suggestions.")
-@click.option(
-    "--field",
-    default="computer-science",
-    metavar="NAME|FILE",
-    help="computer-science, life-science, or a file that `train suggestions` made.",
-)
-@click.option("--words", is_flag=True, help="Offer single next words, not phrases.")
-@click.option(
-    "--check", is_flag=True, help="Count PREFIX, of 2 to 5 words, and offer likelier ones."
-)
+@_field
+@click.option("--next-words", is_flag=True, help="Offer single next words, not phrases.")
+@click.option("--check", is_flag=True, help="Count PREFIX, of 2 to 5 words, and offer likelier.")
 @gives_rows
-def suggest(
-    prefix: str, move: str | None, top: int, field: str, words: bool, check: bool
-) -> "DataFrame":
+def suggest(prefix: str, field: str, next_words: bool, check: bool, **options: Any) -> Any:
     """Suggest how a sentence of a paper may go on.
 
     PREFIX may be empty, or end in a half-typed word. It may also be a query, such as
@@ -116,18 +108,18 @@ def suggest(
     """
     from wenmai.academic.suggestions.suggester import Suggester, as_table
 
-    if words and check:
-        raise click.UsageError("Choose either --words or --check.")
+    if next_words and check:
+        raise click.UsageError("Choose either --next-words or --check.")
     suggester = Suggester(field)
-    ask = suggester.check if check else suggester.next_words if words else suggester.ask
-    return as_table(ask(prefix, move, top))
+    ask = suggester.check if check else suggester.next_words if next_words else suggester.ask
+    return as_table(ask(prefix, **options))
 
 
 _ROLES = ("subject", "predicate", "object", "frame", "term", "any")
 
 
 class _ExpressionsCommand(Command):
-    """`--against` takes every name up to the next option, as a shell's `general/*` gives them."""
+    """A command whose `--against` takes every name up to the next option, as from `general/*`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         spread: list[str] = []
@@ -142,10 +134,11 @@ class _ExpressionsCommand(Command):
 
 
 @command("expressions", cls=_ExpressionsCommand)
-@click.argument("inputs", nargs=-1, required=True, metavar="TARGET...")
+@on_text("TARGET...")
 @click.option(
     "--against",
     multiple=True,
+    type=PATH,
     metavar="REFERENCE...",
     help="Texts to hold the target against. By default, general English.",
 )
@@ -165,34 +158,24 @@ class _ExpressionsCommand(Command):
     type=click.Path(dir_okay=False, path_type=Path),
     help="Also write a handout with examples, as .html or .docx.",
 )
-@reading_options
 @gives_rows
-def expressions(
-    inputs: tuple[str, ...],
-    against: tuple[str, ...],
-    reading: ReadOptions,
-    top: int,
-    handout: Path | None,
-    **options: Any,
-) -> "DataFrame":
-    """Find a field's own expressions by grammatical role, and its terms.
+def expressions(top: int, handout: Path | None, **options: Any) -> Any:
+    """Find a field's own expressions by role, and its terms.
 
     TARGET is the field's papers, or CoNLL-U from any parser. Chinese text gives terms only.
     """
-    from wenmai.academic import find_expressions
-
     if not handout:
-        return find_expressions(inputs, against, reading, top=top or None, **options)
+        return wenmai.academic.find_expressions(top=top or None, **options)
     from wenmai.report.handout import check_handout_name, write_handout
 
     check_handout_name(handout)
-    rows = find_expressions(inputs, against, reading, top=top or None, **options)
+    rows = wenmai.academic.find_expressions(top=top or None, **options)
     write_handout(rows, handout)
     return rows
 
 
 @command("moves")
-@click.argument("data", nargs=-1, required=True, metavar="DATA...")
+@on_text("DATA...")
 @model_output()
 @click.option(
     "--patterns",
@@ -205,40 +188,26 @@ def expressions(
     type=click.Choice(["sequence", "maxent"], case_sensitive=False),
     help="maxent is the published tagger, which judges each sentence alone.",
 )
-@click.option("--seed", default=0, type=click.IntRange(0), help="Decides the order of training.")
-@reading_options
-def train_moves(data: tuple[str, ...], output: Path, reading: ReadOptions, **options: Any) -> None:
-    """Train a move tagger on labelled sentences, papers or patterns, with any labels.
+@seed_option
+def train_moves(source: Any, **options: Any) -> None:
+    """Train a move tagger on sentences, papers or patterns.
 
-    Papers that come without labels or patterns are labelled by the shipped patterns.
+    It takes any labels. Papers with no labels or patterns are labelled by the shipped patterns.
     """
-    from wenmai import train
-
-    train("moves", list(map(Path, data)), output, reading, **options)
+    wenmai.train("moves", source, **options)
 
 
 @command("suggestions")
-@click.argument("papers", nargs=-1, required=True, metavar="PAPERS...")
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The file to write, for --field.",
-)
-@click.option("--model", metavar="FILE", help="A move tagger that `train moves` made.")
-@click.option("--whole", is_flag=True, help="Read every section, not only the introductions.")
+@on_text("PAPERS...")
+@model_output("It is for --field.")
+@_tagger
+@_whole
 @click.option(
     "--fewest-papers",
     default=1,
     type=click.IntRange(1),
     help="Keep only phrases that this many papers share. Over 1, no sentence is stored.",
 )
-@reading_options
-def train_suggestions(
-    papers: tuple[str, ...], output: Path, reading: ReadOptions, **options: Any
-) -> None:
-    """Count your own field's phrases, for `suggest` and `review`, with example sentences."""
-    from wenmai.academic import Suggester
-
-    Suggester.from_papers(papers, reading, **options).save(output)
+def train_suggestions(source: Any, **options: Any) -> None:
+    """Count your own field's phrases, for `suggest` and `review`."""
+    wenmai.train("suggestions", source, **options)
