@@ -113,7 +113,7 @@ LEARNING = [
     Row("topics", "news --topics 10", "news", "topics", lambda: mining.topics(Corpus("news"), 10)),
     Row("summarize", "news.csv", "news", "read news.csv", lambda: mining.summarize("news.csv")),
     Row("train stance", "opinions.csv -o stance.model", "opinions", "train_classifier opinions.csv",
-        lambda: stance.train_stance("opinions.csv", "stance.model")),
+        lambda: wenmai.train("stance", "opinions.csv", "stance.model")),
     Row("train senses", "uses.jsonl -o senses.model", "uses", "read uses.jsonl",
         lambda: mining.train_senses("uses.jsonl", "senses.model")),
     Row("senses", "senses.model uses.jsonl", "uses", "read uses.jsonl",

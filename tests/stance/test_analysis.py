@@ -131,6 +131,16 @@ def test_keywords_and_targets_take_the_corpus_aliases(mined):
     assert opposed["score"].tolist() == [-1, 1, 1, 0]
 
 
+def test_seeds_take_the_corpus_aliases_and_stop_words(mined):
+    words = ["tram", "streetcar", "tram", "trolley"]
+    liked = [f"{good} {word} ride {n}" for n, word in enumerate(words) for good in ("nice", "fine")]
+    corpus = mined(text=[*liked, *(f"noisy bus {n}" for n in range(8))])
+    aliases = {"streetcar": "tram", "trolley": "tram", "fine": "nice"}
+    corpus = wenmai.edit_words(corpus, aliases=aliases, stop_words=["ride"])
+    grown = grow_keywords(corpus, ["fine"], ["noisy"])[["keyword", "posts"]].values.tolist()
+    assert grown == [["fine", 8], ["tram", 8], ["noisy", 8], ["bus", 8]]
+
+
 def test_a_column_gives_a_row_for_each_value_also_without_dates(mined, rows, run, lists, tmp_path):
     texts = ["方便", "噪音", "期待", "噪音", "方便"]
     corpus = mined(text=texts, date=[""] * 5, board=["b", "b", "a", "b", ""])

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from wenmai.compiled.threads import map_threads
 from wenmai.corpus.filters import Where, conditions, matching, period
 from wenmai.files.document import Document
 from wenmai.text.codes import bounds_of, ranges, to_text
@@ -156,15 +157,23 @@ class Corpus:
         shard, row = self.snapshot.locate(number)
         return shard.text(row)
 
+    def own_codes(self) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """Yield each shard's code points as they are counted, its bounds, and its rows in view."""
+
+        def of_shard(part: tuple[int, np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+            shard = self.snapshot.shards[part[0]]
+            codes = shard.clean()[0] if self.borrowed else shard.own_text()
+            return codes, shard.debris.to_clean(shard.bounds), part[1]
+
+        return map_threads(of_shard, self._rows())
+
     def own_texts(self) -> Iterator[str]:
         """Yield the texts in view as they are counted: no debris, and what is skipped blank."""
-        for number, rows in self._rows():
-            shard = self.snapshot.shards[number]
-            text = to_text(shard.clean()[0] if self.borrowed else shard.own_text())
-            starts, ends = (
-                shard.debris.to_clean(at[rows]).tolist() for at in (shard.bounds, shard.ends)
-            )
-            yield from (text[start:end] for start, end in zip(starts, ends, strict=True))
+        from wenmai.corpus.shard import BETWEEN
+
+        for codes, bounds, rows in self.own_codes():
+            text, starts, ends = to_text(codes), bounds[rows], bounds[rows + 1] - len(BETWEEN)
+            yield from map(text.__getitem__, map(slice, starts.tolist(), ends.tolist()))
 
     def ids(self, numbers: np.ndarray) -> list[str]:
         return self.snapshot.cells("id", numbers)

@@ -9,7 +9,7 @@ from wenmai.corpus.periods import period_starts
 from wenmai.errors import WenmaiError
 
 # How many characters of a date name each period.
-PERIODS = {"year": 4, "month": 7, "week": 10, "day": 10, "hour": 16}
+PERIODS = {"year": 4, "month": 7, "week": 10, "day": 10, "hour": 16, "minute": 16}
 
 
 def is_period(corpus: Corpus, by: str) -> bool:
@@ -23,13 +23,16 @@ def date_lengths(corpus: Corpus, numbers: np.ndarray) -> np.ndarray:
     return np.fromiter((len(date or "") for date in dates.values), np.int64)[dates.codes[numbers]]
 
 
+def period_names(starts: np.ndarray, period: str) -> list[str]:
+    return [start[: PERIODS[period]].replace("T", " ") for start in starts.astype(str).tolist()]
+
+
 def periods_of(corpus: Corpus, numbers: np.ndarray, period: str) -> pd.Series:
     """Return each document's period. A week is named by its Monday; too rough a date has none."""
     starts = period_starts(corpus.snapshot.require_dates()[numbers], period)
     distinct, places = np.unique(starts, return_inverse=True)
-    length = PERIODS[period]
-    names = np.array([str(start)[:length].replace("T", " ") for start in distinct], object)
-    return pd.Series(names[places]).where(date_lengths(corpus, numbers) >= length)
+    names = np.array(period_names(distinct, period), object)
+    return pd.Series(names[places]).where(date_lengths(corpus, numbers) >= PERIODS[period])
 
 
 def groups_of(corpus: Corpus, numbers: np.ndarray, by: str) -> pd.Series:

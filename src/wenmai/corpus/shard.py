@@ -22,7 +22,7 @@ from wenmai.text.spans import BORROWED, Kind, Span
 
 _KIND = "shard"
 # Two line ends follow each text, so that no word or wrapped line runs on into the next.
-_BETWEEN = "\n\n"
+BETWEEN = "\n\n"
 FIELDS = ("id", "source", "origin", "is_row", "id_is_place", "title", "date", "label")
 
 
@@ -52,9 +52,9 @@ def _searchable(clean: np.ndarray, bounds: np.ndarray, titles: list[str]) -> tup
 
 def write_shard(path: Path, entries: Sequence[Entry], is_segmented: bool) -> None:
     documents = [entry.document for entry in entries]
-    text = "".join([document.text + _BETWEEN for document in documents])
+    text = "".join([document.text + BETWEEN for document in documents])
     codes = to_codes(text)
-    bounds = bounds_of(len(document.text) + len(_BETWEEN) for document in documents)
+    bounds = bounds_of(len(document.text) + len(BETWEEN) for document in documents)
     debris = Debris.find(text, codes, wraps=not is_segmented)
     titles = [entry.document.title * entry.title_is_searchable for entry in entries]
     index = Index.of(*_searchable(debris.cleaned(codes), debris.to_clean(bounds), titles))
@@ -96,7 +96,7 @@ class Shard:
         self._file = CorpusFile(path, _KIND)
         self._columns: dict[str, Column] = {}
         settings, self.bounds = self._file.settings, self._file["bounds"]
-        self.ends = self.bounds[1:] - len(_BETWEEN)
+        self.ends = self.bounds[1:] - len(BETWEEN)
         self.scripts = self._file["scripts"]
         self.title_is_searchable = self._file["title_is_searchable"]
         self.metadata: list[str] = settings["metadata"]

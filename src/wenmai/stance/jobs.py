@@ -12,7 +12,6 @@ from wenmai.corpus.source import SourceLike, open_source
 from wenmai.errors import WenmaiError
 from wenmai.files.document import Document
 from wenmai.files.options import ReadOptions
-from wenmai.mining.labelled import metadata_column
 from wenmai.stance.analysis import StanceAnalysis
 from wenmai.stance.coding import Sheets
 from wenmai.stance.debate import Compared, ModelLike, open_model
@@ -22,7 +21,7 @@ from wenmai.stance.judging import NOTHING_GIVEN, Labels
 from wenmai.stance.keywords import KeywordLists, Words, sides_by
 from wenmai.stance.posts import Posts
 from wenmai.stance.sides import SIDES
-from wenmai.stance.targets import TARGET_COLUMNS, target_key
+from wenmai.stance.targets import target_key
 
 
 def judge_posts(posts: Sequence[str], pro: Words = None, con: Words = None) -> pd.DataFrame:
@@ -79,14 +78,14 @@ def judge_documents(
         model.require_target(target)
 
     def predict(batch: list[Document]) -> pd.DataFrame:
-        posts = Posts.of([each.text for each in batch], [each.spans for each in batch])
-        table = _by_lists(posts, lists) if lists else pd.DataFrame()
         if model is None:
-            return table
-        columns = [*filter(None, [model.target_column]), *TARGET_COLUMNS]
-        targets = [target] * len(batch) if target else metadata_column(batch, columns)
-        met.update(map(target_key, set(targets)))
-        return model.judge(posts, targets).join(table.filter(["keywords"]))
+            return _by_lists(Posts.of([d.text for d in batch], [d.spans for d in batch]), lists)
+        from wenmai.stance.training import posts_and_targets
+
+        posts, targets = posts_and_targets(batch, target, model.target_column)
+        met.update(map(target_key, targets.values))
+        table = model.judge(posts, targets)
+        return table.join(_by_lists(posts, lists)["keywords"]) if lists else table
 
     rows = predict_documents(source, predict, "Judging posts", with_columns, store, ["stance"])
     if model and model.needs_target and met - set(map(target_key, model.targets)):
@@ -97,7 +96,7 @@ def judge_documents(
 def _judged_corpus(chosen: StanceAnalysis, names: ColumnNames) -> pd.DataFrame:
     progress.stage("Judging posts")
     found = chosen.judge()
-    columns = {"stance": found.stances, "score": found.scores}
+    columns: dict[str, object] = {"stance": found.stances, "score": found.scores}
     if found.model:
         columns["probability"] = found.probabilities[np.arange(len(found.sides)), found.sides]
     if chosen.lists:

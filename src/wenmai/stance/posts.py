@@ -58,24 +58,16 @@ class Posts(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Sequence["Posts"]) -> "Posts":
-        if len(parts) == 1:
-            return parts[0]
+        if len(parts) < 2:
+            return parts[0] if parts else cls.of([])
         lengths = np.concatenate([np.diff(part.bounds) for part in parts])
         return cls(np.concatenate([part.codes for part in parts]), bounds_of(lengths))
 
     @classmethod
     def in_view(cls, corpus: "Corpus") -> "Posts":
-        """A post for each of `corpus.numbers`."""
-        snapshot = corpus.snapshot
-
-        def of_shard(number: int) -> Posts:
-            shard = snapshot.shards[number]
-            codes = shard.clean()[0] if corpus.borrowed else shard.own_text()
-            posts = cls(codes, shard.debris.to_clean(shard.bounds))
-            chosen = corpus.chosen[snapshot.firsts[number] : snapshot.firsts[number + 1]]
-            return posts if chosen.all() else posts.take(np.flatnonzero(chosen))
-
-        return cls.joined(list(map_threads(of_shard, range(len(snapshot.shards)))))
+        """Return a post for each of `corpus.numbers`."""
+        parts = ((cls(codes, bounds), rows) for codes, bounds, rows in corpus.own_codes())
+        return cls.joined([p if len(rows) == p.size else p.take(rows) for p, rows in parts])
 
     @property
     def size(self) -> int:
@@ -100,6 +92,5 @@ class Posts(NamedTuple):
             return function(part, slice(*batch))
 
         work = batches(self.bounds, _BATCH_CHARACTERS) or [(0, 0)]
-        yield apply(work[0])  # Builds the shared tables before threads race for them.
-        if work[1:]:
-            yield from map_threads(apply, work[1:])
+        yield apply(work[0])  # Otherwise each thread would load the segmenter and the cues.
+        yield from map_threads(apply, work[1:])

@@ -6,11 +6,13 @@ from scipy.sparse import csr_array
 
 from wenmai.corpus.source import SourceLike
 from wenmai.errors import WenmaiError
+from wenmai.language.tokenizer import Tokenizer
 from wenmai.learn.feature_scores import score_features
 from wenmai.learn.matrices import best, group_sums
 from wenmai.stance.discussion import Discussion
 from wenmai.stance.growing import content_words
 from wenmai.stance.keywords import KeywordLists, Words, sides_by
+from wenmai.stance.posts import Posts
 from wenmai.stance.sides import AGAINST, FAVOR, NONE, SIDES
 from wenmai.text import characters
 
@@ -48,7 +50,8 @@ def grow_keywords(corpus: SourceLike, pro: Words, con: Words, top: int = 30) -> 
     if not len(hits.posts):
         raise WenmaiError("No post holds any of the seed keywords. Give some that the corpus uses.")
     sides, numbers = sides_by(seeds.leanings(hits, len(rows))), corpus.numbers[rows]
-    counts, spell = content_words(posts, corpus.segmenter)
+    merged = Posts(*Tokenizer(corpus.segmenter, corpus.aliases).unaliased_codes(*posts))
+    counts, spell = content_words(merged, corpus.segmenter)
     by_word, found = counts.tocsc(), []
 
     def add(word: str, side: int, users: np.ndarray, gain: float | None) -> None:
@@ -57,14 +60,16 @@ def grow_keywords(corpus: SourceLike, pro: Words, con: Words, top: int = 30) -> 
         example = (corpus.ids(shown)[0], corpus.text(int(shown[0]))) if len(shown) else ("", "")
         found.append((word, SIDES[side], gain is None, gain, len(users), *tally[:NONE], *example))
 
-    known = [characters.fold(word) for word in seeds.words]
+    known = [characters.fold(word) for side in seeds.spellings() for word in side]
+    stopped = set(map(characters.fold, corpus.snapshot.catalogue.stop_words))
     for side in (FAVOR, AGAINST):
         for seed in np.flatnonzero(seeds.sides == side).tolist():
             add(seeds.words[seed], side, np.unique(hits.posts[hits.words == seed]), None)
         columns, gains = _candidates(counts, sides, side)
         order, room = best(gains, 5 * top), len(found) + top
         for place, word in zip(order, spell(columns[order]), strict=True):
-            if len(found) < room and len(word) > 1 and not _repeats(characters.fold(word), known):
+            folded = characters.fold(word)
+            if len(found) < room and folded not in stopped and not _repeats(folded, known):
                 users = by_word.indices[slice(*by_word.indptr[columns[place] :][:2])]
                 add(word, side, users, float(gains[place]))
     names = "keyword side seed gain posts with_pro with_con id example"

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.groups import PERIODS, groups_of
-from wenmai.corpus.periods import UNITS, period_count, period_starts, periods_between
+from wenmai.corpus.groups import PERIODS, groups_of, is_period, period_names
+from wenmai.corpus.periods import period_count, period_starts, periods_between
 from wenmai.errors import WenmaiError
 from wenmai.stance.events import Event, Events, read_events
 
@@ -52,8 +52,8 @@ class TrendAxis:
 
 def is_time_unit(corpus: Corpus, by: str) -> bool:
     """Return whether `by` is a period. A column called `day` must not displace the default."""
-    is_column = by.lower() in map(str.lower, corpus.columns)
-    return by.lower() in UNITS and not (is_column and np.isnat(corpus.snapshot.dates).all())
+    is_dated = not np.isnat(corpus.snapshot.dates).all()
+    return is_period(corpus, by) or (by.lower() in PERIODS and is_dated)
 
 
 def axis_of(corpus: Corpus, by: str, events: Events = None) -> TrendAxis:
@@ -76,7 +76,7 @@ def _periods(corpus: Corpus, unit: str) -> TrendAxis:
     numbers = np.flatnonzero(corpus.chosen & ~np.isnat(dates))
     if not len(numbers):
         raise WenmaiError("None of the chosen posts has a date.")
-    length = PERIODS.get(unit, PERIODS["hour"])
+    length = PERIODS[unit]
     # A date too rough for the period, such as a bare year, can only be at a month's or day's start.
     coarser = "day" if length > PERIODS["day"] else "month"
     starting = numbers[period_starts(dates[numbers], coarser) == dates[numbers]]
@@ -94,8 +94,7 @@ def _periods(corpus: Corpus, unit: str) -> TrendAxis:
         )
     starts, places = periods_between(first, last, unit), np.full(len(corpus.chosen), -1)
     places[numbers] = np.searchsorted(starts.view(np.int64), dates.view(np.int64), "right") - 1
-    names = [name[:length].replace("T", " ") for name in starts.astype(str).tolist()]
-    axis = TrendAxis(unit, names, places, starts)
+    axis = TrendAxis(unit, period_names(starts, unit), places, starts)
     if undated := len(corpus) - len(numbers):
         axis.warnings.append(
             f"Posts without a date that gives their {unit}, left out: {undated:,}."
