@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 import wenmai
 from benchmarks.common import WENMAI, process_cost, records_of, run_parts, seconds, show
@@ -87,14 +88,13 @@ def self_training(data):
     for name in SETS[:2]:
         texts, labels, targets = labelled(data, name, "train")
         few, scores = (texts[::4], labels[::4], targets[::4]), []
-        for more in ({"unlabelled": texts, "unlabelled_targets": targets}, {}):
+        for more in ({"unlabelled": pd.DataFrame({"text": texts, "target": targets})}, {}):
             _, guesses, sides = judged(StanceModel.train(*few, **more), data, name)
             scores.append(stance_scores(sides, guesses)["f_avg"])
         show(f"{name}, self-trained, F-avg", scores[0], without=scores[1])
         raw, _, raw_targets = labelled(data, name, "test")
-        model = StanceModel.train(
-            texts, labels, targets, unlabelled=raw, unlabelled_targets=raw_targets
-        )
+        unlabelled = pd.DataFrame({"text": raw, "target": raw_targets})
+        model = StanceModel.train(texts, labels, targets, unlabelled=unlabelled)
         _, guesses, sides = judged(model, data, name)
         show("  all labels, and the test's raw text", stance_scores(sides, guesses)["f_avg"])
 
