@@ -54,6 +54,7 @@ def test_a_coded_sample_is_kept_as_labels_and_outlives_new_lists(corpus, rows, t
     second = trend(corpus, **LISTS, store="Side")
     assert second.equals(trend(corpus, **LISTS, coded=tmp_path / "sheet.csv"))
     assert second.equals(trend(corpus))
+    assert second.equals(trend(corpus, coded=tmp_path / "sheet.csv", store="side"))
 
 
 def test_typed_lists_and_labels_keep_the_column_true(corpus):

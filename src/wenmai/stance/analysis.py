@@ -35,6 +35,10 @@ _TEXTS, _COLUMNS = ("pro", "con", "events"), ("thread", "author", "target_column
 _POSTS_A_PERIOD = 100
 
 
+def _kept_as(corpus: Corpus, name: str) -> str | None:
+    return next((known for known in corpus.analyses if known.lower() == name.lower()), None)
+
+
 class StanceAnalysis:
     """The analysis of this `name` in a corpus, or its latest, or else an empty one.
 
@@ -231,7 +235,12 @@ class StanceAnalysis:
 
         With `store`, it is written with its first result, so that a failure overwrites nothing.
         """
-        self, lists = cls(source, analysis), KeywordLists(pro, con)
+        corpus, lists = as_corpus(source), KeywordLists(pro, con)
+        if store is not None:
+            storing.require_storable(corpus, store, KIND)
+            if not (model or lists) and (labels or coded):  # More labels do not undo the lists.
+                analysis = analysis or _kept_as(corpus, store)
+        self = cls(corpus, analysis)
         if analysis is None and (model or lists or labels or coded):
             self.settings, self.labelled, self.sampled = dict.fromkeys(_TEXTS, ""), {}, {}
             self._scope, self.settings["by"] = self.corpus, "day"
@@ -260,9 +269,7 @@ class StanceAnalysis:
 
     def _rename(self, name: str) -> None:
         """Take a name, with the labels and events that are kept under it: they are a person's."""
-        storing.require_storable(self.corpus, name, KIND)
-        self._is_to_store = True
-        self.name = next((n for n in self.corpus.analyses if n.lower() == name.lower()), name)
+        self.name, self._is_to_store = _kept_as(self.corpus, name) or name, True
         labelled, sampled = self._labels("labelled"), self._labels("sampled")
         if others := len({*labelled, *sampled} - {*self.labelled, *self.sampled}):
             progress.note(f"Labelled posts that {name!r} already has, also used: {others:,}.")
