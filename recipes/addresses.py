@@ -2,14 +2,17 @@
 
 import argparse
 import csv
+import json
 import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.common import lines_of, records_of
-from wenmai.files.models import SHIPPED
+from wenmai.files.models import SHIPPED, Stored, save_stored
 from wenmai.places.addresses.finder import AddressFinder
-from wenmai.places.addresses.gazetteer import OLD_COUNTIES, Area, Gazetteer
+from wenmai.places.addresses.gazetteer import KIND, OLD_COUNTIES, VERSION, Area, Gazetteer
 from wenmai.text.characters import fold
 
 RECORD_FILES = ("health", "food_drug", "religion")
@@ -139,7 +142,9 @@ def main():
         "localities": [],
     }
     content = learn_streets(content, addresses)
-    Gazetteer(content).save(SHIPPED / "addresses.safetensors")
+    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+    stored = Stored({"json": np.frombuffer(text.encode(), np.uint8)}, {})
+    save_stored(SHIPPED / "addresses.safetensors", KIND, VERSION, stored)
     print({name: len(part) for name, part in content.items()})
 
 

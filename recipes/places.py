@@ -17,7 +17,7 @@ from wenmai.files.models import SHIPPED, save_stored
 from wenmai.places.addresses.finder import shipped_finder
 from wenmai.places.names.features import PART_OF_SPEECH, TO_LANDMARK, Features, Lines, role_lexicon
 from wenmai.places.names.labelling import NameList, allowed_labels, doubtful_tokens
-from wenmai.places.names.tagger import KIND, VERSION, NameTagger, blank_crf
+from wenmai.places.names.tagger import KIND, VERSION, PlaceTagger, blank_crf
 from wenmai.places.names.vocabulary import LANDMARKS
 from wenmai.strings.lexicon import Lexicon
 from wenmai.text.characters import fold
@@ -207,7 +207,7 @@ def train(writer, words):
     allowed = allowed_labels(tokens, *np.array(writer.spans["name"]).T, unsure)
     training = Training(epochs=4, rate=0.06, dropout=0.5)
     crf = blank_crf().trained(tokens.columns, tokens.bounds, allowed, training)
-    return NameTagger(crf.pruned(most=FEATURES), features)
+    return PlaceTagger(crf.pruned(most=FEATURES), features)
 
 
 def main():

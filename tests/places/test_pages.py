@@ -24,7 +24,7 @@ SHOP = f"<html><body><h1>松濤咖啡館</h1><p>地址：{ADDRESS}</p></body></h
 
 
 def page_of(html):
-    return Page(Document("page", ""), outline.html_outline(parse_html(html, "page")))
+    return Page(0, Document("page", ""), outline.html_outline(parse_html(html, "page")))
 
 
 def test_lines_pieces_and_flags():

@@ -5,7 +5,9 @@ import pytest
 
 import wenmai
 from wenmai import WenmaiError
+from wenmai.files.log import ReadLog
 from wenmai.places import NameModel, find_places, parse_addresses, train_places
+from wenmai.places.pages.inputs import open_pages, page_inputs
 
 A, B = "台北市大安區和平東路二段18號", "台中市西區公益路68號"
 POSTS = pd.DataFrame(
@@ -44,6 +46,16 @@ def test_a_corpus_a_frame_and_their_file_give_the_same_rows(corpus, tmp_path):
         with pytest.raises(WenmaiError, match="no column 'mood'"):
             find_places(source, with_columns="mood")
     assert find_places(POSTS["text"].tolist())["document"].tolist() == [0, 2]
+
+
+def test_a_row_is_read_in_the_order_of_its_columns_whatever_is_asked_for():
+    frame = POSTS[["date", "board", "id", "text"]].assign(
+        title=list("甲乙丙"), url="https://a.example/"
+    )
+    for dated in (False, True):
+        items = list(page_inputs(wenmai.open_source(frame), ReadLog(), dated))
+        first = next(open_pages(items, None, ReadLog()))
+        assert first.text == f"甲\ndate: 2023-05-01\nboard: food\ntext: 松濤咖啡館（{A}）"
 
 
 def test_filters_keep_the_numbers_of_a_corpus(corpus, rows):

@@ -26,7 +26,3 @@ class Document:
     label: str | None = None
     metadata: dict[str, str] = field(default_factory=dict)
     spans: list[Span] = field(default_factory=list)
-
-    def value_of(self, names: tuple[str, ...]) -> str:
-        """Return the metadata under the first of its columns that has one of these names."""
-        return next((value for name, value in self.metadata.items() if name.lower() in names), "")

@@ -12,12 +12,22 @@ NO_COLUMN = "none"
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
-    """`text`, `id`, `date`, `label` and `title` name columns; those left out are looked for.
+    """How to read files and tables.
 
-    `lines` makes each line of a text file a document. `metadata` is a table with a row for each
-    file or id. `keep_empty` also gives the rows and lines that have no text, for results that
-    must line up with the input. Without `needs_text`, a table may have no column of text, for
-    work that searches a row's metadata too.
+    Args:
+        text: The column of the text. It is looked for if left out, as are those of `id`, `date`,
+            `label` and `title`, for which "none" uses none.
+        lines: Take each line of a text file as a document.
+        encoding: That of the files, such as "cp950". By default it is detected.
+        date_order: How to read dates such as 03/04/05: "ymd", "dmy", "mdy" or "roc".
+        sheet: The one sheet to read of a workbook, by name or number.
+        metadata: A table with a row for each file or id.
+        keep_empty: Also give rows and lines without text, for results that line up with the input.
+        needs_text: Whether a table must have a column of text. Places are found in any column.
+
+    Example:
+        >>> frame = pd.DataFrame({"a": ["我住台中"], "b": ["他住台北"]})
+        >>> source = wenmai.open_source(frame, wenmai.ReadOptions(text="b"))
     """
 
     text: str | None = None

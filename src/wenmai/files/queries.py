@@ -19,22 +19,18 @@ _SCORE = ("score", "relevance", "rel", "grade", "label")
 
 def read_queries(path: str | Path) -> dict[str, str]:
     """Return the queries by id, from a table with `_id` and `text`. A plain line is its own id."""
-    if not (queries := _queries(path)):
+    queries: dict[str, str] = {}
+    table = read_table(path, (*_TEXT, *_ID)) if is_table(path) else None
+    if table is not None and (name := table.find(*_ID)):
+        texts = table[table.require(*_TEXT)]
+        for row, (key, query) in enumerate(zip(table[name], texts, strict=True)):
+            if query.strip() and queries.setdefault(key.strip() or query, query) != query:
+                raise WenmaiError(f"{table.place(row)}: another query has the id {key!r}.")
+    else:
+        queries = {query: query for query in read_list(path, columns=_TEXT)}
+    if not queries:
         raise WenmaiError(f"{path} has no queries.")
     return queries
-
-
-def _queries(path: str | Path) -> dict[str, str]:
-    if is_table(path):
-        table = read_table(path, (*_TEXT, *_ID))
-        if name := table.find(*_ID):
-            text = table.require(*_TEXT)
-            queries: dict[str, str] = {}
-            for row, (key, query) in enumerate(zip(table[name], table[text], strict=True)):
-                if query.strip() and queries.setdefault(key.strip() or query, query) != query:
-                    raise WenmaiError(f"{table.place(row)}: another query has the id {key!r}.")
-            return queries
-    return {query: query for query in read_list(path, columns=_TEXT)}
 
 
 def _number(cell: str, place: str) -> float:

@@ -1,6 +1,7 @@
 """Documents from files, folders, archives and standard input."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -73,12 +74,13 @@ def _documents(
         label_level = ""
     suffixes = {file.suffix for file in files}
     duplicates = DuplicateFiles(log) if len(suffixes) > 1 or suffixes & set(ARCHIVES) else None
-    folders: dict[str, dict[str, str]] = {}
+    folders: dict[str, dict[str, str]] = defaultdict(dict)
 
     def sources() -> Iterator[InputFile]:
         for source in open_files(files, log, SUFFIXES):
-            if source.folders:
-                folders[printable(source.origin)] = _folder_metadata(source.folders)
+            # The outermost folder is `folder`, the next `folder2`, and so on.
+            for level, name in enumerate(source.folders, 1):
+                folders[printable(source.origin)][f"folder{level if level > 1 else ''}"] = name
             yield source
 
     first = log.files_read
@@ -91,11 +93,6 @@ def _documents(
             duplicates.see(document)
         yield document
     _require_columns_used(options, log, first)
-
-
-def _folder_metadata(folders: tuple[str, ...]) -> dict[str, str]:
-    """Return the outermost folder as `folder`, the next as `folder2`, and so on."""
-    return {f"folder{level if level > 1 else ''}": name for level, name in enumerate(folders, 1)}
 
 
 def _require_columns_used(options: ReadOptions, log: ReadLog, first: int) -> None:

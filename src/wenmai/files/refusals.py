@@ -23,6 +23,11 @@ class UnreadableError(WenmaiError):
         return f"{self.name}: {self.cause}."
 
 
+def require_cells(name: str, count: int) -> None:
+    if count > MAX_CELLS:
+        raise UnreadableError(name, f"it has more than the limit of {MAX_CELLS:,} cells")
+
+
 def require_size(name: str, size: int, limit: int) -> None:
     if size > limit:
         raise UnreadableError(

@@ -81,11 +81,8 @@ class MetadataSheet:
         if document.origin != self.last_file[0]:
             keys = (key for key in _path_endings(document.origin) if key in self.positions)
             self.last_file = document.origin, self.positions.get(next(keys, ""))
-        return (
-            self.positions.get(_key(document.id), self.last_file[1])
-            if document.is_row
-            else self.last_file[1]
-        )
+        of_file = self.last_file[1]
+        return self.positions.get(_key(document.id), of_file) if document.is_row else of_file
 
     def apply(self, document: Document) -> Document:
         position = self._position(document)

@@ -6,14 +6,13 @@ from concurrent.futures import Executor
 from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from wenmai import progress
 from wenmai.files.log import ReadLog
 from wenmai.files.processes import ProcessPool, batched
-from wenmai.places.addresses.finder import shipped_finder
 from wenmai.places.mentions import PageMentions, read_pages
-from wenmai.places.names.tagger import NameTagger, open_tagger
+from wenmai.places.names.tagger import PlaceTagger, open_tagger
 from wenmai.places.pages.inputs import PageInput, open_pages
 
 Result = TypeVar("Result")
@@ -25,32 +24,22 @@ _BATCHES_ALONE = 12
 class PlaceSettings(NamedTuple):
     """Where `model` is a path, each worker opens it for itself, so it must be valid there."""
 
-    model: NameTagger | Path | None = None
+    model: PlaceTagger | Path | None = None
     county: str = ""
     encoding: str | None = None
-    with_columns: Iterable[str] = ()
+    columns: Iterable[str] = ()
 
 
-class PageResult(NamedTuple):
-    """`number` is the document's in its corpus, and `cells` are its `with_columns`."""
-
-    number: int | None
-    page: PageMentions
-    cells: dict[str, Any]
-
-
-def read_batch(items: list[PageInput], settings: PlaceSettings) -> tuple[list[PageResult], ReadLog]:
+def read_batch(
+    items: list[PageInput], settings: PlaceSettings
+) -> tuple[list[PageMentions], ReadLog]:
     """Return what each page says about its addresses, and the log of those that were skipped.
 
     Arguments and result can be pickled. The result does not depend on how items are batched.
     """
-    log, results, tagger = ReadLog(), [], open_tagger(settings.model)
-    opened = list(open_pages(items, settings.encoding, log))
-    read = read_pages([page for _, page in opened], shipped_finder(), tagger, settings.county)
-    for (number, page), mentions in zip(opened, read, strict=True):
-        cells = {name: page.cell(name) for name in settings.with_columns}
-        results.append(PageResult(number, mentions, cells))
-    return results, log
+    log = ReadLog()
+    pages = open_pages(items, settings.encoding, log)
+    return read_pages(pages, open_tagger(settings.model), settings.county, settings.columns), log
 
 
 def map_pages(

@@ -21,13 +21,13 @@ from wenmai.places.addresses.finder import shipped_finder
 from wenmai.places.batches import PlaceSettings, map_pages, read_batch
 from wenmai.places.mentions import PageMentions
 from wenmai.places.merging import MOST_COMPARED
-from wenmai.places.names.tagger import NameTagger, open_tagger
+from wenmai.places.names.tagger import PlaceTagger, open_tagger
 from wenmai.places.pages.inputs import note_warnings, page_inputs
 from wenmai.places.pages.page import web_url
 from wenmai.places.pairing import choice, published
 from wenmai.places.pairing.candidates import Origin
 from wenmai.places.pairing.choice import Case, Choice
-from wenmai.places.pairing.templates import BlockKind, Template, doors_by_path
+from wenmai.places.pairing.templates import BlockKind, Template
 
 METHODS = {"evidence": choice.choose, "published": published.choose}
 COLUMNS = [
@@ -44,9 +44,9 @@ def _cases(pages: Sequence[PageMentions]) -> Iterator[Case]:
         by_site[page.is_html, page.site].append(page)
     templates = {site: Template(members) for site, members in by_site.items()}
     for page in pages:
-        template, doors = templates[page.is_html, page.site], doors_by_path(page)
-        for mention, kind in zip(page.mentions, template.kinds(page), strict=True):
-            yield Case(page, mention, template, kind, len(doors[mention.path]))
+        template = templates[page.is_html, page.site]
+        for mention, kind, siblings in template.kinds(page):
+            yield Case(page, mention, template, kind, siblings)
 
 
 def _repeats(case: Case, chosen: Choice, kept: tuple[Case, Choice]) -> bool:
@@ -92,14 +92,14 @@ def _own_url(case: Case, name: str | None) -> str:
     return web_url("/", case.page.url) if case.kind == BlockKind.FOOTER else case.page.url
 
 
-def _rows(paired: Iterable[tuple[Case, Choice]], numbers: dict[int, int]) -> Iterator[tuple]:
-    for key, of_page in groupby(paired, key=lambda pair: id(pair[0].page)):
+def _rows(paired: Iterable[tuple[Case, Choice]]) -> Iterator[tuple[object, ...]]:
+    for page, of_page in groupby(paired, key=lambda pair: pair[0].page):
         for case, (name, confidence) in _distinct(list(of_page)):
-            page, mention = case.page, case.mention
+            mention = case.mention
             phone, hours, url = mention.contacts
             url = url or _own_url(case, name)
             yield (
-                *(numbers[key], page.id, page.source, name, mention.written),
+                *(page.number, page.id, page.source, name, mention.written),
                 *(mention.address.normalized, phone, hours, url, confidence, case.kind.value),
                 *(page.url, *mention.address),
             )
@@ -108,7 +108,7 @@ def _rows(paired: Iterable[tuple[Case, Choice]], numbers: dict[int, int]) -> Ite
 def find_places(
     source: SourceLike,
     *,
-    model: NameTagger | str | Path | None = None,
+    model: PlaceTagger | str | Path | None = None,
     county: str | None = None,
     method: str = "evidence",
     with_columns: ColumnNames = (),
@@ -143,22 +143,24 @@ def find_places(
     settings = PlaceSettings(tagger, shipped_finder().county(county), encoding, names)
     progress.stage("Reading pages")
     items = page_inputs(opened, log, dated="date" in map(str.lower, names))
-    results = list(map_pages(partial(read_batch, settings=settings), items, log, executor, True))
-    if not results and corpus is None:
+    pages = list(map_pages(partial(read_batch, settings=settings), items, log, executor, True))
+    if not pages and corpus is None:
         raise WenmaiError(" ".join(["No documents were found.", *log.warnings()]))
     note_warnings(log)
-    cases = list(_cases([result.page for result in results]))
-    numbers = {id(r.page): n if r.number is None else r.number for n, r in enumerate(results)}
-    rows = _rows(zip(cases, METHODS[method](cases), strict=True), numbers)
+    # Files are numbered only now, since one that could not be parsed is no document.
+    for number, page in enumerate(pages if corpus is None else ()):
+        page.number = number
+    cases = list(_cases(pages))
+    rows = _rows(zip(cases, METHODS[method](cases), strict=True))
     table = pd.DataFrame(rows, columns=COLUMNS).astype({"document": "int64"})
     documents = table["document"].to_numpy()
 
     def cells(name: str) -> list[Any]:
         if corpus is not None:
             return corpus_cells(corpus, documents, name)
-        if not any(result.cells[name] for result in results):
+        if not any(page.cells[name] for page in pages):
             raise WenmaiError(f"The input has no column {name!r}, or nothing in it.")
-        return [results[number].cells[name] for number in documents.tolist()]
+        return [pages[number].cells[name] for number in documents.tolist()]
 
     add_columns(table, names, cells)
     return table

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any
 
 from wenmai.places.addresses.address import Address, AddressMatch
-from wenmai.places.addresses.finder import AddressFinder
+from wenmai.places.addresses.finder import shipped_finder
 from wenmai.places.contacts import Contacts, find_contacts, normal_phone
-from wenmai.places.names.tagger import NameTagger
+from wenmai.places.names.tagger import PlaceTagger
 from wenmai.places.pages.page import Page, web_url
 from wenmai.places.pairing.candidates import Candidate, NameCandidates, Origin
 from wenmai.places.pairing.excerpts import PageExcerpts, Surroundings, find_names
@@ -41,9 +41,11 @@ class Mention:
         self.door = self.address.door
 
 
-class PageMentions(NamedTuple):
-    """`candidates` are the names that speak for the whole page. The text is not kept."""
+@dataclass(slots=True, eq=False)
+class PageMentions:
+    """`candidates` are the names that speak for the page. `cells` are for `with_columns`."""
 
+    number: int
     source: str
     id: str
     site: str
@@ -52,6 +54,7 @@ class PageMentions(NamedTuple):
     is_row: bool
     mentions: list[Mention]
     candidates: list[Candidate]
+    cells: dict[str, Any]
 
 
 def _likely_name(candidates: list[Candidate]) -> Candidate | None:
@@ -98,13 +101,13 @@ def _mentions(excerpts: PageExcerpts, candidates: NameCandidates) -> Iterator[Me
         )
 
 
-def _add_listings(mentions: list[Mention], page: Page, finder: AddressFinder, county: str) -> None:
+def _add_listings(mentions: list[Mention], page: Page, county: str) -> None:
     """Name the text's addresses from structured data, and add those that are only in that."""
     by_door: dict[str, list[Mention]] = {}
     for mention in mentions:
         by_door.setdefault(mention.door, []).append(mention)
     for listing in dict.fromkeys(page.listings):
-        for start, end, address in finder.find(listing.address, county)[:1]:
+        for start, end, address in shipped_finder().find(listing.address, county)[:1]:
             phone = normal_phone(listing.phone, bool(address.province))
             contacts = Contacts(phone, listing.hours, web_url(listing.url, page.url))
             key = fold(listing.name)
@@ -134,8 +137,8 @@ def _listed_mention(mentions: list[Mention], address: Address, key: str) -> Ment
     )
 
 
-def _find_addresses(page: Page, finder: AddressFinder, county: str) -> list[AddressMatch]:
-    found = finder.find(page.text, county, page.folded)
+def _find_addresses(page: Page, county: str) -> list[AddressMatch]:
+    found = shipped_finder().find(page.text, county, page.folded)
     counties = {one.address.county for one in found if not one.address.province}
     # A page whose other addresses are all in one county settles which 東區 is meant.
     if len(counties) != 2 or "" not in counties:
@@ -144,19 +147,19 @@ def _find_addresses(page: Page, finder: AddressFinder, county: str) -> list[Addr
 
     def settled(one: AddressMatch) -> AddressMatch:
         is_open = one.address.district and not one.address.county
-        again = finder.find(page.text[one.start : one.end], usual) if is_open else []
+        again = shipped_finder().find(page.text[one.start : one.end], usual) if is_open else []
         return one._replace(address=again[0].address) if again else one
 
     return list(map(settled, found))
 
 
 def read_pages(
-    pages: Iterable[Page], finder: AddressFinder, model: NameTagger, county: str = ""
+    pages: Iterable[Page], model: PlaceTagger, county: str, columns: Iterable[str]
 ) -> list[PageMentions]:
     """Return a result for each page, with or without addresses, since templates count them all."""
     read = []
     for page in pages:
-        found = _find_addresses(page, finder, county)
+        found = _find_addresses(page, county)
         read.append((page, PageExcerpts(page, found) if found else None))
     if wanted := [excerpts for _, excerpts in read if excerpts]:
         find_names(wanted, model)
@@ -167,8 +170,8 @@ def read_pages(
             candidates = NameCandidates(excerpts)
             mentions, of_page = list(_mentions(excerpts, candidates)), candidates.of_page
         if page.listings:
-            _add_listings(mentions, page, finder, county)
-        document = page.document
+            _add_listings(mentions, page, county)
+        document, cells = page.document, {name: page.cell(name) for name in columns}
         about = document.source, document.id, page.site, page.url, page.is_html, document.is_row
-        results.append(PageMentions(*about, mentions, of_page))
+        results.append(PageMentions(page.number, *about, mentions, of_page, cells))
     return results

@@ -22,7 +22,7 @@ from wenmai.places.addresses.finder import find_addresses
 from wenmai.places.extraction import find_places
 from wenmai.places.names.features import join_lines
 from wenmai.places.names.labelling import NameList
-from wenmai.places.names.tagger import KIND, VERSION, NameTagger, open_tagger, restored_tagger
+from wenmai.places.names.tagger import KIND, VERSION, PlaceTagger, open_tagger, restored_tagger
 from wenmai.places.training import train_tagger
 from wenmai.text.given import listed_texts
 
@@ -36,7 +36,7 @@ def _name_list(names: KnownNames) -> NameList:
     return listed
 
 
-class NameModel(NameTagger, Estimator):
+class NameModel(PlaceTagger, Estimator):
     """A model that finds the names of places in text. A new one is the shipped model.
 
     Args:

@@ -33,7 +33,7 @@ def contexts(inputs: SourceLike, rows: pd.DataFrame) -> list[str]:
     items = page_inputs(open_source(inputs), log)
     chosen = [item for item in items if (item.document.source, item.document.id) in wanted]
     pages = open_pages(chosen, None, log)
-    texts = {(p.document.source, p.document.id): p.text.replace("\t", "") for _, p in pages}
+    texts = {(p.document.source, p.document.id): p.text.replace("\t", "") for p in pages}
     return [
         _context(texts.get((source, page), ""), name, address)
         for source, page, name, address in rows[["source", "id", "name", "address"]].to_numpy()

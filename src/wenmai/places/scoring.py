@@ -15,26 +15,18 @@ from wenmai.metrics import precision_recall_f1
 _SHAPE = '{"page": "site/01.html", "pairs": [{"name": "…", "address": "…"}]}'
 
 
-class Pair(NamedTuple):
-    """`names` are all equally right. There are none where the page names nobody."""
-
-    address: str
-    names: list[str]
-
-
 class LabelledPage(NamedTuple):
+    """`pairs` give each address its right names, which are none where the page names nobody."""
+
     page: str
     site: str
     kind: str
-    pairs: list[Pair]
+    pairs: list[tuple[str, list[str]]]
 
 
 def _labelled(record: Any) -> LabelledPage:
     pairs = [
-        Pair(
-            pair["address"].strip(),
-            list(filter(None, [pair.get("name"), *pair.get("alt_names", [])])),
-        )
+        (pair["address"].strip(), [*filter(None, [pair.get("name"), *pair.get("alt_names", [])])])
         for pair in record["pairs"]
     ]
     site = record.get("site") or record["page"].rpartition("/")[0]

@@ -18,7 +18,7 @@ from wenmai.places.addresses.finder import shipped_finder
 from wenmai.places.batches import map_pages
 from wenmai.places.names.features import Features, join_lines, role_lexicon
 from wenmai.places.names.labelling import NameList, allowed_labels, doubtful_tokens
-from wenmai.places.names.tagger import OUTSIDE, NameTagger, blank_crf
+from wenmai.places.names.tagger import OUTSIDE, PlaceTagger, blank_crf
 from wenmai.places.pages.inputs import PageInput, note_warnings, open_pages, page_inputs
 from wenmai.places.pages.page import Page
 from wenmai.places.pairing.excerpts import PROSE_LENGTH
@@ -64,7 +64,7 @@ def _label_batch(
     items: list[PageInput], names: NameList, encoding: str | None
 ) -> tuple[list[list[_Line]], ReadLog]:
     log = ReadLog()
-    return [list(_samples(page, names)) for _, page in open_pages(items, encoding, log)], log
+    return [list(_samples(page, names)) for page in open_pages(items, encoding, log)], log
 
 
 def _collect(pages: Iterable[list[_Line]]) -> tuple[list[_Line], list[int]]:
@@ -101,14 +101,15 @@ def _open_lines(lines: list[_Line]) -> np.ndarray:
 def train_tagger(
     source: Source,
     names: NameList,
-    start: NameTagger | None,
+    start: PlaceTagger | None,
     partial_labels: bool,
     seed: int,
     executor: Executor | None,
 ) -> tuple[TemplateCRF, Features]:
     """Return the parts of a tagger trained from `start`, or from nothing, on labelled pages."""
     progress.stage("Labelling pages")
-    log, label = ReadLog(), partial(_label_batch, names=names, encoding=source.reading.encoding)
+    encoding = (source.unfiltered or source).reading.encoding
+    log, label = ReadLog(), partial(_label_batch, names=names, encoding=encoding)
     # The list of names would have to travel with every batch, so no processes are started.
     lines, sizes = _collect(map_pages(label, page_inputs(source, log), log, executor, False))
     note_warnings(log)
@@ -120,7 +121,7 @@ def train_tagger(
             "Check that the list has one name a line, or a column called name."
         )
     progress.note(f"Labelled {len(found.starts):,} mentions of {len(set(found.entries)):,} names.")
-    model = start or NameTagger(
+    model = start or PlaceTagger(
         blank_crf(), Features(Lexicon.of([]), role_lexicon(names.endings()))
     )
     tokens = model.features.tokens(joined)

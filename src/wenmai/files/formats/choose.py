@@ -39,7 +39,7 @@ _CONLLU_START = rb"(?:#.*\n)*1(?:-\d)?(?:\t[^\t\n]+){9}\n"
 FORMATS = {
     "text": Format(".text", (".txt", ".text", ".md", ".markdown", "")),
     "rows": Format(".rows", tables.SUFFIXES, _START + rb'(?:\[\s*)?\{\s*"'),
-    "pdf": Format(".pdf", (".pdf",), is_slow=True),
+    "pdf": Format(".pdf.assemble", (".pdf",), is_slow=True),
     "word": Format(".word", (".docx", ".docm"), is_slow=True),
     "html": Format(
         ".html", (".html", ".htm", ".xhtml", ".shtml"), _START + HTML_START.encode(), is_slow=True

@@ -5,8 +5,7 @@ from itertools import compress
 from statistics import median_high
 from typing import NamedTuple
 
-from wenmai.files import refusals
-from wenmai.files.refusals import UnreadableError
+from wenmai.files.refusals import require_cells
 from wenmai.files.tables.table import Table, column_key, distinct_names
 
 _MOST_TITLE_ROWS = 30
@@ -67,8 +66,7 @@ def table_of(grid: Grid, name: str, keys: Collection[str], header: bool = True) 
     if not grid.separator:
         names = names + [""] * (max(map(len, rows), default=0) - len(names))
     width = len(names)
-    if width * len(rows) > refusals.MAX_CELLS:
-        raise UnreadableError(name, f"it has more than the limit of {refusals.MAX_CELLS:,} cells")
+    require_cells(name, width * len(rows))
     # In a file of one column, `""` is an empty cell, not an empty row. A header comes again
     # where exports were joined.
     empty_cell = [""] if width == 1 and grid.separator else None

@@ -122,10 +122,7 @@ def table_of(records: Records, name: str) -> Table:
         if column in columns and columns[column][row]:
             column = key
         if column not in columns:
-            if size * (len(columns) + 1) > refusals.MAX_CELLS:
-                raise UnreadableError(
-                    name, f"it has more than the limit of {refusals.MAX_CELLS:,} cells"
-                )
+            refusals.require_cells(name, size * (len(columns) + 1))
             columns[column] = [""] * size
         by_spelling[key] = columns[column]
         return columns[column]

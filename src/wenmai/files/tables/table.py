@@ -16,6 +16,11 @@ def column_key(name: str) -> str:
     return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 
+def cell_named(row: dict[str, str], names: Sequence[str]) -> str:
+    """Return the first of a row's cells whose column has one of these lower-case names."""
+    return next((cell for name, cell in row.items() if name.lower() in names), "")
+
+
 @dataclass(slots=True)
 class Table:
     """`columns` maps each name to its cells; a missing cell is empty.

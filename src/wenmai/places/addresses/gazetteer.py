@@ -4,12 +4,9 @@ import json
 import re
 from collections import defaultdict
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from wenmai.files.models import SHIPPED, Stored, load_stored, save_stored
+from wenmai.files.models import SHIPPED, load_stored
 from wenmai.text.characters import fold
 
 KIND, VERSION = "addresses", 1
@@ -57,6 +54,9 @@ class Area(NamedTuple):
         )
 
 
+_Names = dict[str, list[Area]]
+
+
 class Gazetteer:
     """`content` is what `recipes.addresses` learns, and what the model file holds.
 
@@ -67,25 +67,24 @@ class Gazetteer:
     """
 
     def __init__(self, content: dict[str, Any]) -> None:
-        self.content = content
         self.districts = [Area("", county, name) for county, name in content["districts"]]
         self.roads: dict[str, list[list[int]]] = content["roads"]
         self.villages = frozenset(content["villages"])
         self.localities = frozenset(content["localities"])
         self.spellings = str.maketrans(*content["spellings"])
-        self.areas: dict[str, list[Area]] = {}
-        self.bare_areas: dict[str, list[Area]] = {}
-        names: dict[str, list[Area]] = defaultdict(list)
-        bare: dict[str, list[Area]] = defaultdict(list)
+        self.areas: _Names = {}
+        self.bare_areas: _Names = {}
+        names: _Names = defaultdict(list)
+        bare: _Names = defaultdict(list)
         self._add_taiwan(names, bare)
-        self._add_mainland(names, bare)
+        self._add_mainland(content["mainland"], names, bare)
         for table, written in ((self.areas, names), (self.bare_areas, bare)):
             for key, areas in zip(
                 fold("\n".join(written)).split("\n"), written.values(), strict=True
             ):
                 table.setdefault(key, []).extend(areas)
 
-    def _add_taiwan(self, names: dict[str, list[Area]], bare: dict[str, list[Area]]) -> None:
+    def _add_taiwan(self, names: _Names, bare: _Names) -> None:
         for county in dict.fromkeys(area.county for area in self.districts):
             names[county].append(Area("", county))
             bare[county[:-1]].append(Area("", county))
@@ -106,8 +105,8 @@ class Gazetteer:
         for name, (county, district) in _RENAMED.items():
             names[name].append(Area("", county, district))
 
-    def _add_mainland(self, names: dict[str, list[Area]], bare: dict[str, list[Area]]) -> None:
-        for province, cities in self.content["mainland"].items():
+    def _add_mainland(self, provinces: dict[str, Any], names: _Names, bare: _Names) -> None:
+        for province, cities in provinces.items():
             is_city = province.endswith("市")
             whole = Area(province, province if is_city else "")
             names[province].append(whole)
@@ -137,12 +136,6 @@ class Gazetteer:
         low = 4 if is_odd else 2
         rows = self.roads.get(road + section, ())
         return {self.districts[row[0]]: range(row[low], row[low + 1] + 1) for row in rows}
-
-    def save(self, path: str | Path) -> None:
-        text = json.dumps(self.content, ensure_ascii=False, separators=(",", ":"))
-        save_stored(
-            path, KIND, VERSION, Stored({"json": np.frombuffer(text.encode(), np.uint8)}, {})
-        )
 
 
 @cache

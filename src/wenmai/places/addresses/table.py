@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 
 import pandas as pd
@@ -16,8 +16,10 @@ from wenmai.corpus.source import Part, Source, SourceLike, open_source
 from wenmai.files.document import Document
 from wenmai.files.options import ReadOptions
 from wenmai.files.tables import Table, is_table, read_table
+from wenmai.files.tables.table import cell_named
 from wenmai.places.addresses.address import ADDRESS_COLUMNS, Address
 from wenmai.places.addresses.finder import shipped_finder
+from wenmai.text.characters import fold
 from wenmai.text.given import listed_texts
 
 _HEADERS = (*ADDRESS_COLUMNS, "addr", "text", "input")
@@ -54,11 +56,12 @@ def _parts(part: Part, reading: ReadOptions) -> Iterator[Part]:
         yield _with_text(part, reading) if isinstance(part, Table) else part
         return
     for are_tables, paths in groupby(part, lambda path: is_table(path) and not reading.text):
-        for path in paths if are_tables else ():
-            table = read_table(path, _HEADERS, encoding=reading.encoding, sheet=reading.sheet)
-            yield _with_text(replace(table, name=path.name), reading)
         if not are_tables:
             yield list(paths)
+            continue
+        for path in paths:
+            table = read_table(path, _HEADERS, encoding=reading.encoding, sheet=reading.sheet)
+            yield _with_text(replace(table, name=path.name), reading)
 
 
 def parse_addresses(
@@ -87,10 +90,10 @@ def parse_addresses(
         opened = Source(parts, replace(opened.reading, lines=not opened.reading.text))
 
     def parse(documents: list[Document]) -> pd.DataFrame:
-        rows = []
-        for document in documents:
-            text = (document.metadata and document.value_of(columns)) or document.text
-            found = finder.find(text, assumed)
+        texts = [cell_named(one.metadata, columns) or one.text for one in documents]
+        rows, folded = [], fold("".join(texts))  # Folding costs more by the call than by the text.
+        for text, end in zip(texts, accumulate(map(len, texts)), strict=True):
+            found = finder.find(text, assumed, folded[end - len(text) : end])
             address = found[0].address if found else Address()
             rows.append((text, address.normalized, *address))
         return pd.DataFrame(rows, columns=["text", "normalized", *Address._fields])

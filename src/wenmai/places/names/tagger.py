@@ -46,7 +46,7 @@ def _restored_lexicon(stored: Stored) -> Lexicon:
     return Lexicon(arrays["symbols"], bounds_of(arrays["lengths"].astype(np.int64)), arrays["tags"])
 
 
-class NameTagger:
+class PlaceTagger:
     """A tagger is the trained part of a name model. Threads may share one."""
 
     def __init__(self, crf: TemplateCRF, features: Features) -> None:
@@ -81,19 +81,19 @@ class NameTagger:
         return nest(parts)
 
 
-def restored_tagger(stored: Stored) -> NameTagger:
+def restored_tagger(stored: Stored) -> PlaceTagger:
     words, roles = (_restored_lexicon(stored.part(name)) for name in ("words", "roles"))
-    return NameTagger(TemplateCRF.restored(stored.part("crf")), Features(words, roles))
+    return PlaceTagger(TemplateCRF.restored(stored.part("crf")), Features(words, roles))
 
 
-def open_tagger(model: NameTagger | str | Path | None = None) -> NameTagger:
+def open_tagger(model: PlaceTagger | str | Path | None = None) -> PlaceTagger:
     """Return `model`, or that in its file, or the shipped one. A process opens each file once."""
-    if isinstance(model, NameTagger):
+    if isinstance(model, PlaceTagger):
         return model
     file = Path(model or SHIPPED / "places.safetensors")
     return _load(file, file.stat().st_mtime_ns if file.exists() else 0)
 
 
 @lru_cache(4)
-def _load(path: Path, _changed: int) -> NameTagger:
+def _load(path: Path, _changed: int) -> PlaceTagger:
     return restored_tagger(load_stored(path, KIND, VERSION))

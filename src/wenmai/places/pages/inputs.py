@@ -5,9 +5,8 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +21,7 @@ from wenmai.files.markup import meta_fields, parse_html, published_date
 from wenmai.files.options import NO_COLUMN, ReadOptions
 from wenmai.files.read import read_documents
 from wenmai.files.refusals import UnreadableError
+from wenmai.files.tables.table import cell_named
 from wenmai.files.walk import InputFile, skipping, suffix_of
 from wenmai.places.addresses.address import ADDRESS_COLUMNS
 from wenmai.places.pages.outline import html_outline, text_outline
@@ -38,7 +38,7 @@ _SAVED_FROM = re.compile(rb"<!-- saved from url=\([0-9]+\)(\S+)")
 _URL_COLUMNS = ("url", "link", "href", "網址", "网址", "連結", "链接")
 _NAME_COLUMNS = ("name", "店名", "名稱", "名称")
 # Metadata that says where a row came from, and is none of its cells.
-_NOT_CELLS = re.compile(r"folder\d*|sheet|captured|date_as_written")
+_ADDED = re.compile(r"(?:folder\d*|sheet|captured|date_as_written)$")
 _HEAD = 2048
 _TITLE_LENGTH = 300
 
@@ -52,15 +52,15 @@ class HtmlDocument(Document):
 
 
 class PageInput(NamedTuple):
-    """`number` is the document's in its corpus. `cells` are searched as well as a row's text."""
+    """`number` is the document's in its corpus, or -1. A row is searched in its `cells`."""
 
-    number: int | None
+    number: int
     document: Document
     cells: dict[str, str]
 
     def size(self) -> int:
         markup = self.document.markup if isinstance(self.document, HtmlDocument) else b""
-        return len(markup) + len(self.document.text) + sum(map(len, self.cells.values()))
+        return len(markup) or sum(map(len, self.cells.values())) or len(self.document.text)
 
 
 def _read_unparsed(file: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
@@ -69,43 +69,56 @@ def _read_unparsed(file: InputFile, options: ReadOptions, log: ReadLog) -> Itera
     yield document
 
 
-def _documents(source: Source, log: ReadLog, dated: bool) -> Iterator[tuple[int | None, Document]]:
-    corpus, given = source.stored, source.unfiltered
+def _cells(document: Document, columns: Iterable[str], used: dict[str, str]) -> dict[str, str]:
+    """Return a row's cells in the order of `columns`. `used` names those of its text and so on."""
+    row = document.metadata | {name: getattr(document, role) for role, name in used.items()}
+    apart = used.get("id"), used.get("title")
+    return {
+        name: cell
+        for name in columns
+        if (cell := row.get(name)) and name not in apart and name.lower() not in _URL_COLUMNS
+    }
+
+
+def _corpus_inputs(corpus: Corpus) -> Iterator[PageInput]:
+    results, used = corpus.snapshot.stored_columns, {"date": "date", "text": "text"}
+    for number, document in zip(corpus.numbers.tolist(), corpus, strict=True):
+        mined = (name for name in document.metadata if not (name in results or _ADDED.match(name)))
+        columns = [*used, *mined] if document.is_row else []
+        yield PageInput(
+            number, document, _cells(document, columns, {"date": "date", "text": "text"})
+        )
+
+
+def _read_again(source: Source, corpus: Corpus, dated: bool) -> Iterator[PageInput]:
+    """Yield the documents of files that were mined to be filtered, which kept no markup."""
+    numbers = defaultdict[tuple[str, str], deque[int]](deque)
+    for number, mined in enumerate(corpus.whole()):
+        numbers[mined.origin, mined.id].append(number)
+    for item in page_inputs(source, ReadLog(), dated):
+        own = numbers[item.document.origin, item.document.id]
+        if own and corpus.chosen[number := own.popleft()]:
+            yield item._replace(number=number)
+
+
+def page_inputs(source: Source, log: ReadLog, dated: bool = False) -> Iterator[PageInput]:
+    """Yield every document in order. Unless `dated`, the dates in tables stay unread."""
+    given = source.unfiltered
     is_stdin = given and any(Path("-") in part for part in given.parts if isinstance(part, list))
-    if corpus is not None and given and given.stored is None and not is_stdin:
-        # Files were mined to be filtered, which kept no markup. So they are read again.
-        numbers = defaultdict[tuple[str, str], deque[int]](deque)
-        for number, mined in enumerate(corpus.whole()):
-            numbers[mined.origin, mined.id].append(number)
-        for _, document in _documents(given, ReadLog(), dated):
-            if (own := numbers[document.origin, document.id]) and corpus.chosen[n := own.popleft()]:
-                yield n, document
+    if given and given.stored is None and not is_stdin:
+        yield from _read_again(given, source.corpus, dated)
         return
     date = source.reading.date or (None if dated else NO_COLUMN)
     reading = replace(source.reading, date=date, keep_empty=True, needs_text=False)
     for part in source.parts:
         if isinstance(part, Corpus):
-            own_numbers = part.numbers.tolist() if part is corpus else repeat(None)
-            stored = part.snapshot.stored_columns  # Results are not text to search.
-            for place, document in zip(own_numbers, part, strict=False):
-                document.metadata = {k: v for k, v in document.metadata.items() if k not in stored}
-                yield place, document
-        else:
-            documents = read_documents(part, reading, log, {"html": _read_unparsed})
-            yield from zip(repeat(None), documents)
-
-
-def page_inputs(source: Source, log: ReadLog, dated: bool = False) -> Iterator[PageInput]:
-    """Yield every document in order. Unless `dated`, the dates in tables stay unread."""
-    has_cells = not (source.unfiltered or source).reading.text
-    for number, document in _documents(source, log, dated):
-        metadata = document.metadata.items() if has_cells and document.is_row else ()
-        cells = {
-            name: cell
-            for name, cell in metadata
-            if name.lower() not in _URL_COLUMNS and not _NOT_CELLS.fullmatch(name)
-        }
-        yield PageInput(number, document, cells)
+            yield from _corpus_inputs(part)
+            continue
+        for document in read_documents(part, reading, log, {"html": _read_unparsed}):
+            table = log.files[-1]
+            is_narrowed = reading.text and "text" in table.used
+            columns = [table.used["text"]] if is_narrowed else table.columns
+            yield PageInput(-1, document, _cells(document, columns, table.used))
 
 
 def note_warnings(log: ReadLog) -> None:
@@ -119,7 +132,8 @@ def _heading(text: str | None) -> str:
     return " ".join((text or "").split())[:_TITLE_LENGTH]
 
 
-def _html_page(document: Document, markup: bytes | str, url: str, encoding: str | None) -> Page:
+def _html_page(item: PageInput, markup: bytes | str, url: str, encoding: str | None) -> Page:
+    number, document, _ = item
     root = parse_html(markup, document.id, encoding)
     fields = meta_fields(root)
     titles = (one.text for one in root.iter("title") if not list(one.iterancestors("svg")))
@@ -131,33 +145,30 @@ def _html_page(document: Document, markup: bytes | str, url: str, encoding: str 
     if isinstance(document, HtmlDocument) and not (len(pieces.codes) or title or listings):
         raise UnreadableError(document.id, "it has no text")
     name = _heading(fields.get("og:site_name"))
-    return Page(document, pieces, title, url, name, listings, True, published_date(fields))
+    return Page(number, document, pieces, title, url, name, listings, True, published_date(fields))
 
 
 def _open_page(item: PageInput, encoding: str | None) -> Page:
-    _, document, cells = item
-    url = document.value_of(_URL_COLUMNS)
+    number, document, cells = item
+    url = cell_named(document.metadata, _URL_COLUMNS)
     if isinstance(document, HtmlDocument):
         saved_from = _SAVED_FROM.search(document.markup, 0, _HEAD)
         url = url or (saved_from[1].decode(errors="replace") if saved_from else "")
-        return _html_page(document, document.markup, url, encoding)
-    lines = [document.text]
-    if document.is_row:
-        for cell in (document.text, *cells.values()):
-            if _HTML_CELL.match(cell, 0, _HEAD):
-                return _html_page(document, cell, url, None)
-        lines = [*dict.fromkeys([document.title, *lines]), *map(": ".join, cells.items())]
-    page = Page(document, text_outline("\n".join(lines)), _heading(document.title), web_url(url))
-    if cells and (name := _heading(document.value_of(_NAME_COLUMNS))):
-        page.listings.append(StructuredPlace(name, document.value_of(ADDRESS_COLUMNS)))
+        return _html_page(item, document.markup, url, encoding)
+    for cell in cells.values():
+        if _HTML_CELL.match(cell, 0, _HEAD):
+            return _html_page(item, cell, url, None)
+    lines = [document.title, *map(": ".join, cells.items())] if cells else [document.text]
+    pieces = text_outline("\n".join(lines))
+    page = Page(number, document, pieces, _heading(document.title), web_url(url))
+    if name := _heading(cell_named(cells, _NAME_COLUMNS)):
+        page.listings.append(StructuredPlace(name, cell_named(cells, ADDRESS_COLUMNS)))
     return page
 
 
-def open_pages(
-    items: list[PageInput], encoding: str | None, log: ReadLog
-) -> Iterator[tuple[int | None, Page]]:
-    """Yield each item's number and page. One that cannot be parsed goes to the log."""
+def open_pages(items: Iterable[PageInput], encoding: str | None, log: ReadLog) -> Iterator[Page]:
+    """Yield each item's page. One that cannot be parsed goes to the log."""
     for item in items:
         is_named = isinstance(item.document, HtmlDocument) and item.document.named
         with skipping(item.document.id, is_named, log):
-            yield item.number, _open_page(item, encoding)
+            yield _open_page(item, encoding)

@@ -31,6 +31,7 @@ def web_url(url: str, base: str = "") -> str:
 class Page:
     """A document as pieces of text. `name` (its site's) and `date` are as HTML declares them."""
 
+    number: int
     document: Document
     pieces: Outline
     title: str = ""

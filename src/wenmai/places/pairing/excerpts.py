@@ -15,7 +15,7 @@ import numpy as np
 
 from wenmai.places.addresses.address import AddressMatch
 from wenmai.places.names.features import join_lines
-from wenmai.places.names.tagger import NameTagger
+from wenmai.places.names.tagger import PlaceTagger
 from wenmai.places.pages.outline import FOOTER, HEADING, MAIN_HEADING
 from wenmai.places.pages.page import Page
 from wenmai.text.characters import fold
@@ -183,7 +183,7 @@ class PageExcerpts:
         return Surroundings(found, line, first, stop, own, above, below, headings, in_footer)
 
 
-def find_names(pages: Sequence[PageExcerpts], model: NameTagger) -> None:
+def find_names(pages: Sequence[PageExcerpts], model: PlaceTagger) -> None:
     """Fill in every excerpt's names, with one pass of the model."""
     excerpts = [excerpt for page in pages for excerpt in page.all]
     lines = [(excerpt.text, [excerpt.address] if excerpt.address else []) for excerpt in excerpts]

@@ -35,13 +35,6 @@ class Node(NamedTuple):
         return self.addresses > 1 and self.name_share >= _NAME_SHARE
 
 
-def doors_by_path(page: PageMentions) -> dict[int, set[str]]:
-    doors = defaultdict(set)
-    for mention in page.mentions:
-        doors[mention.path].add(mention.door)
-    return doors
-
-
 class Template:
     """A template is learnt from the pages of one site."""
 
@@ -78,22 +71,23 @@ class Template:
             pages > 1 or len(self._doors[mention.path]) == siblings
         )
 
-    def kinds(self, page: PageMentions) -> Iterator[BlockKind]:
-        """Yield the kind of each of the page's mentions."""
-        doors = doors_by_path(page)
+    def kinds(self, page: PageMentions) -> Iterator[tuple[Mention, BlockKind, int]]:
+        """Yield each mention, its kind, and how many different addresses share its path."""
+        doors = Counter(path for path, _ in {(one.path, one.door) for one in page.mentions})
         footers = [
-            page.is_html and self._is_footer(mention, len(doors[mention.path]))
+            page.is_html and self._is_footer(mention, doors[mention.path])
             for mention in page.mentions
         ]
         footers_at = Counter(one.path for one in compress(page.mentions, footers))
         for mention, is_footer in zip(page.mentions, footers, strict=True):
-            siblings = len(doors[mention.path])
+            siblings = doors[mention.path]
             if is_footer or footers_at[mention.path] > max(1, siblings / 2):
-                yield BlockKind.FOOTER
+                kind = BlockKind.FOOTER
             elif mention.line_length > PROSE_LENGTH + len(mention.written):
-                yield BlockKind.FREE_TEXT
+                kind = BlockKind.FREE_TEXT
             else:
-                yield BlockKind.LIST if siblings > _LIST_LENGTH else BlockKind.DETAIL
+                kind = BlockKind.LIST if siblings > _LIST_LENGTH else BlockKind.DETAIL
+            yield mention, kind, siblings
 
     def node(self, mention: Mention, candidate: Candidate) -> Node | None:
         return self._nodes[mention.path, *candidate.slot] if candidate.slot else None
@@ -118,9 +112,5 @@ class Template:
 
 
 def _node(candidates: list[Candidate]) -> Node:
-    count = len(candidates)
-    names, nameness = (
-        sum(one.is_name for one in candidates),
-        sum(one.nameness for one in candidates),
-    )
-    return Node(count, names / count, nameness / count)
+    count, names = len(candidates), sum(one.is_name for one in candidates)
+    return Node(count, names / count, sum(one.nameness for one in candidates) / count)
