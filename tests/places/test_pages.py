@@ -67,7 +67,7 @@ MARKUP = st.lists(st.sampled_from(TAGS) | st.text("甲𠮷é<>&\"' \r", max_size
 def test_the_text_is_lxmls(parts):
     html = "<body>起" + "".join(parts)
     root, ours = parse_html(html, "page"), page_of(html).text
-    assert "".join(ours.split()) == "".join(root.text_content().split())
+    assert "".join(ours.split()) == "".join("".join(root.itertext()).split())
 
 
 def archive(pages, packed):
@@ -173,6 +173,8 @@ def test_an_empty_folder_is_an_error_and_a_page_without_addresses_is_not(tmp_pat
     ("name", "data"),
     [
         ("big5.html", f"<meta charset=big5>{SHOP}".encode("cp950")),
+        ("not-utf-8.html", f"<meta charset=utf-8>{SHOP}".encode("cp950")),
+        ("marked.html", f"<meta charset=utf-8>{SHOP}".encode("utf-8-sig")),
         ("misdeclared.html", f"<meta charset=big5>{SHOP}".encode()),
         ("rows.csv", f"店名,地址\n松濤咖啡館,{ADDRESS}\n".encode()),
         ("dump.jsonl", f'{{"url": "https://a.example/", "html": "{SHOP}"}}'.encode()),

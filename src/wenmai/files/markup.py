@@ -1,15 +1,19 @@
 """XML and HTML as lxml trees. No entity or DTD is ever fetched, from the network or the disk."""
 
+import re
+from contextlib import suppress
 from html.entities import html5
 from typing import TypeAlias
 
-from lxml import etree, html
+from lxml import etree
 
 from wenmai.files import refusals
 from wenmai.files.plain import decode, decode_with_encoding
 from wenmai.files.refusals import UnreadableError, require_size
 
 Element: TypeAlias = etree._Element
+_DECLARES_UTF8 = re.compile(rb"(?i)charset=[\"']?utf-8")
+_HEAD = 4096
 _DATE_FIELDS = ("citation_publication_date", "citation_date", "article:published_time",
                 "datepublished", "pubdate", "publishdate", "dc.date", "date")  # fmt: skip
 
@@ -50,24 +54,32 @@ def _spell_out_entities(root: Element) -> None:
     etree.strip_elements(root, etree.Entity, with_tail=False)
 
 
-def parse_html(data: bytes | str, name: str, encoding: str | None = None) -> html.HtmlElement:
-    """Return the whole page's `html` element, without comments."""
+def decode_html(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
+    """Return a page's markup and encoding. Pages misname theirs, and only UTF-8 can be checked."""
     require_size(name, len(data), refusals.MAX_MARKUP_BYTES)
-    # lxml is given UTF-8, whatever the page declares. Most pages are in it already.
-    if isinstance(data, bytes):
-        text, found = decode_with_encoding(data, name, encoding)
-        data = data if found == "utf-8" and not encoding else text
-    markup = data if isinstance(data, bytes) else data.encode(errors="replace")
+    if not encoding and _DECLARES_UTF8.search(data, 0, _HEAD):
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig"), "utf-8"
+    return decode_with_encoding(data, name, encoding)
+
+
+def parse_html(
+    data: bytes | str, name: str, encoding: str | None = None, element_class: type | None = None
+) -> Element:
+    """Return the whole page's `html` element, without comments."""
+    text = data if isinstance(data, str) else decode_html(data, name, encoding)[0]
+    require_size(name, len(text), refusals.MAX_MARKUP_BYTES)
     # Old pages leave hundreds of tags open; `huge_tree` raises the depth from 256 to 2,048.
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
-    # lxml.html's own parser would choose each element's class in Python, which slows every walk.
-    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(html.HtmlElement))
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element_class))
     try:
-        root = html.document_fromstring(markup, parser)
-    except etree.LxmlError as error:
-        raise UnreadableError(name, "it has no text") from error
+        root = etree.fromstring(text.encode(errors="replace"), parser)
+    except etree.LxmlError:
+        root = None
+    if root is None:
+        raise UnreadableError(name, "it has no text")
     if any("depth" in entry.message for entry in parser.error_log):
         raise UnreadableError(name, "its tags are nested past the limit of 2,048")
     return root

@@ -4,7 +4,8 @@ import re
 import warnings
 from collections.abc import Iterator
 
-from wenmai.files import refusals
+from lxml.html import HtmlElement
+
 from wenmai.files.document import Document
 from wenmai.files.formats import tree
 from wenmai.files.formats.builder import PARAGRAPH, TextBuilder
@@ -12,10 +13,8 @@ from wenmai.files.formats.tree import Role, flatten, text_of
 from wenmai.files.formats.whole import whole_document
 from wenmai.files.log import ReadLog
 from wenmai.files.marking.papers import in_order, mark_text
-from wenmai.files.markup import Element, meta_fields, parse_html, published_date
+from wenmai.files.markup import Element, decode_html, meta_fields, parse_html, published_date
 from wenmai.files.options import ReadOptions
-from wenmai.files.plain import decode_with_encoding
-from wenmai.files.refusals import require_size
 from wenmai.files.walk import InputFile
 from wenmai.text.spans import Kind, Span
 
@@ -45,9 +44,8 @@ _LONG_PASSAGE = 400  # In bytes of UTF-8, which weighs Chinese and English about
 
 
 def read(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
-    require_size(source.name, len(source.data), refusals.MAX_MARKUP_BYTES)
-    markup, encoding = decode_with_encoding(source.data, source.name, options.encoding)
-    root = parse_html(markup, source.name)
+    markup, encoding = decode_html(source.data, source.name, options.encoding)
+    root = parse_html(markup, source.name, element_class=HtmlElement)  # As trafilatura needs.
     fields = meta_fields(root)
     title = next(filter(None, map(fields.get, _TITLE_FIELDS)), text_of(root.find("head/title")))
     # The page's first heading is its title, without the name of the site.

@@ -104,11 +104,12 @@ def _walk(traits: np.ndarray, children: np.ndarray) -> tuple[np.ndarray, np.ndar
         parents[element], current, depth, string = current, element, depth + 1, element
         while True:
             steps[step, 0], steps[step, 1] = string, current
-            steps[step, 2], steps[step, 3] = depth, traits[string % count] & _GAPS
+            steps[step, 2], steps[step, 3] = depth, own & _GAPS
             step += 1
             if current < 0 or children[current]:
                 break
-            string, current, depth = count + current, parents[current], depth - 1
+            string, own = count + current, traits[current]
+            current, depth = parents[current], depth - 1
             children[current] -= 1
     return styles, steps
 
