@@ -139,6 +139,16 @@ def test_every_job_reads_what_places_does(tmp_path):
     assert len(wenmai.mine([crawl], corpus.path, report=False)) == 4
 
 
+def test_the_pages_of_an_archive_are_paired_as_their_files_are(tmp_path):
+    crawl = [(f"https://a.example/{n}", "200 OK", "text/html", SHOP.encode()) for n in range(3)]
+    (tmp_path / "crawl.warc").write_bytes(archive(crawl, False))
+    (folder := tmp_path / "pages").mkdir()
+    for number in range(3):
+        (folder / f"{number}.html").write_text(SHOP, "utf-8")
+    fields = ["document", "name", "confidence", "kind"]
+    assert find_places(tmp_path / "crawl.warc")[fields].equals(find_places(folder)[fields])
+
+
 @pytest.mark.parametrize("packed", [False, True])
 def test_a_cut_warc_keeps_its_first_pages_and_says_so(run, tmp_path, packed):
     (tmp_path / "crawl.warc").write_bytes(archive(CRAWL, packed)[:-60])

@@ -51,7 +51,7 @@ class PageMentions:
     site: str
     url: str
     is_html: bool
-    is_row: bool
+    is_snippet: bool
     mentions: list[Mention]
     candidates: list[Candidate]
     cells: dict[str, Any]
@@ -172,6 +172,6 @@ def read_pages(
         if page.listings:
             _add_listings(mentions, page, county)
         document, cells = page.document, {name: page.cell(name) for name in columns}
-        about = document.source, document.id, page.site, page.url, page.is_html, document.is_row
+        about = document.source, document.id, page.site, page.url, page.is_html, page.is_snippet
         results.append(PageMentions(page.number, *about, mentions, of_page, cells))
     return results

@@ -52,6 +52,11 @@ class Page:
         host = urlsplit(self.url).hostname if self.url else None
         return host.removeprefix("www.") if host else str(Path(self.document.origin).parent)
 
+    @property
+    def is_snippet(self) -> bool:
+        """A snippet is a row of plain text. A web archive's rows are whole pages."""
+        return self.document.is_row and not (self.is_html or "captured" in self.document.metadata)
+
     @cached_property
     def piece_starts(self) -> list[int]:
         return self.pieces.starts.tolist()

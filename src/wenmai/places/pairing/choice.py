@@ -131,7 +131,7 @@ def choose(cases: list[Case]) -> Iterable[Choice]:
     voters: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     best: dict[tuple[str, str], dict[str, tuple[float, str]]] = defaultdict(dict)
     for case, names in zip(cases, weighed, strict=True):
-        if case.page.is_row:
+        if case.page.is_snippet:
             building = _building(case)
             for key, offer in names.items():
                 if offer[0] >= _ENOUGH - 1:
@@ -139,7 +139,7 @@ def choose(cases: list[Case]) -> Iterable[Choice]:
                     best[building][key] = max(offer, best[building].get(key, offer))
     leaders = {building: votes.most_common(3) for building, votes in voters.items()}
     for case, names in zip(cases, weighed, strict=True):
-        for key, votes in leaders.get(_building(case), []) if case.page.is_row else []:
+        for key, votes in leaders.get(_building(case), []) if case.page.is_snippet else []:
             if votes > 1:
                 # A snippet that lacks the name takes it only if it has no good one of its own.
                 forms = [evidence for form, (evidence, _) in names.items() if key in form]

@@ -47,13 +47,13 @@ def choose(cases: list[Case]) -> Iterable[Choice]:
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     offered: dict[str, Candidate] = {}
     for case in cases:
-        if case.page.is_row:
+        if case.page.is_snippet:
             names = [one for one in _titled(case) + _near(case) if one.is_name]
             votes[case.mention.address.normalized].update(one.key for one in names)
             offered |= {one.key: one for one in names if one.key not in offered}
     for case in cases:
         chosen: Candidate | None
-        if case.page.is_row:
+        if case.page.is_snippet:
             leaders = votes[case.mention.address.normalized].most_common(1)
             chosen = offered[leaders[0][0]] if leaders else None
         else:
