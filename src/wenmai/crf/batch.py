@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wenmai.crf.lattice import UNKNOWN, Lattice, Targets, Weights
+from wenmai.crf.lattice import Lattice, Targets, Weights
 from wenmai.crf.lbfgs import dot, minimise
 from wenmai.crf.memory import table_bytes
 from wenmai.crf.objective import Objective
@@ -27,13 +27,6 @@ def batch_bytes(lattice: Lattice, features: int, labels: int, options: Options) 
     return vectors + entries + table_bytes(len(lattice.starts), labels) + features * labels
 
 
-def _acceptable(targets: Targets, labels: int) -> np.ndarray:
-    if len(targets.allowed):
-        return targets.allowed
-    column = targets.labels[:, None]
-    return (column == np.arange(labels)) | (column == UNKNOWN)
-
-
 def _pair_counts(acceptable: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     """Return how often each transition is acceptable, leaving out a sequence's start and end."""
     inside = np.ones(len(acceptable) + 1, np.bool_)
@@ -44,29 +37,14 @@ def _pair_counts(acceptable: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     return np.pad(counts, (0, 1))
 
 
-class _Cells:
-    """The weights that training may change, as one vector."""
-
-    def __init__(self, masks: Weights) -> None:
-        self._states, self._moves = map(np.flatnonzero, masks)
-
-    def gather(self, weights: Weights) -> np.ndarray:
-        states = weights.emissions.take(self._states)
-        return np.concatenate((states, weights.transitions.take(self._moves)))
-
-    def scatter(self, point: np.ndarray, weights: Weights) -> None:
-        weights.emissions.reshape(-1)[self._states] = point[: len(self._states)]
-        weights.transitions.reshape(-1)[self._moves] = point[len(self._states) :]
-
-
-def _free_cells(masses: Weights, weights: Weights, options: Options) -> _Cells:
-    """Return the weights that the data shows, the options ask for, or a warm start has set."""
+def _free_cells(masses: Weights, weights: Weights, options: Options) -> list[np.ndarray]:
+    """Return where the weights are that the data shows, the options ask for, or a start has set."""
     labels = weights.label_count
     states = (masses.emissions > 0) | (weights.emissions != 0)
     moves = (masses.transitions > 0) & options.transitions | (weights.transitions != 0)
     states[1:, :labels] |= bool(options.all_possible_states)
     moves[:labels, :labels] |= bool(options.all_possible_transitions and options.transitions)
-    return _Cells(Weights(states, moves))
+    return [np.flatnonzero(states), np.flatnonzero(moves)]
 
 
 def train_batch(
@@ -75,21 +53,28 @@ def train_batch(
     """Improve `weights` in place, and yield the penalised loss after each iteration."""
     labels = weights.label_count
     objective = Objective(lattice, targets, len(weights.emissions) - 1, labels)
-    acceptable = _acceptable(targets, labels)
+    acceptable = targets.acceptable(labels)
     masses = Weights(objective.masses(acceptable), _pair_counts(acceptable, lattice.bounds))
     del acceptable
-    cells = _free_cells(masses, weights, options)
-    scales = 1 / (_VARIANCE * cells.gather(masses) + max(2 * options.c2, _VARIANCE))
+    states, moves = _free_cells(masses, weights, options)
+
+    def gather(tables: Weights) -> np.ndarray:
+        return np.concatenate((tables.emissions.take(states), tables.transitions.take(moves)))
+
+    def scatter(point: np.ndarray) -> None:
+        weights.emissions.reshape(-1)[states] = point[: len(states)]
+        weights.transitions.reshape(-1)[moves] = point[len(states) :]
 
     def penalised(point: np.ndarray) -> tuple[float, np.ndarray]:
-        cells.scatter(point, weights)
+        scatter(point)
         with np.errstate(over="ignore", invalid="ignore"):  # The line search steps back from these.
             loss, slopes = objective(weights)
-        slope = cells.gather(slopes)
+        slope = gather(slopes)
         slope += 2 * options.c2 * point
         return loss + options.c2 * dot(point, point), slope
 
-    point = cells.gather(weights)
+    point = gather(weights)
+    scales = 1 / (_VARIANCE * gather(masses) + max(2 * options.c2, _VARIANCE))
     past: deque[float] = deque(maxlen=options.period)
     settings = options.c1, options.num_memories, options.max_linesearch
     for point, value, slope in minimise(penalised, point, scales, *settings):  # noqa: B020
@@ -98,4 +83,4 @@ def train_batch(
         if flat or (len(past) == options.period and past[0] - value < options.delta * value):
             return
         past.append(value)
-    cells.scatter(point, weights)  # The last trial was no better.
+    scatter(point)  # The last trial was no better.

@@ -12,7 +12,7 @@ from wenmai.compiled.kernel import kernel
 from wenmai.compiled.keytable import KeyTable
 from wenmai.errors import WenmaiError
 from wenmai.files.plain import read_text, with_line_feeds
-from wenmai.text.codes import batches, hash_spans, to_codes
+from wenmai.text.codes import batches, hash_spans, line_runs, to_codes
 
 _TAB, _LINE_END, _SPACE = map(ord, "\t\n ")
 _CHARACTERS_AT_ONCE = 1 << 17
@@ -88,20 +88,11 @@ def _cut(
     return cell, line
 
 
-def _pieces(text: str) -> Iterator[str]:
-    """Yield runs of whole lines, each with its line end."""
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + _CHARACTERS_AT_ONCE) + 1 or len(text)
-        yield text[start:end] if text[end - 1] == "\n" else text[start:] + "\n"
-        start = end
-
-
 def _parse(text: str, name: str, by_tabs: bool) -> Columns:
     table, strings = KeyTable(), [""]
     cells, line_counts = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
-    for piece in _pieces(text):
-        codes = to_codes(piece)
+    for piece in line_runs(text, _CHARACTERS_AT_ONCE):
+        codes = to_codes(piece if piece[-1] == "\n" else piece + "\n")
         starts, ends = np.empty((2, len(codes)), np.int64)
         counts = np.empty(len(codes), np.int32)
         found, lines = _cut(codes, by_tabs, starts, ends, counts)

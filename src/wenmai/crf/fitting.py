@@ -28,15 +28,18 @@ class TrainingSet(NamedTuple):
     targets: Targets
 
     def select(self, chosen: np.ndarray) -> "TrainingSet":
-        lattice, positions = self.lattice.select(chosen)
-        return TrainingSet(lattice, self.targets.select(positions))
+        (lattice, kept), (labels, allowed) = self.lattice.select(chosen), self.targets
+        targets = Targets(labels[kept], allowed[kept] if len(allowed) else allowed)
+        return TrainingSet(lattice, targets)
 
     def accuracy(self, weights: Weights) -> float:
         """Return the share of right labels, among the positions where some label is wrong."""
-        labels, allowed = self.targets
-        telling = ~allowed.all(axis=1) if len(allowed) else labels != UNKNOWN
-        right = self.targets.accepts(viterbi(self.lattice, weights))
-        return float((right & telling).sum() / max(1, telling.sum()))
+        (labels, allowed), path = self.targets, viterbi(self.lattice, weights)
+        if len(allowed):
+            right = allowed[np.arange(len(path)), path][~allowed.all(axis=1)]
+        else:
+            right = (path == labels)[labels != UNKNOWN]
+        return float(right.sum() / max(1, len(right)))
 
 
 class Iteration(NamedTuple):

@@ -26,10 +26,14 @@ _LEAST_MASS = 1e-18
 
 
 class Chain(NamedTuple):
-    """The padded exp(transitions). `onward`'s last row starts a sequence, and `back`'s ends it."""
+    """The padded exp(transitions). `onward`'s last row starts a sequence, and `back`'s ends it.
+
+    `real` is 1 for each label and 0 for the padding.
+    """
 
     onward: np.ndarray
     back: np.ndarray
+    real: np.ndarray
 
     @classmethod
     def of(cls, transitions: np.ndarray) -> "Chain":
@@ -37,7 +41,7 @@ class Chain(NamedTuple):
         onward, back = aligned_zeros(2, labels + 1, padded(labels))
         onward[:, :labels] = np.exp(transitions[:, :labels])
         back[:, :labels] = np.exp(transitions[:labels].T)
-        return cls(onward, back)
+        return cls(onward, back, (np.arange(padded(labels)) < labels).astype(np.float32))
 
 
 class Trellis(NamedTuple):
@@ -56,8 +60,8 @@ class Trellis(NamedTuple):
 
 
 @inlined
-def exponentiate(scores: np.ndarray, length: int, real: np.ndarray, out: np.ndarray) -> float:
-    """Write exp(score - the position's best), or 0 where `real` is 0. Return the bests' sum."""
+def exponentiate(scores: np.ndarray, length: int, real: np.ndarray) -> float:
+    """Turn scores into exp(score - the position's best), and padding into 0. Sum the bests."""
     width = scores.shape[1]
     shift = 0.0
     for row in range(0, length * width, width):
@@ -69,7 +73,7 @@ def exponentiate(scores: np.ndarray, length: int, real: np.ndarray, out: np.ndar
         shift += best
         for block in range(0, width, LANES):
             gap = (load(scores, row + block) - splat(best)) * load(real, block)
-            store(out, row + block, exp(maximum(gap, splat(_LOWEST_SCORE))) * load(real, block))
+            store(scores, row + block, exp(maximum(gap, splat(_LOWEST_SCORE))) * load(real, block))
     return shift
 
 
@@ -139,22 +143,12 @@ def forward_backward(chain: Chain, trellis: Trellis, length: int) -> float:
     return logarithm + math.log(product * lane_sum(ending))
 
 
-def real_lanes(labels: int) -> np.ndarray:
-    """Return 1 for each label and 0 for the padding."""
-    return (np.arange(padded(labels)) < labels).astype(np.float32)
-
-
 @kernel
 def _marginals(
-    lattice: Lattice,
-    emissions: np.ndarray,
-    chain: Chain,
-    allowed: np.ndarray,
-    real: np.ndarray,
-    trellis: Trellis,
-    result: np.ndarray,
-    log_sums: np.ndarray,
-) -> None:
+    lattice: Lattice, emissions: np.ndarray, chain: Chain, allowed: np.ndarray, trellis: Trellis
+) -> tuple[np.ndarray, np.ndarray]:
+    result = np.empty((len(lattice.starts) - 1, len(chain.onward) - 1), np.float32)
+    log_sums = np.zeros(len(lattice.bounds) - 1)
     for sequence in range(len(lattice.bounds) - 1):
         first = lattice.bounds[sequence]
         length = lattice.bounds[sequence + 1] - first
@@ -162,7 +156,7 @@ def _marginals(
             continue
         fill_scores(lattice, first, length, emissions, 0.0, 0, trellis.potentials)
         apply_mask(allowed, first, length, trellis.potentials)
-        shift = exponentiate(trellis.potentials, length, real, trellis.potentials)
+        shift = exponentiate(trellis.potentials, length, chain.real)
         for step in range(length if len(allowed) else 0):
             for label in range(result.shape[1]):
                 trellis.potentials[step, label] *= allowed[first + step, label]
@@ -170,6 +164,7 @@ def _marginals(
         for step in range(length):
             for label in range(result.shape[1]):
                 result[first + step, label] = trellis.marginals[step, label]
+    return result, log_sums
 
 
 def marginals(lattice: Lattice, weights: Weights, allowed: np.ndarray | None = None) -> np.ndarray:
@@ -181,17 +176,6 @@ def marginals_and_log_sums(
     lattice: Lattice, weights: Weights, allowed: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the marginals, and each sequence's log partition function, log Σ exp(path score)."""
-    labels = weights.label_count
-    log_sums = np.zeros(len(lattice.bounds) - 1)
-    result = np.zeros((len(lattice.starts) - 1, labels), np.float32)
-    _marginals(
-        lattice,
-        weights.emissions,
-        Chain.of(weights.transitions),
-        checked_mask(allowed, *result.shape),
-        real_lanes(labels),
-        Trellis.of(lattice.longest, labels),
-        result,
-        log_sums,
-    )
-    return result, log_sums
+    mask = checked_mask(allowed, len(lattice.starts) - 1, weights.label_count)
+    trellis = Trellis.of(lattice.longest, weights.label_count)
+    return _marginals(lattice, weights.emissions, Chain.of(weights.transitions), mask, trellis)

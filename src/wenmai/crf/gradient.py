@@ -7,7 +7,7 @@ import numpy as np
 
 from wenmai.compiled.kernel import inlined
 from wenmai.compiled.simd import LANES, aligned_zeros, lane_max, load, maximum, splat, store
-from wenmai.crf.forward_backward import Chain, Trellis, exponentiate, forward_backward, real_lanes
+from wenmai.crf.forward_backward import Chain, Trellis, exponentiate, forward_backward
 from wenmai.crf.lattice import UNKNOWN, Targets, padded
 
 
@@ -18,24 +18,25 @@ class Workspace(NamedTuple):
     `pairs` gathers expected transitions, still to be multiplied by the chain; `counts` the rest.
     """
 
+    chain: Chain
     free: Trellis
     clamped: Trellis
-    real: np.ndarray
     residuals: np.ndarray
     errors: np.ndarray
     pairs: np.ndarray
     counts: np.ndarray
 
     @classmethod
-    def of(cls, length: int, labels: int) -> "Workspace":
+    def of(cls, length: int, transitions: np.ndarray) -> "Workspace":
+        labels = len(transitions) - 1
         return cls(
+            Chain.of(transitions),
             Trellis.of(length, labels),
             Trellis.of(length, labels),
-            real_lanes(labels),
             aligned_zeros(length, padded(labels)),
             np.zeros(length, np.float32),
             aligned_zeros(labels + 1, padded(labels)),
-            np.zeros((labels + 1, labels + 1), np.float32),
+            np.zeros_like(transitions),
         )
 
 
@@ -64,9 +65,9 @@ def _clamp(targets: Targets, first: int, length: int, work: Workspace) -> None:
 
 
 @inlined
-def _gold_path(labels: np.ndarray, first: int, length: int, chain: Chain, work: Workspace) -> float:
+def _gold_path(labels: np.ndarray, first: int, length: int, work: Workspace) -> float:
     """Do what `forward_backward` would do on the clamped trellis when only one path is right."""
-    width = work.residuals.shape[1]
+    chain, width = work.chain, work.residuals.shape[1]
     before = edge = len(chain.onward) - 1
     logarithm, product = 0.0, 1.0
     for step in range(length):
@@ -83,15 +84,15 @@ def _gold_path(labels: np.ndarray, first: int, length: int, chain: Chain, work: 
 
 @inlined
 def sequence_gradient(
-    targets: Targets, first: int, length: int, chain: Chain, tolerance: float, work: Workspace
+    targets: Targets, first: int, length: int, tolerance: float, work: Workspace
 ) -> float:
     """Fill the workspace from the scores in `work.free.potentials`, and return the loss.
 
     Transitions between two positions whose errors are both within `tolerance` are left out.
     """
-    free, clamped = work.free, work.clamped
+    chain, free, clamped = work.chain, work.free, work.clamped
     edge, width = len(work.counts) - 1, work.residuals.shape[1]
-    exponentiate(free.potentials, length, work.real, free.potentials)
+    exponentiate(free.potentials, length, chain.real)
     partial = False
     for position in range(first, first + length):
         partial |= targets.labels[position] == UNKNOWN
@@ -99,7 +100,7 @@ def sequence_gradient(
     if partial:
         _clamp(targets, first, length, work)
     else:
-        loss -= _gold_path(targets.labels, first, length, chain, work)
+        loss -= _gold_path(targets.labels, first, length, work)
     for side in range(1 + partial):
         loss += (1 - 2 * side) * forward_backward(chain, clamped if side else free, length)
     for step in range(length):
@@ -122,11 +123,11 @@ def sequence_gradient(
 
 
 @inlined
-def take_transition(chain: Chain, work: Workspace, before: int, after: int) -> float:
+def take_transition(work: Workspace, before: int, after: int) -> float:
     """Return one transition's gradient, and clear it from the workspace."""
     slope = work.counts[before, after]
     work.counts[before, after] = 0
     if after < len(work.counts) - 1:
-        slope += work.pairs[before, after] * chain.onward[before, after]
+        slope += work.pairs[before, after] * work.chain.onward[before, after]
         work.pairs[before, after] = 0
     return slope

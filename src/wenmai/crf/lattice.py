@@ -90,15 +90,12 @@ class Targets(NamedTuple):
         single = np.where(allowed.sum(axis=1) == 1, allowed.argmax(axis=1), UNKNOWN)
         return cls(single.astype(np.int32), allowed)
 
-    def select(self, positions: np.ndarray) -> "Targets":
-        allowed = self.allowed[positions] if len(self.allowed) else NO_MASK
-        return Targets(self.labels[positions], allowed)
-
-    def accepts(self, path: np.ndarray) -> np.ndarray:
-        """Return whether each position's label in `path` is a right one."""
+    def acceptable(self, labels: int) -> np.ndarray:
+        """Return the positions × labels mask of the right labels."""
         if len(self.allowed):
-            return self.allowed[np.arange(len(path)), path]
-        return (path == self.labels) | (self.labels == UNKNOWN)
+            return self.allowed
+        column = self.labels[:, None]
+        return (column == np.arange(labels)) | (column == UNKNOWN)
 
 
 class Weights(NamedTuple):

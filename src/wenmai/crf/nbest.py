@@ -6,7 +6,7 @@ import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
 from wenmai.crf.forward_backward import marginals_and_log_sums
-from wenmai.crf.lattice import FORBIDDEN, Lattice, Weights, padded
+from wenmai.crf.lattice import FORBIDDEN, Lattice, Weights
 from wenmai.crf.scores import fill_scores
 from wenmai.errors import WenmaiError
 
@@ -41,16 +41,12 @@ def _merge(
 
 @kernel
 def _best_paths(
-    lattice: Lattice,
-    emissions: np.ndarray,
-    into: np.ndarray,
-    scores: np.ndarray,
-    links: np.ndarray,
-    paths: Paths,
+    lattice: Lattice, emissions: np.ndarray, into: np.ndarray, links: np.ndarray, paths: Paths
 ) -> None:
     """Fill `paths`, with scores for probabilities. `into[after, before]` is the transitions."""
     labels, ranks = links.shape[1:]
     before, after = np.empty((labels, ranks)), np.empty((labels, ranks))
+    scores = np.empty((len(links), emissions.shape[1]), np.float32)
     taken = np.empty(labels, np.int64)
     for sequence in range(len(lattice.bounds) - 1):
         first = lattice.bounds[sequence]
@@ -91,9 +87,8 @@ def best_paths(lattice: Lattice, weights: Weights, count: int) -> Paths:
         np.zeros((count, len(lattice.starts) - 1), np.int32),
         np.full((len(lattice.bounds) - 1, count), -np.inf),
     )
-    scores = np.empty((longest, padded(labels)), np.float32)
     links = np.zeros((longest, labels, count), np.int32)
-    _best_paths(lattice, weights.emissions, weights.transitions.T.copy(), scores, links, paths)
+    _best_paths(lattice, weights.emissions, weights.transitions.T.copy(), links, paths)
     logarithms = paths.probabilities - marginals_and_log_sums(lattice, weights)[1][:, None]
     chances = np.where(logarithms > -np.inf, np.exp(np.minimum(logarithms, 0)), np.nan)
     return Paths(paths.labels, chances)

@@ -9,9 +9,8 @@ import numpy as np
 from wenmai.compiled.kernel import kernel
 from wenmai.compiled.simd import LANES, aligned_zeros, load, store
 from wenmai.compiled.threads import map_threads
-from wenmai.crf.forward_backward import Chain
 from wenmai.crf.gradient import Workspace, sequence_gradient, take_transition
-from wenmai.crf.lattice import NO_VALUES, Lattice, Targets, Weights, padded
+from wenmai.crf.lattice import Lattice, Targets, Weights, padded
 from wenmai.crf.scores import fill_scores
 from wenmai.text.codes import batches
 
@@ -48,29 +47,25 @@ def _sum_rows(lattice: Lattice, first: int, end: int, rows: np.ndarray, sums: np
 
 @kernel
 def _residuals(
-    lattice: Lattice,
-    targets: Targets,
-    emissions: np.ndarray,
-    chain: Chain,
-    work: Workspace,
-    residuals: np.ndarray,
-    transition_slopes: np.ndarray,
-) -> float:
+    block: Lattice, targets: Targets, emissions: np.ndarray, work: Workspace, residuals: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """Fill in a block's residuals, and return its loss and the slopes of the transitions."""
     width = emissions.shape[1]
     loss = 0.0
-    for sequence in range(len(lattice.bounds) - 1):
-        first = lattice.bounds[sequence]
-        length = lattice.bounds[sequence + 1] - first
+    for sequence in range(len(block.bounds) - 1):
+        first = block.bounds[sequence]
+        length = block.bounds[sequence + 1] - first
         if length == 0:
             continue
-        fill_scores(lattice, first, length, emissions, 0.0, 0, work.free.potentials)
-        loss += sequence_gradient(targets, first, length, chain, 0.0, work)
+        fill_scores(block, first, length, emissions, 0.0, 0, work.free.potentials)
+        loss += sequence_gradient(targets, first, length, 0.0, work)
         for at in range(0, length * width, LANES):
             store(residuals, first * width + at, load(work.residuals, at))
-    for before in range(len(transition_slopes)):
-        for after in range(len(transition_slopes)):
-            transition_slopes[before, after] = take_transition(chain, work, before, after)
-    return loss
+    slopes = np.empty(work.counts.shape, np.float32)
+    for before in range(len(slopes)):
+        for after in range(len(slopes)):
+            slopes[before, after] = take_transition(work, before, after)
+    return loss, slopes
 
 
 class Objective:
@@ -96,18 +91,13 @@ class Objective:
     def masses(self, acceptable: np.ndarray) -> np.ndarray:
         """Return, by feature and label, the sum of squared values where it is acceptable."""
         self._residuals[:, : self._labels] = acceptable
-        values = self._occurrences.values
-        squares = np.square(values) if len(values) else NO_VALUES
+        squares = np.square(self._occurrences.values)
         return self._by_feature(self._occurrences._replace(values=squares))
 
     def __call__(self, weights: Weights) -> tuple[float, Weights]:
-        chain = Chain.of(weights.transitions)
-
         def run(block: Lattice) -> tuple[float, np.ndarray]:
-            work = Workspace.of(block.longest, self._labels)
-            slopes = np.empty_like(weights.transitions)
-            arrays = weights.emissions, chain, work, self._residuals, slopes
-            return _residuals(block, self._targets, *arrays), slopes
+            work = Workspace.of(block.longest, weights.transitions)
+            return _residuals(block, self._targets, weights.emissions, work, self._residuals)
 
         loss = 0.0
         self._slopes.transitions[:] = 0

@@ -8,7 +8,6 @@ import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
 from wenmai.compiled.simd import LANES, load, splat, sqrt, store
-from wenmai.crf.forward_backward import Chain
 from wenmai.crf.gradient import Workspace, sequence_gradient, take_transition
 from wenmai.crf.lattice import FORBIDDEN, NO_VALUES, UNKNOWN, Lattice, Targets, Weights
 from wenmai.crf.scores import feature_value, fill_scores, prefetch_rows
@@ -38,28 +37,22 @@ class Training:
 
 @inlined
 def _update_transitions(
-    weights: Weights,
-    history: Weights,
-    chain: Chain,
-    work: Workspace,
-    rate: float,
-    damping: float,
-    least: float,
+    weights: Weights, history: Weights, work: Workspace, rate: float, damping: float, least: float
 ) -> None:
     transitions, squares = weights.transitions, history.transitions
     edge = len(transitions) - 1
     for before in range(edge + 1):
         for after in range(edge + 1):
-            slope = take_transition(chain, work, before, after)
+            slope = take_transition(work, before, after)
             if abs(slope) < least:
                 continue
             squares[before, after] += slope * slope
             transitions[before, after] -= rate * slope / math.sqrt(squares[before, after] + damping)
             factor = np.exp(transitions[before, after])
             if after < edge:
-                chain.onward[before, after] = factor
+                work.chain.onward[before, after] = factor
             if before < edge:
-                chain.back[after, before] = factor
+                work.chain.back[after, before] = factor
 
 
 @kernel
@@ -69,7 +62,6 @@ def _epoch(
     order: np.ndarray,
     weights: Weights,
     squares: Weights,
-    chain: Chain,
     work: Workspace,
     scales: np.ndarray,
     options: tuple[float, float, float, float, float, float],
@@ -88,7 +80,7 @@ def _epoch(
         for step in range(length if margin else 0):
             if targets.labels[first + step] != UNKNOWN:
                 work.free.potentials[step, targets.labels[first + step]] -= margin
-        loss += sequence_gradient(targets, first, length, chain, tolerance, work)
+        loss += sequence_gradient(targets, first, length, tolerance, work)
         for step in range(length):
             if work.errors[step] >= tolerance:
                 begin, end = lattice.starts[first + step], lattice.starts[first + step + 1]
@@ -107,7 +99,7 @@ def _epoch(
                     store(squares.emissions, at, history)
                     change = splat(rate) * slope / sqrt(history + splat(damping))
                     store(emissions, at, load(emissions, at) - change)
-        _update_transitions(weights, squares, chain, work, chain_rate, damping, tolerance / 10)
+        _update_transitions(weights, squares, work, chain_rate, damping, tolerance / 10)
     return loss
 
 
@@ -137,9 +129,7 @@ def train_epochs(
     lattice: Lattice, targets: Targets, weights: Weights, training: Training
 ) -> Iterator[float]:
     """Improve `weights` in place, and yield the loss after each pass over the data."""
-    labels = weights.label_count
-    squares = Weights.zeros(len(weights.emissions) - 1, labels)
-    work = Workspace.of(lattice.longest, labels)
+    squares = Weights.zeros(len(weights.emissions) - 1, weights.label_count)
     scales = _scales(lattice, len(weights.emissions))
     rates = training.rate, training.rate * training.transitions
     settings = *rates, training.dropout, training.margin, training.tolerance, training.damping
@@ -148,8 +138,8 @@ def train_epochs(
     for _ in range(training.epochs):
         order = random.permutation(len(lattice.bounds) - 1)
         seed = int(random.integers(1 << 62))
-        chain = Chain.of(weights.transitions)
-        loss = _epoch(lattice, targets, order, weights, squares, chain, work, scales, options, seed)
+        work = Workspace.of(lattice.longest, weights.transitions)
+        loss = _epoch(lattice, targets, order, weights, squares, work, scales, options, seed)
         if training.c1 or training.c2:
             for table, history, rate in zip(weights, squares, rates, strict=True):
                 penalty = map(float, (rate, training.damping, training.c1, training.c2))

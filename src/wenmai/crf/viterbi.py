@@ -28,21 +28,15 @@ def _best_prefixes(onward: np.ndarray, labels: int, length: int, scores: np.ndar
 
 @kernel
 def _viterbi(
-    lattice: Lattice,
-    emissions: np.ndarray,
-    transitions: np.ndarray,
-    onward: np.ndarray,
-    allowed: np.ndarray,
-    scores: np.ndarray,
-    path: np.ndarray,
-) -> None:
-    labels = len(transitions) - 1
+    lattice: Lattice, weights: Weights, onward: np.ndarray, allowed: np.ndarray, scores: np.ndarray
+) -> np.ndarray:
+    labels, path = len(onward) - 1, np.empty(len(lattice.starts) - 1, np.int32)
     for sequence in range(len(lattice.bounds) - 1):
         first = lattice.bounds[sequence]
         length = lattice.bounds[sequence + 1] - first
         if length == 0:
             continue
-        fill_scores(lattice, first, length, emissions, 0.0, 0, scores)
+        fill_scores(lattice, first, length, weights.emissions, 0.0, 0, scores)
         apply_mask(allowed, first, length, scores)
         _best_prefixes(onward, labels, length, scores)
         # Finding each predecessor again is cheaper than storing all of them on the way.
@@ -50,19 +44,18 @@ def _viterbi(
         for step in range(length - 1, -1, -1):
             best, choice = np.float32(-np.inf), 0
             for label in range(labels):
-                score = scores[step, label] + transitions[label, after]
+                score = scores[step, label] + weights.transitions[label, after]
                 if score > best:
                     best, choice = score, label
             path[first + step] = after = choice
+    return path
 
 
 def viterbi(lattice: Lattice, weights: Weights, allowed: np.ndarray | None = None) -> np.ndarray:
     """Return the best label for each position. `allowed` is a positions × labels mask."""
     labels = weights.label_count
-    path = np.zeros(len(lattice.starts) - 1, np.int32)
     onward = np.zeros((labels + 1, padded(labels)), np.float32)
     onward[:, :labels] = weights.transitions[:, :labels]
     scores = np.empty((lattice.longest, padded(labels)), np.float32)
-    mask = checked_mask(allowed, len(path), labels)
-    _viterbi(lattice, weights.emissions, weights.transitions, onward, mask, scores, path)
-    return path
+    mask = checked_mask(allowed, len(lattice.starts) - 1, labels)
+    return _viterbi(lattice, weights, onward, mask, scores)

@@ -117,19 +117,14 @@ def _mark_openings(symbols: np.ndarray, bounds: np.ndarray, openings: np.ndarray
 
 @inlined
 def _start_likely_walks(
-    slots: np.ndarray,
-    openings: np.ndarray,
-    symbols: np.ndarray,
-    first: int,
-    end: int,
-    walk: np.ndarray,
+    roots: int, openings: np.ndarray, symbols: np.ndarray, first: int, end: int, walk: np.ndarray
 ) -> int:
     """Start walks where two symbols may open an entry. The filter is small enough to cache."""
     count = 0
     for start in range(first, end):
         symbol = symbols[np.uint64(start)]
         bit = _pair_bit(symbol, symbols[np.uint64(start + 1)], len(openings))
-        walk[0, np.uint64(count)], walk[1, np.uint64(count)] = start, len(slots) + symbol
+        walk[0, np.uint64(count)], walk[1, np.uint64(count)] = start, roots + symbol
         count += (openings[bit >> np.uint64(6)] >> (bit & np.uint64(63))) & np.uint64(1) != 0
     return count
 
@@ -173,19 +168,13 @@ def _with_room(matches: np.ndarray, size: int, more: int) -> np.ndarray:
 
 
 @kernel
-def _find(
-    slots: np.ndarray,
-    openings: np.ndarray,
-    entry_of_node: np.ndarray,
-    entry_of_symbol: np.ndarray,
-    symbols: np.ndarray,
-    bounds: np.ndarray,
-) -> tuple[np.ndarray, int]:
+def _find(tables: tuple, symbols: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, int]:
     """Return rows of starts, ends and entries, and how many columns of them are filled."""
+    slots, openings, entry_of_node, entry_of_symbol = tables
     walk = np.empty((4, _BATCH), np.int64)
     places = np.zeros(_BATCH, np.int64)
     found, matches = np.empty((3, _BATCH), np.int64), np.empty((3, _BATCH), np.int64)
-    size = 0
+    size, roots = 0, len(slots)
     for text in range(len(bounds) - 1):
         end = bounds[text + 1]
         for first in range(bounds[text], end, _BATCH):
@@ -196,7 +185,7 @@ def _find(
                 found[0, total], found[1, total], found[2, total] = start, start + 1, entry
                 total += entry >= 0
             singles, length = total, 1
-            count = _start_likely_walks(slots, openings, symbols, first, min(last, end - 1), walk)
+            count = _start_likely_walks(roots, openings, symbols, first, min(last, end - 1), walk)
             while count:
                 length += 1
                 _prefetch_steps(slots, symbols, end, length, count, walk)
@@ -257,31 +246,23 @@ class Lexicon:
         return len(self.bounds) - 1
 
     @shared_property
-    def _entry_of_node(self) -> np.ndarray:
-        entries = np.full(len(self.slots) + 1, -1, np.int32)
-        entries[self._last_nodes] = np.arange(len(self))
-        return entries
-
-    @shared_property
-    def _entry_of_symbol(self) -> np.ndarray:
-        """Empty if no entry is a single symbol. Its last item stands for all higher symbols."""
-        singles = np.flatnonzero(np.diff(self.bounds) == 1)[::-1]
-        symbols = self.symbols[self.bounds[singles]]
-        entries = np.full(int(symbols.max()) + 2 if len(symbols) else 0, -1, np.int32)
-        entries[symbols] = singles
-        return entries
-
-    @shared_property
-    def _openings(self) -> np.ndarray:
-        """A bit for the hash of each entry's first two symbols."""
+    def _tables(self) -> tuple[np.ndarray, ...]:
+        """The tables that `_find` reads."""
+        # A bit for the hash of each entry's first two symbols.
         openings = np.zeros(1 << min(_MOST_FILTER_BITS, (len(self) // 4).bit_length()), np.uint64)
         _mark_openings(self.symbols, self.bounds, openings)
-        return openings
+        entry_of_node = np.full(len(self.slots) + 1, -1, np.int32)
+        entry_of_node[self._last_nodes] = np.arange(len(self))
+        singles = np.flatnonzero(np.diff(self.bounds) == 1)[::-1]
+        symbols = self.symbols[self.bounds[singles]]
+        # This is empty if no entry is a single symbol. Its last item stands for all higher ones.
+        entry_of_symbol = np.full(int(symbols.max()) + 2 if len(symbols) else 0, -1, np.int32)
+        entry_of_symbol[symbols] = singles
+        return self.slots, openings, entry_of_node, entry_of_symbol
 
     def find(self, symbols: np.ndarray, bounds: np.ndarray | None = None) -> Matches:
         """Return all matches, overlapping ones too. None crosses one of `bounds`."""
         symbols = np.ascontiguousarray(symbols, np.uint32)
         bounds = np.array([0, len(symbols)]) if bounds is None else bounds
-        tables = self.slots, self._openings, self._entry_of_node, self._entry_of_symbol
-        matches, size = _find(*tables, symbols, np.ascontiguousarray(bounds, np.int64))
+        matches, size = _find(self._tables, symbols, np.ascontiguousarray(bounds, np.int64))
         return Matches(matches[0, :size], matches[1, :size], matches[2, :size].astype(np.int32))

@@ -1,7 +1,7 @@
 """Text as arrays of code points. Many texts are one flat array and their bounds."""
 
 from codecs import utf_32_le_encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -54,6 +54,15 @@ def batches(bounds: np.ndarray, size: int) -> list[tuple[int, int]]:
     """Return runs of whole items, (first, last + 1), of about `size` places each."""
     cuts = np.searchsorted(bounds, np.arange(bounds[0] + size, bounds[-1], size)).tolist()
     return list(pairwise(sorted({0, *cuts, len(bounds) - 1})))
+
+
+def line_runs(text: str, size: int) -> Iterator[str]:
+    """Yield runs of whole lines, of about `size` characters each."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + size) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 @kernel
