@@ -52,6 +52,11 @@ def test_unsegmented_data_and_unknown_features_are_refused(run, files):
     assert "LRAVS" in result.stderr
 
 
+def test_tagged_words_are_read_from_standard_input(rows, files):
+    piped = rows("evaluate", "segmenter", "-", stdin=(files / "test.txt").read_bytes())
+    assert piped == [rows("evaluate", "segmenter", files / "test.txt")[0] | {"data": "-"}]
+
+
 def test_scores():
     scores = score_words(
         [["我", "住", "台中"]], [["我", "住", "台", "中"]], {"我", "住"}.__contains__

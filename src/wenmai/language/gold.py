@@ -33,7 +33,7 @@ def _from_characters(rows: list[list[str]]) -> list[list[str]]:
     return list(filter(None, sentences))
 
 
-def _sentences(text: str, path: str | Path, encoding: str | None) -> list[list[str]]:
+def _sentences(text: str, name: str) -> list[list[str]]:
     rows = [line.split() for line in split_lines(text)]
     sample = list(islice(filter(None, rows), _SAMPLE_LINES))
     tokens = list(chain.from_iterable(sample))
@@ -44,16 +44,16 @@ def _sentences(text: str, path: str | Path, encoding: str | None) -> list[list[s
     if any(
         len(row) >= 10 and row[0] == "1" and row[6].strip("_0123456789") == "" for row in sample
     ):
-        return [sentence.words for sentence in parse_conllu(text, str(path))]
+        return [sentence.words for sentence in parse_conllu(text, name)]
     if all(len(row) > 1 and _CHARACTER_TAG.fullmatch(row[-1]) for row in sample):
         return _from_characters(rows)
     if mostly(_BRACKETED_TAG):
         return [[_BRACKETED_TAG.sub("", token) for token in row] for row in rows if row]
     is_vertical = all(len(row) == 2 and row[1].isascii() and row[1][0].isalpha() for row in sample)
     if mostly(_JOINED_TAG) or is_vertical:
-        from wenmai.language.tagging.tagged import read_tagged
+        from wenmai.language.tagging.tagged import parse_tagged
 
-        return [[word for word, _ in words] for words in read_tagged(path, encoding=encoding)]
+        return [[word for word, _ in words] for words in parse_tagged(text, name)]
     return list(filter(None, rows))
 
 
@@ -62,7 +62,7 @@ def read_segmented(path: str | Path, encoding: str | None = None) -> list[list[s
 
     The words may have tags, as word/TAG, word_TAG or word(TAG).
     """
-    sentences = _sentences(read_text(path, encoding), path, encoding)
+    sentences = _sentences(read_text(path, encoding), str(path))
     if not any(len(words) > 1 for words in sentences):
         raise WenmaiError(
             f"{path} holds no segmented text. Give a sentence a line, with spaces between words."

@@ -34,7 +34,7 @@ def read_tagged(
     sentences = []
     for source in walk(paths, ReadLog()):
         text = decode(source.data, source.name, encoding)
-        found = list(_parse(text, source.name, column.lower()))
+        found = list(parse_tagged(text, source.name, column.lower()))
         if not any(tag for sentence in found for _, tag in sentence):
             raise WenmaiError(
                 f"{source.name} holds no tags. Give lines of word/TAG, or CoNLL-U with its "
@@ -48,7 +48,7 @@ def _sample(lines: list[str]) -> list[str]:
     return [line for line in lines[:_SAMPLE_LINES] if line.strip() and line[0] != "#"]
 
 
-def _parse(text: str, name: str, column: str) -> Iterator[Sentence]:
+def parse_tagged(text: str, name: str, column: str = "upos") -> Iterator[Sentence]:
     lines = split_lines(text.lstrip("\ufeff"))
     sample = _sample(lines)
     tokens = [token for line in sample for token in line.split()]
