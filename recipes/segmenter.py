@@ -17,8 +17,8 @@ from wenmai.files.models import SHIPPED, save_stored
 from wenmai.language import atoms
 from wenmai.language.chinese import tags
 from wenmai.language.chinese.columns import plain_columns
-from wenmai.language.chinese.labelled import LabelledSymbols
 from wenmai.language.chinese.lexicon import LONGEST_ENTRY, Entries
+from wenmai.language.chinese.tags import LabelledSymbols
 from wenmai.language.chinese.training import (
     TRAINING,
     bundle,
@@ -107,7 +107,7 @@ def lexicon(data, teacher):
     )
     standing = np.array([(sources[w] > 1 or counts[w] >= 20) + (sources[w] > 2) for w in words])
     trust = np.where(whole < len(FRAMES), 1, 2 + standing)
-    entries = Entries.of(list(compress(words, whole)), trust[whole > 0])
+    entries = Entries(*pack(list(compress(words, whole))), trust[whole > 0].astype(np.uint8))
     return entries, list(compress(words, (whole == 0) & (standing > 0)))
 
 

@@ -33,6 +33,7 @@ _READING: dict[str, dict[str, Any]] = {
         "help": "A table of metadata, with a row for each file name or id.",
     },
 }
+encoding_option = click.option("--encoding", **_READING["encoding"])
 _FILTERS: dict[str, dict[str, Any]] = {
     "where": {
         "multiple": True,

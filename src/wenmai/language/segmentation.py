@@ -1,6 +1,7 @@
 """The words of many texts, as offsets. Strings are made only for the texts that are asked for."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import overload
 
@@ -11,6 +12,7 @@ from wenmai.text.codes import batches, bounds_of, span_texts
 _WORDS_AT_ONCE = 1 << 13
 
 
+@dataclass(eq=False, repr=False)
 class Segmentation(Sequence[list[str]]):
     """The words of many texts: `result[i]` is text i's.
 
@@ -18,17 +20,14 @@ class Segmentation(Sequence[list[str]]):
     Word `w` is `codes[starts[w]:ends[w]]`. Text `i` has words `bounds[i]` up to `bounds[i + 1]`.
     """
 
-    def __init__(
-        self,
-        codes: np.ndarray,
-        text_bounds: np.ndarray,
-        starts: np.ndarray,
-        ends: np.ndarray,
-        counts: np.ndarray,
-    ) -> None:
-        self.codes, self.text_bounds = codes, text_bounds
-        self.starts, self.ends = starts, ends
-        self.bounds = bounds_of(counts)
+    codes: np.ndarray
+    text_bounds: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    counts: np.ndarray
+
+    def __post_init__(self) -> None:
+        self.bounds = bounds_of(self.counts)
 
     def __len__(self) -> int:
         return len(self.bounds) - 1

@@ -22,7 +22,7 @@ from wenmai.language.segmentation import Segmentation
 from wenmai.language.shipped import ShippedEstimator
 from wenmai.language.units import NO_RULES
 from wenmai.text.characters import fold_codes
-from wenmai.text.codes import batches, pack, span_texts, to_codes, to_text
+from wenmai.text.codes import batches, line_runs, pack, span_texts, to_codes, to_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -32,11 +32,6 @@ _CHARACTERS_AT_ONCE = 1 << 18
 _FEWEST_FOR_A_THREAD = 1 << 14
 _CODE = np.dtype(np.uint32)
 _LINE_END, _SPACE = ord("\n"), ord(" ")
-
-
-@cache
-def _shipped() -> WordModel:
-    return WordModel(Segmenter.read(None))
 
 
 def _checked(sentences: Iterable[Sequence[str]]) -> Sentences:
@@ -62,6 +57,7 @@ class Segmenter(ShippedEstimator):
     """
 
     kind = "segmenter"
+    _restore = WordModel
 
     def __init__(
         self,
@@ -75,9 +71,8 @@ class Segmenter(ShippedEstimator):
         epochs: int | None = None,
         seed: int = 0,
     ) -> None:
-        if not isinstance(model, WordModel):
-            model = _shipped() if model is None else WordModel(self.read(model))
-        self.model = model.with_method(method)
+        opened: WordModel = model if isinstance(model, WordModel) else self._open(model)[1]
+        self.model = opened.with_method(method)
         self.raw, self.features, self.overlap = raw, features, overlap
         self.epochs, self.seed = epochs, seed
         settings = self.model.stored.settings
@@ -136,8 +131,11 @@ class Segmenter(ShippedEstimator):
         """Do what `segment_many` does, for texts that `text.codes.pack` has joined."""
 
         def cut(texts: tuple[int, int]) -> Cut:
-            part = bounds[texts[0] : texts[1] + 1]
-            return self._cut(codes[part[0] : part[-1]], part - part[0])
+            edges = bounds[texts[0] : texts[1] + 1]
+            part, edges = codes[edges[0] : edges[-1]], edges - edges[0]
+            fixed = self._whole.rules(part, edges) if self.words else NO_RULES
+            words = self.model.cut(part, edges, fixed)
+            return self._split.apply(part, *words) if self.split_words else words
 
         work = batches(bounds, min(_CHARACTERS_AT_ONCE, _FEWEST_FOR_A_THREAD + len(codes) // 16))
         parts = list(map_threads(cut, work))
@@ -155,21 +153,12 @@ class Segmenter(ShippedEstimator):
 
         def spaced(piece: str) -> str:
             codes = to_codes(piece)
-            bounds = np.concatenate(
-                ([0], np.flatnonzero(codes[:-1] == _LINE_END) + 1, [len(codes)])
-            )
+            bounds = np.r_[0, np.flatnonzero(codes[:-1] == _LINE_END) + 1, len(codes)]
             if self._direct:
                 return to_text(decode(codes, bounds, NO_RULES, _SPACE, *self.model.decoder))
             return "".join(" ".join(words) + "\n" for words in self.segment_codes(codes, bounds))
 
-        def pieces() -> Iterator[str]:
-            start = 0
-            while start < len(text):
-                end = text.find("\n", start + _CHARACTERS_AT_ONCE // 2) + 1 or len(text)
-                yield text[start:end]
-                start = end
-
-        return map_threads(spaced, pieces())
+        return map_threads(spaced, line_runs(text, _CHARACTERS_AT_ONCE // 2))
 
     def segment_for_search(self, text: str) -> list[str]:
         """Return each word of `text`, after the shorter known words inside it."""
@@ -184,11 +173,6 @@ class Segmenter(ShippedEstimator):
         starts, ends = np.append(starts[inside], cut.starts), np.append(ends[inside], cut.ends)
         order = np.argsort(holders, kind="stable")
         return span_texts(codes, starts[order], ends[order])
-
-    def _cut(self, codes: np.ndarray, bounds: np.ndarray) -> Cut:
-        fixed = self._whole.rules(codes, bounds) if self.words else NO_RULES
-        words = self.model.cut(codes, bounds, fixed)
-        return self._split.apply(codes, *words) if self.split_words else words
 
     def adapt(self, raw_texts: RawText | ClauseSample, afresh: bool = False) -> Self:
         """Return a new segmenter that has learnt the words of unlabelled texts, or of a corpus.

@@ -1,7 +1,8 @@
 """What the segmenter, the tagger and the name finder share, as estimators."""
 
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from wenmai.estimator import Estimator
 from wenmai.files.models import SHIPPED, Stored, load_stored
@@ -14,13 +15,26 @@ if TYPE_CHECKING:
 class ShippedEstimator(Estimator):
     """An estimator that starts as the shipped model of its kind, or as the `model` it is given."""
 
+    # The function that turns a file's content into the object that does the work.
+    _restore: ClassVar[Any]
+    _stored: Stored
+
     @classmethod
-    def read(cls, model: str | Path | Stored | None) -> Stored:
-        """Return the content of the file `model`, or by default of the shipped file."""
-        if isinstance(model, Stored):
-            return model
-        path = SHIPPED / f"{cls.kind}.safetensors" if model is None else model
-        return load_stored(path, cls.kind, cls.format_version)
+    def _open(cls, model: str | Path | Stored | None) -> tuple[Stored, Any]:
+        """Return the content of the file `model`, and what `_restore` makes of it."""
+        if model is None:
+            return cls._shipped()
+        if not isinstance(model, Stored):
+            model = load_stored(model, cls.kind, cls.format_version)
+        return model, cls._restore(model)
+
+    @classmethod
+    @cache
+    def _shipped(cls) -> tuple[Stored, Any]:
+        return cls._open(SHIPPED / f"{cls.kind}.safetensors")
+
+    def stored(self) -> Stored:
+        return self._stored
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:

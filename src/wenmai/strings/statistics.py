@@ -1,7 +1,6 @@
 """Counts and neighbours of every repeated string in a text, from its suffix array."""
 
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +30,11 @@ class RepeatedStrings(NamedTuple):
     def variety(self) -> np.ndarray:
         """Accessor variety."""
         return np.minimum(self.left, self.right)
+
+
+def log_rank(counts: np.ndarray) -> np.ndarray:
+    """Return floor(log2 count), and -1 for 0."""
+    return np.frexp(counts)[1] - 1
 
 
 @kernel
@@ -98,12 +102,8 @@ class StringStatistics:
         self._common = np.zeros(len(text) + 1, np.uint8)
         self._before = np.zeros(len(text), np.int32)
         _neighbours(dense.astype(np.int32), self._order, longest + 1, self._common, self._before)
-        self._is_symbol = text[:-1] != SEPARATOR
+        self.size = int(np.count_nonzero(text != SEPARATOR))
         self._levels: dict[int, RepeatedStrings] = {}
-
-    @cached_property
-    def size(self) -> int:
-        return int(self._is_symbol.sum())
 
     def level(self, length: int) -> RepeatedStrings:
         if not 0 < length <= self.longest:

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wenmai.files.options import NO_COLUMN, ReadOptions
-from wenmai.files.plain import split_lines, with_line_feeds
 from wenmai.language.chinese.model import WordModel
-from wenmai.language.lines import spaced_lines
+from wenmai.language.segmentation import Segmentation
 from wenmai.language.segmenter import Segmenter
 
 if TYPE_CHECKING:
-    from wenmai.corpus.source import Source
+    from pandas import DataFrame
+
     from wenmai.language.tagging.tagger import Tagger
 
 
@@ -48,21 +48,20 @@ def open_segmenter(
     return Segmenter(model, listed_words(word_lists), method)
 
 
-def segmented_lines(
-    given: "Source | str", segmenter: Segmenter, tagger: "Tagger | None", fine: bool
-) -> Iterator[str]:
-    """Yield spaced words, a line for each document of a source or each line of a text."""
-    if fine:
-        texts = (
-            split_lines(given)
-            if isinstance(given, str)
-            else (d.text for d in given.documents(True))
-        )
-        return (" ".join(segmenter.segment_for_search(text)) + "\n" for text in texts)
-    if not isinstance(given, str):
-        from wenmai.workflows.segmenting import document_lines
+def word_table(
+    cut: Segmentation, tagger: "Tagger | None", source: Segmentation | None = None
+) -> "DataFrame":
+    """Return each text's `words`, their `spans` in it or in `source`, and any `tags`."""
+    from pandas import DataFrame
 
-        return document_lines(given, segmenter, tagger)
+    columns = {"words": list(cut), "spans": list(map((source or cut).spans, range(len(cut))))}
+    tags = {"tags": tagger.tag_segmented(cut)} if tagger else {}
+    return DataFrame(columns | tags, dtype=object)
+
+
+def spaced_lines(cut: Segmentation, tagger: "Tagger | None") -> Iterator[str]:
+    """Yield a line for each text: its words, or word/TAG, with a space between."""
     if tagger is None:
-        return segmenter.segment_lines(with_line_feeds(given))
-    return spaced_lines(segmenter.segment_many(split_lines(given)), tagger)
+        return (" ".join(words) + "\n" for words in cut)
+    pairs = zip(cut, tagger.tag_segmented(cut), strict=True)
+    return (" ".join(map("{}/{}".format, words, tags)) + "\n" for words, tags in pairs)

@@ -10,10 +10,10 @@ from wenmai.corpus.predicting import predict_documents
 from wenmai.corpus.results import ColumnNames, document_rows
 from wenmai.corpus.source import Source, SourceLike, open_source
 from wenmai.files.document import Document
-from wenmai.language.lines import spaced_lines, word_table
 from wenmai.language.segmentation import Segmentation
 from wenmai.language.segmenter import Segmenter
 from wenmai.language.tagging.tagger import Tagger
+from wenmai.workflows.segmenters import spaced_lines, word_table
 
 _DOCUMENTS_AT_ONCE = 20_000
 

@@ -4,7 +4,7 @@ from wenmai import Segmenter
 from wenmai.crf.model import TemplateCRF
 from wenmai.language.chinese import tags
 from wenmai.language.chinese.columns import plain_columns
-from wenmai.language.chinese.labelled import LabelledSymbols
+from wenmai.language.chinese.tags import LabelledSymbols
 from wenmai.language.units import NO_RULES, Units
 from wenmai.text.codes import pack
 

@@ -17,8 +17,8 @@ runs = st.lists(st.text("abcd", max_size=9), max_size=3)
 
 
 def words_of(method, dictionary, *texts):
-    frequencies = np.array(list(dictionary.values()))
-    cuts = cut(method, Lexicon.of(list(dictionary)), frequencies, *pack(texts))
+    frequent_first = sorted(dictionary, key=dictionary.get, reverse=True)
+    cuts = cut(method, Lexicon.of(frequent_first), *pack(texts))
     text = "".join(texts)
     return [text[start:end] for start, end in pairwise([*np.flatnonzero(cuts), len(text)])]
 

@@ -10,10 +10,7 @@ from wenmai import progress
 from wenmai.cli.command import group
 from wenmai.cli.rows import gives_rows, output_options, show
 from wenmai.cli.saving import model_output
-
-_encoding = click.option(
-    "--encoding", metavar="NAME", help="Such as cp950 or gb18030. By default it is detected."
-)
+from wenmai.cli.sources import encoding_option
 
 
 @group()
@@ -52,7 +49,7 @@ def crf() -> None:
 @click.option("--max-memory", type=float, metavar="GB", help="The limit.  [default: what is free]")
 @click.option("--seed", "random_state", type=int, default=0, help="Fixes every random choice.")
 @click.option("-v", "--verbose", is_flag=True, help="Show each iteration's loss.")
-@_encoding
+@encoding_option
 def train(template: str, data: str, output: Path, **options: Any) -> None:
     """Train a model.
 
@@ -69,7 +66,7 @@ def train(template: str, data: str, output: Path, **options: Any) -> None:
 @click.argument("data", default="-")
 @click.option("-n", "--best", type=int, metavar="N", help="Give the N most probable labellings.")
 @click.option("--probabilities", is_flag=True, help="Add each label's and labelling's probability.")
-@_encoding
+@encoding_option
 @output_options()
 def tag(
     model: str,
@@ -100,7 +97,7 @@ def tag(
 @click.argument("data")
 @click.option("--top", type=int, default=10, help="How many to list for each label.")
 @click.option("--only", metavar="LABEL", help="List the features of this label alone.")
-@_encoding
+@encoding_option
 @gives_rows
 def features(model: str, data: str, top: int, only: str | None, encoding: str | None) -> Any:
     """List the features that speak most strongly for each label.

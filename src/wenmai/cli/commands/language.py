@@ -1,5 +1,6 @@
 """Commands that find words, tags and names."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from wenmai import progress
 from wenmai.cli.command import command
 from wenmai.cli.rows import gives_rows, output_options, seed_option, show, with_option
 from wenmai.cli.saving import model_output
-from wenmai.cli.sources import filter_options, on_text, reading_options
+from wenmai.cli.sources import encoding_option, filter_options, on_text, reading_options
 from wenmai.files.options import ReadOptions
 
 _KINDS = ("person", "place", "organization", "date", "time", "number")
@@ -19,9 +20,6 @@ _words = click.option(
 )
 _data = click.argument(
     "data", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True)
-)
-_encoding = click.option(
-    "--encoding", metavar="NAME", help="Such as cp950 or gb18030. By default it is detected."
 )
 
 
@@ -65,9 +63,8 @@ def segment(
     each document. So does any file, with a filter, --with or a reading option such as --text.
     """
     from wenmai.files.destination import format_for, text_output
-    from wenmai.files.plain import read_text, split_lines
-    from wenmai.language.lines import word_table
-    from wenmai.workflows.segmenters import open_segmenter, raw_texts, segmented_lines
+    from wenmai.files.plain import read_text, split_lines, with_line_feeds
+    from wenmai.workflows.segmenters import open_segmenter, raw_texts, spaced_lines, word_table
 
     is_rows = format_for(output, form) != "table" or with_columns
     if fine and (pos or tagger or is_rows):
@@ -89,8 +86,19 @@ def segment(
     elif is_rows:
         show(word_table(segmenter.segment_many(split_lines(text)), tags), form, output)
     else:
+        if fine:
+            texts = (d.text for d in source.documents(True)) if source else split_lines(text)
+            lines: Iterable[str] = (" ".join(segmenter.segment_for_search(t)) + "\n" for t in texts)
+        elif source:
+            from wenmai.workflows.segmenting import document_lines
+
+            lines = document_lines(source, segmenter, tags)
+        elif tags:
+            lines = spaced_lines(segmenter.segment_many(split_lines(text)), tags)
+        else:
+            lines = segmenter.segment_lines(with_line_feeds(text))
         with text_output(output) as stream:
-            stream.writelines(segmented_lines(source or text, segmenter, tags, fine))
+            stream.writelines(lines)
 
 
 @command()
@@ -127,7 +135,7 @@ def names(kinds: tuple[str, ...], **options: Any) -> Any:
 @click.option("--no-overlap", is_flag=True, help="Of overlapping strings, only the best counts.")
 @click.option("--epochs", type=click.IntRange(1), help="Passes over the data; by default 5 to 30.")
 @seed_option
-@_encoding
+@encoding_option
 def train_segmenter(
     data: tuple[Path, ...],
     output: Path,
@@ -178,7 +186,7 @@ def train_segmenter(
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write the mined rules to this table.",
 )
-@_encoding
+@encoding_option
 def train_tagger(
     data: tuple[Path, ...],
     output: Path,

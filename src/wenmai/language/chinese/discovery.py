@@ -13,14 +13,21 @@ from wenmai.compiled.distinct import distinct
 from wenmai.compiled.keytable import KeyTable
 from wenmai.compiled.threads import map_threads
 from wenmai.crf.model import TemplateCRF
-from wenmai.language.chinese.columns import NUMERALS, plain_columns
+from wenmai.language.chinese.columns import COLUMNS, NUMERALS, TEMPLATES, plain_columns
 from wenmai.language.chinese.lexicon import LONGEST_ENTRY, Entries, NewWord, distinct_spans
 from wenmai.language.chinese.tags import STARTS_WORD, allowed_tags
-from wenmai.language.chinese.variety import variety_columns
 from wenmai.language.units import Units
-from wenmai.strings.statistics import StringStatistics
+from wenmai.strings.statistics import StringStatistics, log_rank
 from wenmai.text.codes import batches, hash_spans, span_texts
 
+VARIETY_LENGTHS = (2, 3, 4)
+# A string's left variety speaks of the gap before it, and its right variety of the gap after it.
+LABELLER_TEMPLATES = TEMPLATES + [
+    [(offset, COLUMNS + 2 * number + side)]
+    for number, length in enumerate(VARIETY_LENGTHS)
+    for side, offsets in enumerate([(0, 1), (1 - length, -length)])
+    for offset in offsets
+]
 _UNITS_AT_ONCE = 1 << 16
 # Of the places where a string stands, the share in which it must be cut out, round by round.
 _LEAST_SHARES = (0.0, 0.5)
@@ -33,6 +40,13 @@ _PAIR_USES, _PAIR_DICE, _PAIR_VARIETY = 5, 0.75, 3
 _PHRASE = re.compile(
     f"^[{NUMERALS}第多余半]+$|^[这那每该此本所其各某的在从与或是了把被]|[的了是在与或及吗呢]$"
 )
+
+
+def variety_columns(statistics: StringStatistics) -> np.ndarray:
+    """Return, by length, the left and the right rank of the string that starts at each unit."""
+    levels = map(statistics.level, VARIETY_LENGTHS)
+    sides = [(side, level.ids) for level in levels for side in (level.left, level.right)]
+    return np.array([log_rank(side).astype(np.int8)[ids] for side, ids in sides])
 
 
 def _cut(labeller: TemplateCRF, known: Entries, units: Units, variety: np.ndarray) -> np.ndarray:
@@ -82,15 +96,12 @@ def _unknown_words(
 
 
 def discover(
-    labeller: TemplateCRF, known: Entries, phrases: np.ndarray, sample: np.ndarray
+    labeller: TemplateCRF, known: Entries, phrases: np.ndarray, units: Units
 ) -> list[NewWord]:
-    """Return the words of the code points `sample` that are not `known`, frequent ones first.
+    """Return the words of a sample's `units` that are not `known`, frequent ones first.
 
     `phrases` holds the hashes of familiar strings that are known not to be words.
     """
-    if not len(sample):
-        return []
-    units = Units.of(sample, np.array([0, len(sample)]))
     statistics = StringStatistics(units.han, LONGEST_ENTRY)
     variety = variety_columns(statistics)
     hashes = hash_spans(known.symbols, known.bounds[:-1], known.bounds[1:])

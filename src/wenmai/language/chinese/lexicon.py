@@ -36,12 +36,9 @@ class Entries:
     trust: np.ndarray
 
     @classmethod
-    def of(cls, words: Sequence[str], trust: np.ndarray) -> "Entries":
-        return cls(*pack(words), trust.astype(np.uint8))
-
-    @classmethod
     def discovered(cls, words: Sequence[NewWord]) -> "Entries":
-        return cls.of([new.word for new in words], np.full(len(words), len(_TRUST_FROM_USES)))
+        trust = np.full(len(words), len(_TRUST_FROM_USES), np.uint8)
+        return cls(*pack([new.word for new in words]), trust)
 
     @classmethod
     def used_in(cls, units: Units, begins: np.ndarray) -> "Entries":
@@ -71,10 +68,8 @@ class Entries:
 
     @classmethod
     def restored(cls, stored: Stored) -> "Entries":
-        arrays = stored.arrays
-        return cls(
-            arrays["symbols"].astype(np.uint32), bounds_of(arrays["lengths"]), arrays["trust"]
-        )
+        symbols, lengths = stored.arrays["symbols"], stored.arrays["lengths"]
+        return cls(symbols.astype(np.uint32), bounds_of(lengths), stored.arrays["trust"])
 
 
 def could_be_entry(word: str) -> bool:

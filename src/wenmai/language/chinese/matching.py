@@ -13,48 +13,42 @@ _SYMBOLS_AT_ONCE = 1 << 18
 
 
 class WordLattice(NamedTuple):
-    """The words of two or more symbols, by start and then end, with their log frequencies.
+    """The listed words in some symbols, by start and then end, with their log frequencies.
 
-    Those that start at place `p` are `firsts[p]` up to `firsts[p + 1]`. `alone` is each place's
-    log frequency as a word by itself, and -1 where the dictionary lacks it.
+    Those that start at place `p` are `firsts[p]` up to `firsts[p + 1]`.
     """
 
     starts: np.ndarray
     ends: np.ndarray
     weights: np.ndarray
     firsts: np.ndarray
-    alone: np.ndarray
-
-
-@inlined
-def _longest_end(words: WordLattice, place: int) -> int:
-    last = words.firsts[place + 1] - 1
-    return words.ends[last] if last >= words.firsts[place] else place + 1
 
 
 @kernel
+def _claim(words: WordLattice, order: np.ndarray) -> np.ndarray:
+    """Take the words in this `order`. A later one may take in whole words, but never cuts one."""
+    cuts = np.ones(len(words.firsts), np.bool_)
+    for word in order:
+        start, end = words.starts[word], words.ends[word]
+        if cuts[start] and cuts[end]:
+            for inner in range(start + 1, end):
+                cuts[inner] = False
+    return cuts[:-1]
+
+
 def _forward(words: WordLattice) -> np.ndarray:
     """Cut from the left, always taking the longest word."""
-    cuts = np.zeros(len(words.alone), np.bool_)
-    place = 0
-    while place < len(cuts):
-        cuts[place] = True
-        place = _longest_end(words, place)
-    return cuts
+    return _claim(words, np.arange(len(words.starts)))
 
 
-@kernel
 def _backward(words: WordLattice) -> np.ndarray:
     """Cut from the right, always taking the longest word."""
-    cuts = np.zeros(len(words.alone), np.bool_)
-    earliest = np.arange(-1, len(cuts))
-    for word in range(len(words.starts) - 1, -1, -1):
-        earliest[words.ends[word]] = words.starts[word]
-    place = len(cuts)
-    while place:
-        place = earliest[place]
-        cuts[place] = True
-    return cuts
+    return _claim(words, words.ends.argsort(kind="stable")[::-1].copy())
+
+
+def _optimum(words: WordLattice) -> np.ndarray:
+    """Take frequent words first."""
+    return _claim(words, np.lexsort((-words.starts, words.starts - words.ends, -words.weights)))
 
 
 @inlined
@@ -66,9 +60,7 @@ def _merit(words: WordLattice, cuts: np.ndarray, first: int, end: int) -> tuple[
     for place in range(first + 1, end + 1):
         if place == end or cuts[place]:
             count += 1
-            if place == start + 1:
-                singles += 1
-                weight += words.alone[start]
+            singles += place == start + 1
             for word in range(words.firsts[start], words.firsts[start + 1]):
                 if words.ends[word] == place:
                     weight += words.weights[word]
@@ -97,33 +89,17 @@ def _bidirectional(words: WordLattice) -> np.ndarray:
 
 
 @kernel
-def _claim(words: WordLattice, order: np.ndarray) -> np.ndarray:
-    cuts = np.ones(len(words.alone) + 1, np.bool_)
-    for word in order:
-        start, end = words.starts[word], words.ends[word]
-        if cuts[start] and cuts[end]:
-            for inner in range(start + 1, end):
-                cuts[inner] = False
-    return cuts[:-1]
-
-
-def _optimum(words: WordLattice) -> np.ndarray:
-    """Take frequent words first. A rarer one may take in whole words, but never cuts one."""
-    return _claim(words, np.lexsort((-words.starts, words.starts - words.ends, -words.weights)))
-
-
-@kernel
 def _backtracking(words: WordLattice) -> np.ndarray:
     """Take, from the left, the longest word that leaves the least of the rest unmatched.
 
     Counting the unmatched symbols from the right first finds what undoing choices would find,
     in linear time.
     """
-    size = len(words.alone)
+    size = len(words.firsts) - 1
     unmatched = np.zeros(size + 1, np.int64)
     choices = np.empty(size, np.int64)
     for place in range(size - 1, -1, -1):
-        fewest, choice = unmatched[place + 1] + (words.alone[place] < 0), place + 1
+        fewest, choice = unmatched[place + 1] + 1, place + 1
         for word in range(words.firsts[place], words.firsts[place + 1]):
             if unmatched[words.ends[word]] <= fewest:
                 fewest, choice = unmatched[words.ends[word]], words.ends[word]
@@ -145,25 +121,14 @@ METHODS: dict[str, Callable[[WordLattice], np.ndarray]] = {
 }
 
 
-def _candidates(
-    lexicon: Lexicon, frequencies: np.ndarray, symbols: np.ndarray, bounds: np.ndarray
-) -> WordLattice:
-    starts, ends, entries = lexicon.find(symbols, bounds)
-    weights = np.log1p(np.maximum(frequencies[entries], 0), dtype=np.float64)
-    longer = ends - starts > 1
-    alone = np.full(len(symbols), -1.0)
-    alone[starts[~longer]] = weights[~longer]
-    firsts = bounds_of(np.bincount(starts[longer], minlength=len(symbols)))
-    return WordLattice(starts[longer], ends[longer], weights[longer], firsts, alone)
-
-
-def cut(
-    method: str, lexicon: Lexicon, frequencies: np.ndarray, symbols: np.ndarray, bounds: np.ndarray
-) -> np.ndarray:
-    """Mark where words start. No word crosses `bounds`; `frequencies` is by lexicon entry."""
+def cut(method: str, lexicon: Lexicon, symbols: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """Mark where words start. No word crosses `bounds`. `lexicon` lists frequent words first."""
     cuts = np.ones(len(symbols), np.bool_)
     for first, end in batches(bounds, _SYMBOLS_AT_ONCE):
-        part = slice(bounds[first], bounds[end])
-        runs = bounds[first : end + 1] - bounds[first]
-        cuts[part] = METHODS[method](_candidates(lexicon, frequencies, symbols[part], runs))
+        part, runs = slice(bounds[first], bounds[end]), bounds[first : end + 1] - bounds[first]
+        starts, ends, entries = lexicon.find(symbols[part], runs)
+        # Only the entries' order of frequency is stored. By Zipf's law, that is enough.
+        weights = np.log1p(len(lexicon) / (entries + 1))
+        firsts = bounds_of(np.bincount(starts, minlength=runs[-1]))
+        cuts[part] = METHODS[method](WordLattice(starts, ends, weights, firsts))
     return cuts

@@ -82,12 +82,8 @@ class WordModel:
             return self._published.begins(units)
         from wenmai.language.chinese.matching import cut
 
-        # Only the entries' order of frequency is stored. By Zipf's law, that is enough.
-        frequencies = len(self.lexicon) / np.arange(1, len(self.lexicon) + 1)
         runs = np.append(np.flatnonzero(units.rules == CUT), len(units.rules))
-        return cut(self.method, self.lexicon, frequencies, units.symbols, runs) & (
-            units.rules != JOIN
-        )
+        return cut(self.method, self.lexicon, units.symbols, runs) & (units.rules != JOIN)
 
     def weakest_points(self, words: list[str]) -> np.ndarray:
         """Return each word's offset where a cut is likeliest, or 0 if it is one unit."""
@@ -114,14 +110,13 @@ class WordModel:
         from wenmai.language.chinese.discovery import discover
 
         arrays, settings = self.stored
+        units = Units.of(sample, np.array([0, len(sample)]))
         if "published" in settings:
-            model = self._published.counting(Units.of(sample, np.array([0, len(sample)])).han)
-            changed = nest({"published": model.stored()})
-            return WordModel(
-                Stored(arrays | changed.arrays, settings | changed.settings), self.method
-            )
+            changed = nest({"published": self._published.counting(units.han).stored()})
+            stored = Stored(arrays | changed.arrays, settings | changed.settings)
+            return WordModel(stored, self.method)
         labeller = TemplateCRF.restored(self.stored.part("labeller"))
-        found = discover(labeller, self.known, arrays["phrases"], sample)
+        found = discover(labeller, self.known, arrays["phrases"], units) if len(sample) else []
         words = {new.word: new for new in (found if afresh else self.new_words + found)}
         ranked = sorted(words.values(), key=lambda new: (-new.uses, new.word))
         return WordModel(Stored(arrays, settings | {"new_words": ranked}), self.method)

@@ -9,30 +9,22 @@ from wenmai.compiled.kernel import kernel
 from wenmai.compiled.threads import shared_property
 from wenmai.crf.model import TemplateCRF
 from wenmai.crf.online import Training
-from wenmai.crf.templates import Template
 from wenmai.errors import require_choice
 from wenmai.files.models import Stored, nest
 from wenmai.language.chinese import tags
-from wenmai.language.chinese.labelled import LabelledSymbols
 from wenmai.language.chinese.lexicon import Entries
-from wenmai.language.chinese.variety import rank
+from wenmai.language.chinese.tags import LabelledSymbols
 from wenmai.language.units import Units
 from wenmai.strings.lexicon import Lexicon
-from wenmai.strings.statistics import StringStatistics
+from wenmai.strings.statistics import StringStatistics, log_rank
 from wenmai.text.codes import ranges
 
 LONGEST = 5
 UNCOVERED = -1
 # Net frequency looks for longer repeats than those that become features.
 _LONGEST_REPEAT = LONGEST + 1
-_BASE: list[Template] = [
-    [(-1, 0)],
-    [(0, 0)],
-    [(1, 0)],
-    [(-1, 0), (0, 0)],
-    [(0, 0), (1, 0)],
-    [(-1, 0), (1, 0)],
-]
+# The offsets of the characters that each of the six basic templates joins.
+_BASE = ((-1,), (0,), (1,), (-1, 0), (0, 1), (-1, 1))
 _COUNTS: dict[str, Callable[[StringStatistics, int], np.ndarray]] = {
     "count": lambda statistics, length: statistics.level(length).counts,
     "net": StringStatistics.net_frequency,
@@ -53,7 +45,7 @@ FEATURES = {
 def ranked_strings(statistics: StringStatistics, symbols: np.ndarray, count: str) -> Entries:
     """Return the repeated strings, best first. Each one's `trust` is its rank plus 1."""
     lengths = range(1, LONGEST + 1)
-    ranks = [rank(_COUNTS[count](statistics, length)[1:]) for length in lengths]
+    ranks = [log_rank(_COUNTS[count](statistics, length)[1:]) for length in lengths]
     starts = np.concatenate([statistics.level(length).places[1:] for length in lengths])
     ends, trust = starts + np.repeat(lengths, list(map(len, ranks))), np.concatenate(ranks) + 1
     order = np.argsort(-trust, kind="stable")[: np.count_nonzero(trust)]
@@ -116,7 +108,8 @@ class PublishedModel:
             require_choice("feature", name, FEATURES)
             features += [(count, overlap and name != "TCB") for count in FEATURES[name]]
         width = sum(LONGEST if overlaps else 1 for _, overlaps in features)
-        templates = _BASE + [[(0, column + 1)] for column in range(width)]
+        templates = [[(offset, 0) for offset in offsets] for offsets in _BASE]
+        templates += [[(0, column + 1)] for column in range(width)]
         blank = cls(TemplateCRF(tags.NAMES, templates, tags.legal_transitions()), features, {})
         model = blank.counting(np.concatenate((gold.units.han, raw.han)))
         columns = model._columns(gold.units)

@@ -1,8 +1,12 @@
-"""The six tags that say where in its word a unit stands."""
+"""The six tags that say where in its word a unit stands, and segmented text that bears them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from wenmai.language.units import CUT, JOIN
+from wenmai.language.units import CUT, JOIN, Units
+from wenmai.text.codes import bounds_of, pack
 
 NAMES = ("B1", "B2", "B3", "M", "E", "S")
 B1, B2, B3, M, E, S = range(6)
@@ -23,16 +27,35 @@ def tag_in_word(offsets: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return np.where(offsets == lengths - 1, last, np.minimum(offsets, M)).astype(np.int32)
 
 
-def tags_of(begins: np.ndarray) -> np.ndarray:
-    """Return the tags that a mask of the units that begin a word implies."""
-    firsts = np.flatnonzero(begins)
-    lengths = np.diff(firsts, append=len(begins))
-    return tag_in_word(np.arange(len(begins)) - firsts.repeat(lengths), lengths.repeat(lengths))
-
-
 def allowed_tags(rules: np.ndarray) -> np.ndarray:
     """Return the units × tags mask that obeys each unit's rule."""
     allowed = np.ones((len(rules), len(NAMES)), bool)
     allowed[rules == CUT] = STARTS_WORD
     allowed[rules == JOIN] = ~STARTS_WORD
     return allowed
+
+
+class LabelledSymbols(NamedTuple):
+    """The units of segmented text. `begins` marks those that begin a word."""
+
+    units: Units
+    begins: np.ndarray
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sequence[str]]) -> "LabelledSymbols":
+        codes, bounds = pack(["".join(words) for words in sentences])
+        firsts = bounds_of(len(word) for words in sentences for word in words)
+        return cls.at(Units.of(codes, bounds), firsts)
+
+    @classmethod
+    def at(cls, units: Units, firsts: np.ndarray) -> "LabelledSymbols":
+        """Label the units by the offsets where words start. The units' own rules overrule those."""
+        is_first = np.zeros(max(units.starts.max(initial=0), firsts.max(initial=0)) + 1, bool)
+        is_first[firsts] = True
+        return cls(units, is_first[units.starts] | (units.rules == CUT))
+
+    @property
+    def tags(self) -> np.ndarray:
+        firsts, size = np.flatnonzero(self.begins), len(self.begins)
+        lengths = np.diff(firsts, append=size)
+        return tag_in_word(np.arange(size) - firsts.repeat(lengths), lengths.repeat(lengths))

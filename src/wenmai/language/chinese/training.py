@@ -11,11 +11,12 @@ from wenmai.crf.model import TemplateCRF
 from wenmai.crf.online import Training
 from wenmai.errors import WenmaiError
 from wenmai.files.models import Stored, nest
-from wenmai.language.chinese import tags, variety
-from wenmai.language.chinese.columns import TEMPLATES, plain_columns
-from wenmai.language.chinese.labelled import LabelledSymbols
+from wenmai.language.chinese import tags
+from wenmai.language.chinese.columns import BEGINS, ENDS, PAIR, TEMPLATES, plain_columns
+from wenmai.language.chinese.discovery import LABELLER_TEMPLATES, VARIETY_LENGTHS, variety_columns
 from wenmai.language.chinese.lexicon import Entries
 from wenmai.language.chinese.published import PublishedModel
+from wenmai.language.chinese.tags import LabelledSymbols
 from wenmai.language.units import Units
 from wenmai.strings.statistics import StringStatistics
 from wenmai.text.codes import bounds_of, hash_spans, pack
@@ -73,12 +74,13 @@ def train_labeller(text: LabelledSymbols, columns: np.ndarray, training: Trainin
     """Train the labeller. It may not remember words in half the text, so it trusts statistics."""
     units = text.units
     ranks = [
-        variety.variety_columns(StringStatistics(units.part(*block).han, max(variety.LENGTHS)))
+        variety_columns(StringStatistics(units.part(*block).han, max(VARIETY_LENGTHS)))
         for block in _blocks(text)
     ]
     forgets = np.random.default_rng(training.seed).random(len(units.texts)) < _HIDDEN_SHARE
-    hidden = np.outer(forgets.repeat(np.diff(units.bounds)), variety.KNOWS_WORDS)
-    blank = TemplateCRF(tags.NAMES, variety.LABELLER_TEMPLATES, tags.legal_transitions())
+    knows_words = [cells[0][1] in (PAIR, BEGINS, ENDS) for cells in LABELLER_TEMPLATES]
+    hidden = np.outer(forgets.repeat(np.diff(units.bounds)), knows_words)
+    blank = TemplateCRF(tags.NAMES, LABELLER_TEMPLATES, tags.legal_transitions())
     columns = np.vstack((columns, np.hstack(ranks)))
     shorter = replace(training, epochs=(training.epochs + 1) // 2)
     return blank.trained(columns, units.bounds, text.tags, shorter, hidden)
@@ -95,13 +97,9 @@ def bundle(
 
     Adaptation will never take a string for a word if its hash is in `phrases`.
     """
-    arrays, settings = nest(
-        {
-            "plain": plain.pruned(_NEGLIGIBLE, most).stored(np.int8),
-            "labeller": labeller.pruned(_NEGLIGIBLE, most).stored(np.int8),
-            "lexicon": entries.stored(),
-        }
-    )
+    crfs = {"plain": plain, "labeller": labeller}
+    parts = {name: crf.pruned(_NEGLIGIBLE, most).stored(np.int8) for name, crf in crfs.items()}
+    arrays, settings = nest(parts | {"lexicon": entries.stored()})
     return Stored(arrays | {"phrases": phrases}, settings)
 
 

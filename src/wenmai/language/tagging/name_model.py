@@ -36,14 +36,12 @@ _REACH = 6
 
 
 @kernel
-def _fill_surroundings(columns: np.ndarray, bounds: np.ndarray) -> None:
+def _fill_surroundings(columns: np.ndarray, bounds: np.ndarray, is_open: np.ndarray) -> None:
     for sentence in range(len(bounds) - 1):
         head, steps = 0, _REACH
         for token in range(bounds[sentence + 1] - 1, bounds[sentence] - 1, -1):
             major = columns[MAJOR, token]
-            steps += 1
-            if major == FUNCTION_WORD or columns[KINDS, token] == 1 << SYMBOL:
-                steps = _REACH
+            steps = steps + 1 if is_open[token] else _REACH
             if steps < _REACH:
                 columns[AHEAD, token], columns[AHEAD_STEPS, token] = head, steps
             if major in (HEAD, PLACE_HEAD):
@@ -53,9 +51,7 @@ def _fill_surroundings(columns: np.ndarray, bounds: np.ndarray) -> None:
         latest, steps = 0, _REACH
         for token in range(bounds[sentence], bounds[sentence + 1]):
             major = columns[MAJOR, token]
-            steps += 1
-            if major == FUNCTION_WORD or columns[KINDS, token] == 1 << SYMBOL:
-                steps = _REACH
+            steps = steps + 1 if is_open[token] else _REACH
             if steps < _REACH:
                 columns[BEHIND, token] = latest * _REACH + min(steps, 3)
             if PLACE <= major <= SCOPE:
@@ -78,7 +74,7 @@ def name_columns(tokens: TaggerTokens, classes: WordClasses) -> np.ndarray:
         for step in range(size if len(named) else 0):
             part = BEGIN if step == 0 else END if step == size - 1 else MIDDLE
             columns[PHRASE, firsts[named] + step] = 4 * major[named] + part
-    _fill_surroundings(columns, bounds)
+    _fill_surroundings(columns, bounds, is_open)
     return columns
 
 
@@ -152,9 +148,8 @@ class EntityModel(WordCRF):
         places, bounds = ranges(starts, np.minimum(ends, starts + _LONGEST_HELD))
         words = owners(bounds)
         prefixes = self.classes.find(word_keys(tokens.codes, starts[words], places + 1))[0]
-        is_name = np.isin(prefixes, (PLACE, COUNTRY) if kind else PERSON) & (
-            places + 1 < ends[words]
-        )
+        is_name = np.isin(prefixes, (PLACE, COUNTRY) if kind else PERSON)
+        is_name &= places + 1 < ends[words]
         name_ends = starts + (kind == 0)
         np.maximum.at(name_ends, words[is_name], places[is_name] + 1)
         is_sign = self.classes.find(word_keys(tokens.codes, places, places + 1))[0] == SIGN

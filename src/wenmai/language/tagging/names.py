@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -80,15 +79,6 @@ def mention_table(parts: Iterable[NameColumns]) -> "DataFrame":
     return pd.DataFrame({name: pd.Series(column, dtype=kind) for name, column, kind in named})
 
 
-def _opened(stored: Stored) -> tuple[Stored, EntityModel]:
-    return stored, EntityModel.restored(stored)
-
-
-@cache
-def _shipped() -> tuple[Stored, EntityModel]:
-    return _opened(NameFinder.read(None))
-
-
 def _packed(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     return pack([text + "\n" for text in texts])
 
@@ -107,6 +97,7 @@ class NameFinder(ShippedEstimator):
     """
 
     kind = "names"
+    _restore = EntityModel.restored
 
     def __init__(
         self,
@@ -120,7 +111,7 @@ class NameFinder(ShippedEstimator):
         self.kinds = [kinds] if isinstance(kinds, str) else list(kinds)
         for kind in self.kinds:
             require_choice("kind of name", kind, KINDS)
-        self._stored, self._model = _shipped() if model is None else _opened(self.read(model))
+        self._stored, self._model = self._open(model)
         self.segmenter = segmenter or Segmenter()
         self.training = replace(TRAINING, epochs=epochs, seed=seed)
 
@@ -192,7 +183,7 @@ class NameFinder(ShippedEstimator):
             raise WenmaiError("Training needs a marked person, place or organization.")
         rows = [(bounds[n] + a, bounds[n] + b, KINDS.index(kind)) for n, a, b, kind in mentions]
         model = EntityModel.trained(self._tokens(codes, bounds), np.array(rows), self.training)
-        self._stored, self._model = _opened(model.stored())
+        self._stored, self._model = self._open(model.stored())
         return self
 
     def evaluate(self, X: Iterable[str], y: Any = None, *, details: bool = False) -> "DataFrame":
@@ -211,6 +202,3 @@ class NameFinder(ShippedEstimator):
         files = [data] if isinstance(data, str | Path) else data
         records = [record for file in files for record in read_marked(file, reading.encoding)]
         return [text for text, _ in records], [names for _, names in records]
-
-    def stored(self) -> Stored:
-        return self._stored

@@ -1,7 +1,6 @@
 """Dates, times of day and numbers, found by pattern and held to the segmenter's words."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -72,17 +71,15 @@ def quantity_spans(tokens: TaggerTokens) -> np.ndarray:
     folded[alone[np.isin(folded[alone], _SEPARATORS)]] = ord("、")
     is_edge = np.zeros(len(folded) + 1, np.bool_)
     is_edge[tokens.starts] = is_edge[tokens.ends] = True
-    return np.array(list(_found(to_text(folded), is_edge.tobytes())), np.int64).reshape(-1, 3)
-
-
-def _found(text: str, is_edge: bytes) -> Iterator[tuple[int, int, int]]:
+    text, edges, rows = to_text(folded), is_edge.tobytes(), []
     for found in _QUANTITY.finditer(text):
         start, end = found.span()
         kind = QUANTITY_KINDS.index(found.lastgroup or "")
-        is_whole = is_edge[end] or (text[end - 1].isascii() and _UNIT.match(text, end))
+        is_whole = edges[end] or (text[end - 1].isascii() and _UNIT.match(text, end))
         is_whole = is_whole or text.startswith("兆元", end - 1)
-        if is_edge[start] and is_whole and found[0] not in _NOT_NUMBERS:
-            yield start, end, kind
+        if edges[start] and is_whole and found[0] not in _NOT_NUMBERS:
+            rows.append((start, end, kind))
+    return np.array(rows, np.int64).reshape(-1, 3)
 
 
 @lru_cache(1 << 14)

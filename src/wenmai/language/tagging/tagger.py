@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -35,16 +34,6 @@ def tagger_file(tagging: Tagging, labels: Sequence[str], method: str, column: st
     return nest({"tagging": tagging.stored()}, about=about)
 
 
-def _opened(stored: Stored) -> tuple[Stored, Tagging]:
-    kind = CrfTagging if stored.settings["about"]["method"] == "crf" else ClassicTagging
-    return stored, kind.restored(stored.part("tagging"))
-
-
-@cache
-def _shipped() -> tuple[Stored, Tagging]:
-    return _opened(Tagger.read(None))
-
-
 def _words_and_tags(X: Iterable[Sequence[Any]], y: Any) -> tuple[list[Sequence[str]], list[str]]:
     """Return the sentences' words, and all their tags in one list."""
     texts = list(X)
@@ -71,6 +60,11 @@ class Tagger(ShippedEstimator):
 
     kind = "tagger"
 
+    @staticmethod
+    def _restore(stored: Stored) -> Tagging:
+        kind = CrfTagging if stored.settings["about"]["method"] == "crf" else ClassicTagging
+        return kind.restored(stored.part("tagging"))
+
     def __init__(
         self,
         model: str | Path | Stored | None = None,
@@ -83,7 +77,7 @@ class Tagger(ShippedEstimator):
         seed: int = 0,
         column: str | None = None,
     ) -> None:
-        self._stored, self._tagging = _shipped() if model is None else _opened(self.read(model))
+        self._stored, self._tagging = self._open(model)
         about = self._stored.settings["about"]
         self.method: str = method or about["method"]
         self.column: str = column or about["column"]
@@ -117,7 +111,7 @@ class Tagger(ShippedEstimator):
             tagging = ClassicTagging.trained(tokens.only(known), tags[known], *options)
         # By way of the stored form, so that it tags alike before and after it is saved.
         stored = tagger_file(tagging, labels, self.method, self.column)
-        self._stored, self._tagging = _opened(stored)
+        self._stored, self._tagging = self._open(stored)
         return self
 
     def fit_data(self, data: Any, reading: ReadOptions | None = None) -> "DataFrame | None":
@@ -143,9 +137,6 @@ class Tagger(ShippedEstimator):
 
             return class_scores(rows["right"].tolist(), rows["found"].tolist())
         return DataFrame([{"accuracy": rows["right"].eq(rows["found"]).mean(), "words": len(rows)}])
-
-    def stored(self) -> Stored:
-        return self._stored
 
     def predict(self, X: Iterable[Sequence[str]]) -> list[list[str]]:
         """Return the tags of each list of words in `X`."""
