@@ -21,7 +21,7 @@ def test_every_phrase_is_translated():
 
 def test_messages_name_labels_that_the_page_shows():
     tables = wording.LABELS, wording.VALUE_LABELS, *wording.VIEW_LABELS.values()
-    labels = {label for table in tables for label in table.values()}
+    labels = {part for table in tables for label in table.values() for part in label.split(": ")}
     assert labels - CHINESE.keys() == set()
     assert {label for label in labels if f't("{label}")' not in SCRIPTS} == {"Start"}
 

@@ -30,21 +30,22 @@ _STYLE = {
 }
 # Plotly reads markup in what it displays. These keys hold its own templates, not users' text.
 _TEMPLATE_KEYS = ("hovertemplate", "texttemplate")
+_ARRAYS = pd.Series, pd.Index, np.ndarray, np.generic
+_SEQUENCES = list, tuple, range, pd.Series, pd.Index, np.ndarray
 
 
 def _plain(value: Any) -> Any:
     """Return JSON values, with every string made safe to display unless it is Markup."""
     if isinstance(value, str):
-        return str(value) if isinstance(value, Markup) else escape(value, quote=False)
+        is_safe = isinstance(value, Markup) or not ("<" in value or "&" in value or ">" in value)
+        return str(value) if is_safe else escape(value, quote=False)
+    if isinstance(value, float):
+        return float(f"{value:.6g}") if -np.inf < value < np.inf else None
     if isinstance(value, dict):
         return {k: v if k in _TEMPLATE_KEYS else _plain(v) for k, v in value.items()}
-    if isinstance(value, float):
-        return float(f"{value:.6g}") if abs(value) < np.inf else None
-    if isinstance(value, pd.Series | pd.Index) or (
-        isinstance(value, np.ndarray | np.generic) and value.dtype.kind != "M"
-    ):
+    if isinstance(value, _ARRAYS) and value.dtype.kind != "M":
         return _plain(value.tolist())
-    if isinstance(value, list | tuple | range | np.ndarray):
+    if isinstance(value, _SEQUENCES):
         return [each if type(each) is int else _plain(each) for each in value]
     return value if isinstance(value, int) else None if pd.isna(value) else str(value)
 

@@ -29,10 +29,6 @@ class Section:
     blocks: Sequence[str]
 
 
-def _macro(name: str, *arguments: Any) -> Markup:
-    return Markup(getattr(_ASSETS.get_template("blocks.html").module, name)(*arguments))
-
-
 def worded(message: str) -> str:
     """Return a message for a reader who may have used the commands, the page or Python."""
     return reword(message, option_in_words, command_in_words)
@@ -75,12 +71,14 @@ def table(rows: pd.DataFrame, caption: str = "") -> Markup:
     columns = [list(map(cell_text, column.tolist())) for _, column in rows.items()]
     body = [zip(styles, cells, strict=True) for cells in zip(*columns, strict=True)]
     head = [(style, str(name).replace("_", " ")) for style, name in zip(styles, rows, strict=True)]
-    return _macro("table", head, body, caption)
+    return Markup(_ASSETS.get_template("table.html").render(head=head, body=body, caption=caption))
 
 
 def facts(values: Mapping[str, Any]) -> Markup:
     """Return a row of headline figures."""
-    return _macro("facts", {name: cell_text(value) for name, value in values.items()})
+    fact = Markup("<div><dt>{}</dt><dd>{}</dd></div>").format
+    listed = Markup().join(fact(name, cell_text(value)) for name, value in values.items())
+    return Markup('<dl class="facts">{}</dl>').format(listed)
 
 
 def note(text: str) -> Markup:
@@ -97,13 +95,13 @@ def heading(text: str) -> Markup:
 
 
 def side_by_side(*blocks: str) -> Markup:
-    return Markup('<div class="columns">{}</div>').format(
-        Markup().join(Markup("<div>{}</div>").format(block) for block in blocks)
-    )
+    columns = Markup().join(map(Markup("<div>{}</div>").format, blocks))
+    return Markup('<div class="columns">{}</div>').format(columns)
 
 
 def captioned(content: Markup, caption: str) -> Markup:
-    return _macro("figure", content, caption)
+    below = caption and Markup("<figcaption>{}</figcaption>").format(caption)
+    return Markup("<figure>{}{}</figure>").format(content, below)
 
 
 def title_of(corpus: "Corpus") -> str:
@@ -126,14 +124,8 @@ def render_page(
         from plotly.offline import get_plotlyjs
 
         plotly = Markup(get_plotlyjs())
-    return _ASSETS.get_template("page.html").render(
-        title=title,
-        lead=lead,
-        sections=shown,
-        language=language,
-        plotly=plotly,
-        version=version("wenmai"),
-    )
+    head = {"title": title, "lead": lead, "language": language, "version": version("wenmai")}
+    return _ASSETS.get_template("page.html").render(head, sections=shown, plotly=plotly)
 
 
 def write_page(

@@ -18,7 +18,7 @@ VIEW_LABELS = {
     "themes": {"by": "Shares by"},
     "words": {"by": "Or compare the groups of", "against": "Compare with"},
     "stance": {"pro": "Words for, one a line", "con": "Words against, one a line"}
-    | {"coded": "A random sample", "coding_sample": "Label posts"},
+    | {"coded": "A random sample", "coding_sample": "Label posts: A random sample"},
     "extract": {"lines": "One reference a line", "notes": "Footnotes", "prose": "Running text"},
     "speech": {"text": "What the recordings say, in English", "reference": "Model reading"}
     | {"voice": "Voice"},
@@ -39,14 +39,14 @@ def worded(message: str, view: str, language: str) -> str:
     labels = LABELS | VIEW_LABELS.get(view, {})
     translations = _chinese() if language == "zh-Hant" else {}
 
-    def quoted(*english: str) -> str:
-        return f"“{': '.join(translations.get(each, each) for each in english)}”"
+    def quoted(english: str) -> str:
+        return f"“{': '.join(translations.get(part, part) for part in english.split(': '))}”"
 
     def keyword(name: str, value: str) -> str:
         if name not in labels:
             return f"{option_in_words(name, value)} of the command line"
-        values = [] if value in ("", "True") else [VALUE_LABELS.get(value, value)]
-        return quoted(labels[name], *values)
+        chosen = "" if value in ("", "True") else f": {VALUE_LABELS.get(value, value)}"
+        return quoted(labels[name] + chosen)
 
     def call(name: str) -> str:
         return quoted(labels[name]) if name in labels else command_in_words(name)

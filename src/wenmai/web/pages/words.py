@@ -30,8 +30,11 @@ def top_bars(rows: pd.DataFrame, label: str, measure: str, colour: int = 0) -> F
 
 @answers("words")
 def frequency_list(ask: Ask) -> dict[str, Any]:
-    rows = containing(ask.result(words, False, not ask.flag("all")), "word", ask.text("like"))
-    return {"table": ask.page(rows), "figure": top_bars(rows, "word", "count")}
+    content, part = not ask.flag("all"), ask.text("like")
+    rows = containing(ask.result(words, False, content), "word", part)
+    key = ask.corpus(), top_bars, content, part
+    figure = ask.remember(lambda: top_bars(rows, "word", "count"), *key)
+    return {"table": ask.page(rows), "figure": figure}
 
 
 @answers("keywords")
