@@ -215,8 +215,13 @@ def test_a_fit_is_kept_by_name_and_becomes_a_column(page, corpus_path):
     press(page, "Keep")
     expect(page.get_by_text("Stored as “theme”")).to_be_visible()
     assert len(wenmai.topics(corpus_path)) == 3
+    wenmai.topics(corpus_path, 2, store="later")
+    page.get_by_role("link", name="Topics").click()
+    expect(page.get_by_text("2 topics")).to_be_visible()
+    page.get_by_role("link", name="theme").click()
+    expect(page.get_by_text("3 topics")).to_be_visible()
     page.get_by_role("link", name="Codes").click()
-    expect(page.get_by_label("Compare by").locator("option").last).to_have_text("theme")
+    expect(page.get_by_label("Compare by").locator("option").last).to_have_text("later")
     press(page, "+ Filter")
     page.get_by_label("Column").select_option("theme")
     page.locator(".offered").get_by_role("button", name=re.compile("^2")).click()
@@ -329,6 +334,8 @@ def test_a_recording_shows_its_contour_spectrum_and_score(page, tmp_path):
     page.locator("input[type=file]").first.set_input_files(tmp_path / "hum.wav")
     pitches = [line.split(",")[2] for line in saved(page, "CSV").splitlines()[1:]]
     assert np.median([float(pitch) for pitch in pitches if pitch]) == pytest.approx(200, abs=2)
+    click_point(page, ".chart .point:nth-child(60)")
+    assert page.locator("audio").evaluate("player => player.currentTime") > 0.5
     page.get_by_role("link", name="Spectra").click()
     expect(page.locator(".xtitle")).to_have_text("Frequency (Hz)")
     page.get_by_role("link", name="Scores").click()
