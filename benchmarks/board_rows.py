@@ -9,8 +9,9 @@ from typing import NamedTuple
 import wenmai
 from benchmarks import board_inputs as inputs
 from benchmarks.board_peers import WORD, build_index, lines
-from wenmai import Corpus, academic, crf, language, lm, mining, places, references, speech, stance
+from wenmai import Corpus, academic, crf, lm, mining, places, references, speech, stance
 from wenmai.files.queries import read_queries
+from wenmai.language.gold import read_segmented
 from wenmai.language.tagging import read_tagged
 from wenmai.report.methods import methods_note
 
@@ -23,7 +24,10 @@ class Row(NamedTuple):
     call: Callable[[], object]
 
 
-UNTIMED = {"serve": "it runs until it is stopped; `benchmarks.web` times its answers"}
+UNTIMED = {
+    "serve": "it runs until it is stopped; `benchmarks.web` times its answers",
+    "drop": "it is the commit that ends `assign`, with nothing to read or write",
+}
 LISTS, LIST_OPTIONS = (
     {"pro": Path("pro.txt"), "con": Path("con.txt")},
     "--pro pro.txt --con con.txt",
@@ -67,6 +71,7 @@ CORPUS = [
         lambda: wenmai.write_report(posts(), Path("out.html"))),
     Row("edit", "copy --add 經濟發展", "posts", POSTS,
         lambda: wenmai.edit_words("copy", add=["經濟發展"])),
+    Row("assign", "copy first.csv", "posts", POSTS, lambda: wenmai.assign("copy", "first.csv")),
     Row("remove", "copy 7", "posts", POSTS, lambda: wenmai.remove("copy", ["7"])),
     Row("info", "posts", "posts", POSTS, lambda: wenmai.summary(posts())),
     Row("methods", "posts", "posts", POSTS, lambda: methods_note(posts())),
@@ -130,7 +135,7 @@ SEQUENCES = [
     Row("crf features", "chunks.crf chunks.txt", "tagged", "read chunks.txt",
         lambda: chunker().top_features(crf.read_columns("chunks.txt"))),
     Row("train segmenter", "tagged.txt -o out", "tagged", "read tagged.txt",
-        lambda: wenmai.train_segmenter(language.read_segmented("tagged.txt"))),
+        lambda: wenmai.train_segmenter(read_segmented("tagged.txt"))),
     Row("train tagger", "tagged.txt -o out", "tagged", "read tagged.txt",
         lambda: wenmai.Tagger.train(read_tagged("tagged.txt"))),
     Row("lm train", "prose.txt --order 3 -o prose.lm", "prose", LMPLZ,
@@ -153,7 +158,7 @@ EXTRACTION = [
     Row("references", "citations.txt --lines", "citations", "references",
         lambda: references.extract(["citations.txt"], lines=True)),
     Row("train references", "citations.xml -o out", "labelled_citations", "train_references",
-        lambda: references.train(["citations.xml"])),
+        lambda: wenmai.train("references", ["citations.xml"], "out")),
 ]
 WRITING = [
     Row("moves", "papers.jsonl", "papers", PAPERS, lambda: academic.label_moves("papers.jsonl")),
@@ -163,7 +168,7 @@ WRITING = [
     Row("suggest", "PREFIX", "prefix", "read prefix.txt",
         lambda: academic.Suggester().ask(lines("prefix.txt")[0])),
     Row("train moves", "papers.jsonl -o out", "papers", PAPERS,
-        lambda: academic.train_moves("papers.jsonl")),
+        lambda: wenmai.train("moves", "papers.jsonl", "out")),
     Row("train suggestions", "papers.jsonl -o out", "papers", PAPERS,
         lambda: academic.Suggester.from_papers("papers.jsonl")),
 ]
@@ -174,11 +179,11 @@ SPEECH = [
         lambda: speech.prosody_features("recordings")),
     Row("speech ltas", "recordings", "recordings", "decode recordings",
         lambda: speech.long_time_spectra("recordings")),
-    Row("speech compare", "groups --sheet groups.csv", "groups", "decode groups",
+    Row("speech compare", "groups --metadata groups.csv", "groups", "decode groups",
         lambda: speech.compare_groups(sheeted("groups"))),
-    Row("speech score", "readings --sheet readings.csv", "readings", "decode readings",
+    Row("speech score", "readings --metadata readings.csv", "readings", "decode readings",
         lambda: speech.score_readings(sheeted("readings"))),
-    Row("speech align", "readings --sheet readings.csv --textgrids out", "readings",
+    Row("speech align", "readings --metadata readings.csv --textgrids out", "readings",
         "decode readings",
         lambda: speech.write_alignments(
             speech.Recordings("readings", "readings.csv", textgrids="out"))),

@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import click
@@ -35,3 +36,23 @@ def test_help_imports_nothing_heavy():
     code = "import sys, wenmai.cli as c; c.app(['-h'], standalone_mode=False); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     assert not {"numpy", "numba", "pandas"} & set(loaded)
+
+
+def test_an_option_takes_the_same_kind_of_value_everywhere():
+    kinds = defaultdict(lambda: defaultdict(list))
+    for name, command in commands():
+        for option in (p for p in command.params if isinstance(p, click.Option)):
+            is_number = isinstance(
+                option.type, click.types.IntParamType | click.types.FloatParamType
+            )
+            kind = "switch" if option.is_flag else "number" if is_number else "text"
+            kinds[option.opts[-1], "COLUMN" in (option.metavar or "")][kind].append(name)
+    assert {key: dict(uses) for key, uses in kinds.items() if len(uses) > 1} == {}
+    # On recordings, which have no columns, --text is what they say.
+    assert {flag for flag, is_column in kinds if is_column and (flag, False) in kinds} == {"--text"}
+
+
+def test_help_lists_every_command_under_its_job(run):
+    text = run("--help").stdout
+    assert re.search(r"\nSearch:\n  search .*\n  concordance ", text)
+    assert all(f"\n  {name.split()[0]} " in text for name, _ in commands())

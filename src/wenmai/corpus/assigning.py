@@ -61,7 +61,8 @@ def documents_in(corpus: Corpus, table: Table, rows: Sequence[int]) -> list[int]
     for row in rows:
         name, written = _unguarded(ids[row]), numbers[row].strip().removesuffix(".0")
         given = [int(written)] if written.isdecimal() and int(written) < len(everything) else []
-        fitting = (by_id.get(ids[row].strip()) or by_id.get(name, [])) if name else given
+        spellings = ids[row].strip(), name, name.removesuffix(".0")
+        fitting = next((by_id[n] for n in spellings if n in by_id), []) if name else given
         if has_files and sources[row]:
             fitting = [n for n in fitting if files[n] == sources[row]]
         if letters := _letters(texts[row]):

@@ -20,9 +20,11 @@ def listed_names(names: ColumnNames) -> list[str]:
 
 def joinable(rows: Any, numbers: np.ndarray, ids: Sequence[str]) -> pd.DataFrame:
     """Return a table, or a mapping of columns, with `document` and `id` put first."""
-    keys = {"document": np.asarray(numbers, np.int64), "id": ids}
+    keys = {"document": np.array(numbers, np.int64), "id": np.array(ids, object)}
     if not isinstance(rows, pd.DataFrame):
-        return pd.DataFrame(keys | {name: c for name, c in rows.items() if name not in keys})
+        return pd.DataFrame(
+            keys | {name: c for name, c in rows.items() if name not in keys}, copy=False
+        )
     rest = rows.drop(columns=list(keys), errors="ignore").reset_index(drop=True)
     return pd.concat([pd.DataFrame(keys), rest], axis=1)
 

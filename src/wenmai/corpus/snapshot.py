@@ -179,10 +179,16 @@ class Snapshot:
 
     def cells(self, field: str, numbers: np.ndarray) -> list[Any]:
         """Return one of the documents' own fields. Only the shards that hold them are read."""
-        cells = np.empty(len(numbers), object)
-        for shard, here, rows in shard_rows(self.firsts, numbers):
-            cells[here] = self.shards[shard].field(field).cells(rows)
-        return cells.tolist()
+        size = self.firsts[-1]
+        cells, is_read = self.cached(
+            ("cells", field), lambda: (np.empty(size, object), np.zeros(size, bool))
+        )
+        if len(unread := numbers[~is_read[numbers]]):
+            for shard, _, _ in shard_rows(self.firsts, unread):
+                values, codes = self.shards[shard].field(field)
+                rows = slice(*self.firsts[shard : shard + 2])
+                cells[rows], is_read[rows] = np.array(values, object)[codes], True
+        return cells[numbers].tolist()
 
     @cached_property
     def dates(self) -> np.ndarray:

@@ -86,26 +86,6 @@ def train(
     return rows
 
 
-def _older(model: Any, data: Any, details: bool, reading: dict[str, Any]) -> Any:
-    """Score a kind that still has a module in `evaluators`."""
-    from importlib.util import find_spec
-
-    from wenmai.workflows import evaluators
-
-    shipped = SHIPPED / f"{Path(model).name}.safetensors"
-    kind = model_kind(
-        shipped
-        if str(model) == shipped.stem and not Path(model).is_file() and shipped.exists()
-        else model
-    )
-    if not kind.isidentifier() or not find_spec(f"{evaluators.__name__}.{kind}"):
-        return None
-    source = open_source(data, **reading)
-    options = {n: v for n in ("text", "label", "encoding") if (v := getattr(source.reading, n))}
-    files: Any = source.parts[0]
-    return evaluators.evaluate(model, files, **options | ({"details": True} if details else {}))
-
-
 def evaluate(
     model: Estimator | str | Path, data: SourceLike, *, details: bool = False, **reading: Any
 ) -> "DataFrame":
@@ -121,10 +101,5 @@ def evaluate(
         >>> float(wenmai.evaluate("segmenter", ["gold.txt"])["f1"][0])
         1.0
     """
-    if (
-        not isinstance(model, Estimator)
-        and (old := _older(model, data, details, reading)) is not None
-    ):
-        return old
     opened = model if isinstance(model, Estimator) else load_model(model)
     return opened.evaluate_data(*_labelled(opened, data, ReadOptions(**reading)), details=details)
