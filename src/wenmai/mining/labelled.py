@@ -34,7 +34,7 @@ def labels_of(
     Failing that, a column of the job's own `names` serves, then `label`, a like one or the folder.
     """
     if not documents:
-        raise WenmaiError("The input has no text. Check that `text=` names the right column.")
+        raise WenmaiError("The input has no text. Check any filter, and the column in `text=`.")
     labels = [document.label or "" for document in documents]
     if not (reading and reading.label and reading.label.lower() != NO_COLUMN):
         found = metadata_column(documents, names), labels, metadata_column(documents, _LABEL_NAMES)

@@ -73,7 +73,7 @@ class TextModel(Estimator):
     def _encoded(self, texts: Sequence[str], learn: bool = False) -> Matrix:
         """Return the encoder's rows as it gives them. `learn` first fits a copy of it."""
         assert self.encoder is not None
-        if learn:
+        if learn:  # The copy leaves out any earlier segmenter, which is large.
             self.encoder = deepcopy(self.encoder, {id(self.encoder.segmenter): None})
             self.encoder.segmenter = self.tokenizer.segmenter
         encode = self.encoder.fit_transform if learn else self.encoder.transform

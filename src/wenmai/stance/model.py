@@ -87,6 +87,7 @@ class StanceModel(TextModel):
     shared: VectorScaling = field(init=False)
     targeted: VectorScaling = field(init=False)
     held_out: HeldOut = field(init=False)
+    _decision: Decision = field(init=False)
 
     @classmethod
     def train(cls, X: Any = (), y: Any = None, targets: Targets = None, **options: Any) -> Self:
@@ -114,7 +115,7 @@ class StanceModel(TextModel):
             if self.reads_targets:
                 names = Posts.of(self.tokenizer.unaliased(targets.cells()))
                 bags = bags.plus(target_bags(bags, names, segmenter))
-        texts = list(map(posts.text, range(posts.size))) if self.encoder else []
+        texts = [] if self.encoder is None else list(map(posts.text, range(posts.size)))
         return PostFeatures(bags, self._vectors(texts, learn)), scores
 
     def _calibrated(self, posts: Posts, scores: np.ndarray, places: np.ndarray) -> np.ndarray:
@@ -127,7 +128,7 @@ class StanceModel(TextModel):
     def fit(self, X: PostsLike, y: Any = None, targets: Targets = None) -> Self:
         """Learn from texts or documents, their labels, and their `targets` or one for all."""
         require_choice("method", self.method, _METHODS)
-        if (is_published := self.method == "published") and self.encoder:
+        if (is_published := self.method == "published") and self.encoder is not None:
             raise WenmaiError('`method="published"` reads only words. Leave out the encoder.')
         posts, column = posts_and_targets(X, targets, self.target_column)
         if self.target_column and not any(column.values):
@@ -149,6 +150,7 @@ class StanceModel(TextModel):
             self._calibrated(posts, scores, each) for each in (places, np.full(len(places), -1))
         )
         self.held_out = HeldOut(found, by_shared, sides, places, folds, keys)
+        self._decision = Decision.fit(found)
         return self
 
     def _fit_scorers(
@@ -235,9 +237,8 @@ class StanceModel(TextModel):
         return np.concatenate(list(posts.map(of_batch))) if posts.size else np.empty((0, 3))
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
-        if self.method == "published":
-            return probabilities.argmax(axis=1)
-        return Decision.fit(self.held_out.probabilities)(probabilities)
+        is_published = self.method == "published"
+        return probabilities.argmax(axis=1) if is_published else self._decision(probabilities)
 
     def judge(self, texts: PostsLike, targets: Targets = None) -> pd.DataFrame:
         """Return each text's `stance`, its `probability`, and as `score` P(favor) - P(against)."""
@@ -258,7 +259,8 @@ class StanceModel(TextModel):
     ) -> pd.DataFrame:
         """Return one row of scores, and with `details` one for each of the `targets` before it."""
         posts, column = posts_and_targets(X, targets, self.target_column)
-        sides, names = sides_of(y, self.labels), pd.Series(column.cells())
+        file = getattr(next(iter(X), None), "source", "")
+        sides, names = sides_of(y, self.labels, file and f"{file}: "), pd.Series(column.cells())
         number_classes(sides, posts.size)
         guesses = self.decide(self.probabilities(posts, column))
         groups = names.groupby(names).indices if details and any(names) else {}
@@ -296,3 +298,4 @@ class StanceModel(TextModel):
         self.shared = VectorScaling(**stored.part("shared").arrays)
         self.targeted = VectorScaling(**stored.part("targeted").arrays)
         self.held_out = HeldOut(**stored.part("held_out").arrays)
+        self._decision = Decision.fit(self.held_out.probabilities)

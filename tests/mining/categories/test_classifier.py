@@ -150,3 +150,9 @@ def test_training_gives_rows_and_ids_may_have_become_decimals(rows, tmp_path):
     links.write_text("source,target\n1,2\n3,4\n5,3\n")
     assert rows("train", "classifier", data, "-o", tmp_path / "m")[0] == {"label": "a", "items": 2}
     assert rows("propagate", data, "--links", links)[-1]["label"] == "b"
+
+
+def test_labels_may_be_numbers():
+    model = mining.Classifier.train(["ball", "bank"], [1, 2])
+    assert model.evaluate(["ball", "rain"], [1, 3])["accuracy"][0] == 0.5
+    assert model.probabilities([]).columns.tolist() == [1, 2]

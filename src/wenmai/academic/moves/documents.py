@@ -48,7 +48,8 @@ def label_moves(
         >>> wenmai.academic.label_moves(["Tides matter. Here we measure them."])["move"].tolist()
         ['BKG', 'OWN']
     """
-    opened, tagger = open_source(source, reading), MoveTagger.resolve(model)
+    opened = open_source(source, reading)
+    tagger = MoveTagger.resolve(model).for_source(opened)
 
     def label(documents: list[Document]) -> pd.DataFrame:
         return moves_of(in_english(papers_of(documents, opened.reading, whole)), tagger, alone)

@@ -62,7 +62,7 @@ class MoveTagger(TextModel):
 
     @property
     def model(self) -> MoveModel:
-        return self._own if self.encoder or "_own" in vars(self) else _shipped()
+        return _shipped() if self.encoder is None and "_own" not in vars(self) else self._own
 
     @property
     def labels(self) -> list[str]:

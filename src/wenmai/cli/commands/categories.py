@@ -24,9 +24,7 @@ _score_option = click.option(
 @command()
 @click.argument("model")
 @on_text()
-@click.option(
-    "--reasons", type=click.IntRange(0), default=5, help="How many deciding words to give."
-)
+@click.option("--reasons", type=click.IntRange(0), default=5, help="How many deciding words.")
 @with_option
 @store_option
 @gives_rows

@@ -28,10 +28,11 @@ from wenmai.learn.validation import (
 from wenmai.mining.categories.reasons import explained
 from wenmai.mining.labelled import labels_of, only_labelled, titled_text
 from wenmai.mining.text_model import TextModel
-from wenmai.text.codes import hash_strings
+from wenmai.text.codes import batches, bounds_of, hash_strings
 from wenmai.text.given import is_missing, listed_texts
 
 MOST_LABELS = 1000
+_BATCH_CHARACTERS = 8_000_000
 # Weights are columns × labels, so many labels leave room for fewer columns.
 _MOST_COLUMNS, _MOST_WEIGHTS = 300_000, 30_000_000
 WORDS_ONLY = NgramEncoder(stems=0, characters=0, character_pairs=0, signs=0, opening=False)
@@ -103,8 +104,9 @@ class Classifier(TextModel):
         number_classes(labels, len(texts))
         most = column_budget(labels)
         # Rules are for people to read, and a word's own characters would only repeat it.
-        encoder = self.encoder or (WORDS_ONLY if self.method == "rules" else NgramEncoder())
-        if isinstance(encoder, NgramEncoder):
+        default = WORDS_ONLY if self.method == "rules" else NgramEncoder()
+        encoder = default if self.encoder is None else self.encoder
+        if type(encoder) is NgramEncoder:
             encoder = replace(encoder, most_columns=min(encoder.most_columns, most))
         self.encoder = encoder
         matrix = self._matrix(texts, learn=True)
@@ -134,11 +136,14 @@ class Classifier(TextModel):
         copies = hash_strings(["".join(text.split()) for text in texts])
         return cross_validate(predict, assign_folds(known, folds, self.seed, copies))
 
+    def _probabilities(self, texts: list[str]) -> np.ndarray:
+        model, work = self.model, batches(bounds_of(len(t) + 1 for t in texts), _BATCH_CHARACTERS)
+        parts = [model.probabilities(self._matrix(texts[first:end])) for first, end in work]
+        return np.vstack([np.empty((0, len(model.classes))), *parts])
+
     def probabilities(self, texts: Sequence[str]) -> pd.DataFrame:
         """Return a row for each text and a column for each label."""
-        texts, labels = listed_texts(texts), self.labels
-        found = self.model.probabilities(self._matrix(texts)) if texts else None
-        return pd.DataFrame(found, columns=labels, dtype=float)
+        return pd.DataFrame(self._probabilities(listed_texts(texts)), columns=self.labels)
 
     def classify(self, texts: Sequence[str], words: int = 0) -> pd.DataFrame:
         """Return each text's `label` and `probability`, and so many `words` that most decided it.
@@ -146,10 +151,10 @@ class Classifier(TextModel):
         Only n-grams lead back to words: with another encoder, the lists are empty.
         """
         texts, model = listed_texts(texts), self.model
-        if words and isinstance(self.encoder, NgramEncoder):
+        if words and type(self.encoder) is NgramEncoder:
             found, reasons = explained(self.encoder, model, self.tokenizer.unaliased(texts), words)
         else:
-            found, reasons = self.probabilities(texts).to_numpy(), [[] for _ in texts]
+            found, reasons = self._probabilities(texts), [[] for _ in texts]
         rows = {"label": model.classes[found.argmax(1)], "probability": found.max(1)}
         return pd.DataFrame(rows | ({"words": reasons} if words else {}))
 
@@ -159,7 +164,8 @@ class Classifier(TextModel):
     def evaluate(self, X: Sequence[str], y: Any = None, *, details: bool = False) -> pd.DataFrame:
         """Return one row of scores, or with `details` each label's scores and confusions."""
         texts, labels = listed_texts(X), list(y)
-        if unknown := sorted({*number_classes(labels, len(texts))[0].tolist()} - {*self.labels}):
+        names, learnt = number_classes(labels, len(texts))[0].tolist(), set(self.labels)
+        if unknown := [str(name) for name in names if name not in learnt]:
             progress.note(f"The model never learnt these labels: {some_of(unknown)}.")
         return _score_table(labels, self.predict(texts).tolist(), details)
 

@@ -123,7 +123,7 @@ class SenseTagger(TextModel):
     def _features(self, uses: Sequence[Use], learn: bool) -> tuple[csr_array, csr_array | None]:
         parts = (uses[first : first + _BATCH] for first in range(0, max(len(uses), 1), _BATCH))
         counts = count_keys(self.table, (clues(part, self.tokenizer) for part in parts), learn)
-        contexts = ["".join(use.pieces()) for use in uses] if self.encoder else []
+        contexts = ["".join(use.pieces()) for use in uses if self.encoder is not None]
         return counts, self._vectors(contexts, learn)
 
     def _dictionary(self, encoding: str | None = None) -> list[Gloss]:
@@ -140,7 +140,7 @@ class SenseTagger(TextModel):
             needed = "a dictionary" if self.method == "gloss" else "tagged uses or a dictionary"
             raise WenmaiError(f"Senses need {needed}. Name a dictionary with `glosses=`.")
         learnt = uses if self.method == "trained" else []
-        if self.encoder and not learnt:
+        if self.encoder is not None and not learnt:
             raise WenmaiError('An encoder needs tagged uses, and `method="trained"`.')
         self.table, words = KeyTable(), {}
         rows_of = {} if self.method == "gloss" else _rows_by_lemma(uses)
@@ -224,12 +224,8 @@ class SenseTagger(TextModel):
         return Stored(arrays, {"senses": self.senses, "forms": self.forms})
 
     def _restore_own(self, stored: Stored) -> None:
-        arrays, settings = stored
-        self.senses, self.forms, self.biases = (
-            settings["senses"],
-            settings["forms"],
-            arrays["biases"],
-        )
+        arrays, self.biases = stored.arrays, stored.arrays["biases"]
+        self.senses, self.forms = stored.settings["senses"], stored.settings["forms"]
         self.table, self.weighting = KeyTable(arrays["keys"]), TfIdf(arrays["column_weights"])
         shape = len(arrays["bounds"]) - 1, len(self.biases)
         self.weights = csr_array((arrays["values"], arrays["senses"], arrays["bounds"]), shape)
