@@ -14,7 +14,7 @@ COUNTING = {
     "words": wenmai.words,
     "keywords": lambda source: wenmai.keywords(source, by="month"),
     "ngrams": wenmai.ngrams,
-    "collocations": lambda source: wenmai.collocations(source, "工作"),
+    "collocations": lambda source: wenmai.collocations(source, "三日"),
     "network": wenmai.network,
     "topics": lambda source: wenmai.topics(source, by="board"),
     "trend": lambda source: wenmai.trend(source, **LISTS, by="board"),

@@ -48,8 +48,11 @@ def test_an_option_takes_the_same_kind_of_value_everywhere():
             kind = "switch" if option.is_flag else "number" if is_number else "text"
             kinds[option.opts[-1], "COLUMN" in (option.metavar or "")][kind].append(name)
     assert {key: dict(uses) for key, uses in kinds.items() if len(uses) > 1} == {}
-    # On recordings, which have no columns, --text is what they say.
-    assert {flag for flag, is_column in kinds if is_column and (flag, False) in kinds} == {"--text"}
+    # --text is what recordings say, and the --label of CoNLL-U is one of two columns.
+    assert {flag for flag, is_column in kinds if is_column and (flag, False) in kinds} == {
+        "--text",
+        "--label",
+    }
 
 
 def test_help_lists_every_command_under_its_job(run):
