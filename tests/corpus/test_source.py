@@ -43,6 +43,19 @@ def test_a_frame_that_is_mined_again_adds_nothing(tmp_path):
     assert len(wenmai.mine(other, tmp_path / "c", report=False)) == 3
 
 
+def test_a_short_reply_in_unrelated_frames_counts_each_time(tmp_path):
+    for day in ("一", "二"):
+        texts = ["推", *(f"星期{day}的第{number}篇" for number in range(30))]
+        corpus = wenmai.mine(texts, tmp_path / "c", report=False)
+    assert len(corpus) == 62
+
+
+def test_a_frame_with_a_new_column_updates_its_rows(tmp_path):
+    for frame in (FRAME, FRAME.assign(board="home")):
+        corpus = wenmai.mine(frame.dropna(), tmp_path / "c", report=False)
+    assert corpus.column("board").cells() == ["home", "home"]
+
+
 def test_a_named_index_is_a_column():
     assert [d.id for d in open_source(FRAME.set_index("id")).documents(True)] == ["7", "8", "9"]
 

@@ -96,8 +96,15 @@ def keep(archive):
     for name, (make, _, _) in MADE.items():
         run(f"{make} -o {name}", Path("posts.jsonl").read_text("utf-8"))
     run("edit corpus --add 住台中 --alias 阿明 王明 --stop 我")
+    Path("marks.csv").write_text("id,mark\nb,kept\n", "utf-8")
+    run("assign corpus marks.csv")
+    run("clusters corpus --clusters 2 --store group")
+    uses = {name: (use, field) for name, (_, use, field) in MADE.items()} | {
+        "column": ("info corpus --documents", "mark"),
+        "analysis": ("clusters corpus --analysis group", "cluster"),
+    }
     expected = {}
-    for name, (_, use, field) in MADE.items():
+    for name, (use, field) in uses.items():
         rows = map(json.loads, run(f"{use} --format jsonl").splitlines())
         expected[name] = [use, field, [row[field] for row in rows]]
     Path("expected.json").write_text(json.dumps(expected, ensure_ascii=False), "utf-8")

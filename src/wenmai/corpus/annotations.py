@@ -110,6 +110,16 @@ class SavedAnalysis:
 Annotations = tuple[dict[str, StoredColumn], dict[str, SavedAnalysis]]
 
 
+def followed(annotations: Annotations, previous: np.ndarray, rewritten: list[int]) -> Annotations:
+    """Return the columns and analyses in the documents' new order. A result ends with its text."""
+    columns, analyses = annotations
+    unchanged = np.where(np.isin(previous, rewritten), -1, previous)
+    return (
+        {n: c.follow(previous if c.made_by == ASSIGNED else unchanged) for n, c in columns.items()},
+        {name: analysis.follow(unchanged) for name, analysis in analyses.items()},
+    )
+
+
 def open_annotations(data: Path, catalogue: Catalogue) -> Annotations:
     return (
         {name: StoredColumn.load(data / file) for name, file in catalogue.columns.items()},

@@ -31,6 +31,17 @@ class Occurrence(NamedTuple):
         return cls(number, document.origin, document.source, entry.reading, document.id)
 
 
+def renumbered(
+    occurrences: Iterable[Occurrence], numbers: list[int], origins: list[str]
+) -> list[Occurrence]:
+    """Return one occurrence for each remaining document and further file, by the new `numbers`."""
+    moved = (each._replace(document=numbers[each.document]) for each in occurrences)
+    further = (
+        each for each in moved if each.document >= 0 and origins[each.document] != each.origin
+    )
+    return list({(each.document, each.origin): each for each in further}.values())
+
+
 def save_occurrences(path: Path, occurrences: Iterable[Occurrence]) -> None:
     numbers, *fields = zip(*occurrences, strict=True)
     names = Occurrence._fields[1:]

@@ -14,14 +14,14 @@ import numpy as np
 
 from wenmai import progress
 from wenmai.compiled.threads import core_count, map_on, map_threads
-from wenmai.corpus.annotations import ASSIGNED, Annotations
+from wenmai.corpus.annotations import Annotations, followed
 from wenmai.corpus.catalogue import Catalogue, ShardFiles, write_catalogue
 from wenmai.corpus.columns import Column
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.folder import held
 from wenmai.corpus.identity import entries_of, reading_of
 from wenmai.corpus.packing import Packer, new_name, write_there
-from wenmai.corpus.provenance import Occurrence, load_occurrences, save_occurrences
+from wenmai.corpus.provenance import Occurrence, load_occurrences, renumbered, save_occurrences
 from wenmai.corpus.register import Register, Tally
 from wenmai.corpus.shard import Entry, Shard
 from wenmai.corpus.snapshot import Snapshot
@@ -58,7 +58,7 @@ def write_annotations(before: Snapshot, catalogue: Catalogue, annotations: Annot
 
 
 class Writer:
-    """Use it in a `with` block. All changes show when the block ends, or none if it fails.
+    """One transaction on a corpus, as a `with` block. All its changes show at the end, or none.
 
     Shards are indexed and cut on `executor`, whose workers must see the corpus at the same path.
     """
@@ -131,10 +131,8 @@ class Writer:
         A document that another file gave too becomes that file's.
         """
         self.occurrences = [each for each in self.occurrences if not is_withdrawn(each)]
-        heirs, before = (
-            {each.document: each for each in reversed(self.occurrences)},
-            len(self._gone),
-        )
+        heirs = {each.document: each for each in reversed(self.occurrences)}
+        before = len(self._gone)
         for number in numbers:
             if (heir := heirs.get(number)) is None:
                 self._gone.append(number)
@@ -157,7 +155,7 @@ class Writer:
         self._relearn = True
 
     def _shard(self, files: ShardFiles) -> Shard:
-        """Opened for each use, so that its pages leave this process's memory afterwards."""
+        """Open a shard for one use, so that its pages leave this process's memory afterwards."""
         return Shard(self._data / files.text)
 
     def _adapt(self, shards: Sequence[ShardFiles]) -> None:
@@ -192,43 +190,27 @@ class Writer:
 
         return list(compress(range(len(shards)), map_threads(is_stale, shards)))
 
-    def _followed(self, previous: np.ndarray, rewritten: list[int]) -> Annotations:
-        """Return the columns and analyses for the new order. A prediction ends with its text."""
-        columns, analyses = self.before.stored_columns, self.before.analyses
-        if self.catalogue.shards == self.before.catalogue.shards:
-            return columns, analyses
-        unchanged = np.where(np.isin(previous, rewritten), -1, previous)
-        return (
-            {
-                n: c.follow(previous if c.made_by == ASSIGNED else unchanged)
-                for n, c in columns.items()
-            },
-            {name: analysis.follow(unchanged) for name, analysis in analyses.items()},
-        )
-
     def _write_provenance(self, previous: np.ndarray, added: list[Occurrence]) -> None:
-        """Renumber the occurrences, and keep one for each document and further file."""
-        stored, count = int(self.before.firsts[-1]), self.tally.stored
-        numbers = np.append(np.full(stored, -1), np.arange(len(previous) - count, len(previous)))
+        occurrences, self.catalogue.provenance = [*self.occurrences, *added], ""
+        if not occurrences:
+            return
+        # This run's documents are the last ones, and were numbered on from those of `before`.
+        new = np.arange(len(previous) - self.tally.stored, len(previous))
+        numbers = np.append(np.full(self.before.firsts[-1], -1), new)
         numbers[previous[previous >= 0]] = np.flatnonzero(previous >= 0)
-        occurrences, kept = [*self.occurrences, *added], {}
-        self.catalogue.provenance = ""
-        if occurrences:
-            origins = Column.joined([self._shard(f).field("origin") for f in self.catalogue.shards])
-            homes, now = origins.cells(), numbers.tolist()
-            for each in occurrences:
-                if (number := now[each.document]) >= 0 and homes[number] != each.origin:
-                    kept[number, each.origin] = each._replace(document=number)
-        if kept:
+        origins = Column.joined([self._shard(f).field("origin") for f in self.catalogue.shards])
+        if kept := renumbered(occurrences, numbers.tolist(), origins.cells()):
             self.catalogue.provenance = new_name("provenance")
-            save_occurrences(self._data / self.catalogue.provenance, kept.values())
+            save_occurrences(self._data / self.catalogue.provenance, kept)
 
     def _commit(self) -> None:
         register, self._register = self._register, None
         gone = self._gone + (register.outdated if register else [])
         shards, previous = self._packer.finish(self.before, gone, self._changed)
         self.catalogue.shards = shards
-        annotations = self._followed(previous, register.rewritten if register else [])
+        annotations = self.before.stored_columns, self.before.analyses
+        if shards != self.before.catalogue.shards:
+            annotations = followed(annotations, previous, register.rewritten if register else [])
         self._write_provenance(previous, register.occurrences if register else [])
         del register  # Its tables are large, and the cutting below needs the room.
         write_annotations(self.before, self.catalogue, annotations)
@@ -244,8 +226,6 @@ class Writer:
                 shards[number] = shards[number]._replace(words=new_name("words"))
             # A file does not record a dictionary method.
             by_file = self._executor is not None and new.model.method == "crf"
-            if not by_file:
-                new.segment(" ")  # Builds its tables once, before the threads share them.
             segmenter = self._data / self.catalogue.segmenter if by_file else new
             cut = partial(_cut, self._data, segmenter, self.catalogue.lemmas)
             for _ in map_on(self._workers, cut, [shards[number] for number in stale]):

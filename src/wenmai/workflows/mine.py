@@ -6,6 +6,8 @@ from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
+from xxhash import xxh3_64_hexdigest
+
 from wenmai import progress
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.corrections import correct
@@ -14,9 +16,11 @@ from wenmai.corpus.source import Source, SourceLike, open_source
 from wenmai.corpus.writer import Writer
 from wenmai.errors import WenmaiError
 from wenmai.files.aliases import read_aliases
+from wenmai.files.document import Document
 from wenmai.files.lists import read_words
 from wenmai.files.log import ReadLog, some_of
 from wenmai.files.options import ReadOptions
+from wenmai.files.tables import Table
 from wenmai.language.segmenter import Segmenter
 from wenmai.workflows.remembered import recall
 from wenmai.workflows.reporting import write_report
@@ -55,19 +59,27 @@ def _account(tally: Tally, total: int) -> Iterator[str]:
         )
 
 
+def _from_memory(table: Table, documents: Iterable[Document]) -> Iterator[Document]:
+    """Yield a table's documents, known by its content, so that two tables are not taken for one."""
+    cells = "\0".join(map("\0".join, table.columns.values()))
+    origin = f"{table.name}:{xxh3_64_hexdigest(cells.encode(errors='replace'))}"
+    for document in documents:
+        document.origin = origin
+        yield document
+
+
 def _add(writer: Writer, source: Source, segmented: bool) -> None:
     progress.stage("Reading")
     log = ReadLog()
     for part in source.parts:
         if isinstance(part, Corpus):
             writer.copy_from(part)
-            continue
-        groups: Any = {source.reading: part}
-        if isinstance(part, list):
-            groups = recall(part, source.reading, writer.catalogue.inputs)
-        for reading, inputs in groups.items():
-            choices = [getattr(reading, name) for name in _DECIDING_OPTIONS]
-            writer.add(source.read(inputs, reading, log), choices, segmented, reading.sheet)
+        elif isinstance(part, Table):
+            writer.add(_from_memory(part, source.read(part, source.reading, log)), (), segmented)
+        else:
+            for reading, files in recall(part, source.reading, writer.catalogue.inputs).items():
+                choices = [getattr(reading, name) for name in _DECIDING_OPTIONS]
+                writer.add(source.read(files, reading, log), choices, segmented, reading.sheet)
     writer.catalogue.last_reading = log.to_json()
     for line in log.summary() if log.files else ():
         progress.note(line)
