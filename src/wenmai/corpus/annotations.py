@@ -36,7 +36,7 @@ class StoredColumn:
         values, codes = self.column
         values = values if None in values else [*values, None]
         column = Column(values, _followed(codes, previous, values.index(None)))
-        return StoredColumn(column.compacted(), self.made_by)
+        return StoredColumn(column.take(), self.made_by)
 
     def save(self, path: Path) -> None:
         stored = nest({"column": self.column.stored()}, made_by=self.made_by)

@@ -50,11 +50,11 @@ class Column(NamedTuple):
         values, codes = Column.joined([self, other])
         own, others = np.split(codes, 2)
         is_filled = np.array(list(map(bool, values)), bool)
-        return Column(values, np.where(is_filled[own], own, others)).compacted()
+        return Column(values, np.where(is_filled[own], own, others)).take()
 
-    def compacted(self) -> "Column":
-        """Return the column without the values that no row has."""
-        used, codes = np.unique(self.codes, return_inverse=True)
+    def take(self, rows: np.ndarray | slice = slice(None)) -> "Column":
+        """Return these rows, without the values that no row has."""
+        used, codes = np.unique(self.codes[rows], return_inverse=True)
         return Column([self.values[code] for code in used.tolist()], codes.astype(np.int32))
 
     def stored(self) -> Stored:
