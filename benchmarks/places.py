@@ -47,7 +47,7 @@ def records(data, *names):
 
 def real_pages(data):
     items = page_inputs(open_source(data / "places" / "pages.tar.gz"), ReadLog())
-    pages = open_pages(items, None, ReadLog())
+    pages = open_pages(items, ReadLog())
     return {"/".join(page.document.source.split("/")[-2:]): page for page in pages}
 
 

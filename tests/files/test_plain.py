@@ -13,6 +13,7 @@ from wenmai.files.plain import decode, read_lines, read_text
     ("text", "encoding"),
     [
         ("今天天氣很好，我們去公園散步。", "cp950"),
+        ("今天天氣很好，我們去公園散步，花了 €5。", "cp950"),
         ("今天天气很好，我们去公园散步。", "gb18030"),
         ("今天天氣很好", "utf-16"),
         ("今天天氣很好", "utf-8-sig"),

@@ -5,7 +5,6 @@ import xlsxwriter
 
 from wenmai.errors import WenmaiError
 from wenmai.files import processes
-from wenmai.files.formats import parallel
 from wenmai.files.read import ReadLog, read_documents
 
 PROSE = "今天天氣很好我們去公園散步"
@@ -157,7 +156,7 @@ def test_workers_give_the_same_documents_and_log(write, tmp_path, monkeypatch):
     monkeypatch.setattr(processes, "core_count", lambda: 1)
     expected = list(read_documents(tmp_path, log=alone))
     monkeypatch.setattr(processes, "core_count", lambda: 2)
-    monkeypatch.setattr(parallel, "SECONDS_ALONE", 0)
+    monkeypatch.setattr("wenmai.files.read.SECONDS_ALONE", 0)
     assert list(read_documents(tmp_path, log=spread)) == expected
     assert spread == alone
     assert len(expected) == 44

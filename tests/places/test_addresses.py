@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from wenmai import WenmaiError
 from wenmai.places import find_addresses, parse_address
-from wenmai.places.addresses.numerals import in_arabic
+from wenmai.places.addresses.numbers import in_arabic
 from wenmai.places.addresses.table import parse_addresses
 from wenmai.text.numerals import in_chinese
 

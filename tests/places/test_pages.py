@@ -14,6 +14,7 @@ import wenmai
 from wenmai import WenmaiError
 from wenmai.files.document import Document
 from wenmai.files.markup import parse_html
+from wenmai.files.options import ReadOptions
 from wenmai.files.read import ReadLog, read_documents
 from wenmai.places import batches, find_places
 from wenmai.places.pages import outline
@@ -239,3 +240,9 @@ def test_each_folder_is_a_site_however_its_pages_are_named(tmp_path):
             (tmp_path / site / f"{site}{number}.html").write_text(html, "utf-8")
     for inputs in ([tmp_path], sorted(tmp_path.iterdir()), sorted(tmp_path.glob("*/*"))):
         assert find_places(inputs)["kind"].tolist() == ["footer"] * 8
+
+
+def test_a_named_encoding_reaches_the_pages(tmp_path):
+    (tmp_path / "shop.html").write_bytes(SHOP.encode("utf-16-le"))
+    rows = find_places(tmp_path, reading=ReadOptions(encoding="utf-16-le"))
+    assert rows["address"].tolist() == [ADDRESS]

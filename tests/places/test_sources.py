@@ -54,7 +54,7 @@ def test_a_row_is_read_in_the_order_of_its_columns_whatever_is_asked_for():
     )
     for dated in (False, True):
         items = list(page_inputs(wenmai.open_source(frame), ReadLog(), dated))
-        first = next(open_pages(items, None, ReadLog()))
+        first = next(open_pages(items, ReadLog()))
         assert first.text == f"甲\ndate: 2023-05-01\nboard: food\ntext: 松濤咖啡館（{A}）"
 
 

@@ -25,9 +25,8 @@ class DuplicateFiles:
     def see(self, document: Document) -> None:
         sentences = ("".join(found.split()) for found in _SENTENCE.findall(document.text[:_SAMPLE]))
         encoded = (sentence.encode() for sentence in sentences)
-        sketch = heapq.nsmallest(
-            _SKETCH, {zlib.crc32(bytes) for bytes in encoded if len(bytes) > 30}
-        )
+        hashes = {zlib.crc32(sentence) for sentence in encoded if len(sentence) > 30}
+        sketch = heapq.nsmallest(_SKETCH, hashes)
         suffix = suffix_of(document.source)
         shared = Counter(
             file for value in sketch for file in self.files_with[value] if file[1] != suffix

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-_EXAMPLES = 3
+_MOST_NOTES = 10
 
 
 @dataclass(slots=True)
@@ -87,24 +87,20 @@ class ReadLog:
         files, documents = _counted(self.files_read, "file"), _counted(self.documents, "document")
         return [f"Read {files}{rows}: {documents}.", *self.warnings()]
 
-    def warnings(self, most_notes: int = 10) -> list[str]:
+    def warnings(self) -> list[str]:
         """Return a line for each cause of skipping, then the first notes."""
         groups: dict[tuple[str, bool], list[Skip]] = {}
         for skip in self.skipped:
             groups.setdefault((skip.cause, bool(skip.rows)), []).append(skip)
         lines = []
         for (cause, of_rows), skips in groups.items():
-            if of_rows:
-                places = [f"{skip.source}:{row}" for skip in skips for row in skip.rows]
-            else:
-                places = [skip.source for skip in skips]
-            what = _counted(len(places), "row" if of_rows else "file")
-            lines.append(
-                f"Skipped {what} ({some_of(places, _EXAMPLES if of_rows else 10)}): {cause}."
-            )
-        lines += self.notes[:most_notes]
-        if len(self.notes) > most_notes:
-            lines.append(f"There are {_counted(len(self.notes) - most_notes, 'more note')}.")
+            rows = [f"{skip.source}:{row}" for skip in skips for row in skip.rows]
+            examples = some_of(rows) or some_of([skip.source for skip in skips], 10)
+            what = _counted(len(rows), "row") if of_rows else _counted(len(skips), "file")
+            lines.append(f"Skipped {what} ({examples}): {cause}.")
+        lines += self.notes[:_MOST_NOTES]
+        if len(self.notes) > _MOST_NOTES:
+            lines.append(f"There are {_counted(len(self.notes) - _MOST_NOTES, 'more note')}.")
         return lines
 
     def details(self) -> list[str]:
@@ -120,7 +116,7 @@ class ReadLog:
         return cls(files, [Skip(**skip) for skip in stored["skipped"]], list(stored["notes"]))
 
 
-def some_of(items: list[str], most: int = _EXAMPLES) -> str:
+def some_of(items: list[str], most: int = 3) -> str:
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(items[:most]) + more
 

@@ -16,6 +16,7 @@ from wenmai.errors import WenmaiError
 from wenmai.files import refusals
 from wenmai.files.refusals import UnreadableError, require_size
 
+GZIP_START = b"\x1f\x8b"
 _ENCODINGS = ["utf_8", "utf_16", "cp950", "gb18030", "cp1252"]
 _CONTROL = re.compile("[\0-\x08\x0e-\x1a]")
 _ACCENTED_RUN = re.compile("[^\0-\x7f]{4,}")
@@ -33,7 +34,7 @@ def read_limited(read: Callable[[int], bytes], name: str) -> bytes:
 
 def gunzip(data: bytes, name: str) -> bytes:
     """Return `data` unpacked if it is gzipped, and otherwise as it is."""
-    if not data.startswith(b"\x1f\x8b"):
+    if not data.startswith(GZIP_START):
         return data
     try:
         return read_limited(gzip.GzipFile(fileobj=io.BytesIO(data)).read, name)
@@ -59,6 +60,7 @@ def decode_with_encoding(data: bytes, name: str, encoding: str | None = None) ->
     if encoding:
         return _decode_as(data, name, encoding), codecs.lookup(encoding).name
 
+    # chardet takes longer to start than a small file takes to read, and does not know CP950.
     from charset_normalizer import from_bytes
 
     # The matches come best first, but on a short text GB18030 can outscore valid UTF-8.

@@ -4,6 +4,7 @@ import math
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from wenmai.errors import WenmaiError
@@ -34,11 +35,9 @@ def read_queries(path: str | Path) -> dict[str, str]:
 
 
 def _number(cell: str, place: str) -> float:
-    try:
+    with suppress(ValueError):
         if math.isfinite(number := float(unicodedata.normalize("NFKC", cell).replace(",", "."))):
             return number
-    except ValueError:
-        pass
     raise WenmaiError(f"{place}: the score {cell!r} is not a number.")
 
 

@@ -2,25 +2,30 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from wenmai import progress
 from wenmai.errors import WenmaiError
 from wenmai.files.document import Document
 from wenmai.files.duplicates import DuplicateFiles
-from wenmai.files.formats.choose import SUFFIXES, Reader
-from wenmai.files.formats.parallel import read_sources
+from wenmai.files.formats.choose import FORMATS, SUFFIXES, Reader, identified, read_file
 from wenmai.files.formats.rows import documents_of
 from wenmai.files.log import ReadLog, some_of
 from wenmai.files.options import NO_COLUMN, ReadOptions
+from wenmai.files.processes import ProcessPool, batched
 from wenmai.files.sheet import MetadataSheet
 from wenmai.files.tables import Table
 from wenmai.files.walk import ARCHIVES, InputFile, Inputs, list_files, open_files, printable
 
 __all__ = ["Document", "ReadLog", "ReadOptions", "read_documents"]
 
+SECONDS_ALONE = 0.5
+_BATCH_FILES = 8
 _FOLDER_LEVEL = re.compile(r"folder\d*")
 
 
@@ -46,7 +51,7 @@ def read_documents(
         file = InputFile(inputs.name, inputs.name, named=True)
         documents = documents_of(inputs, file, options, account)
     else:
-        documents = _documents(list_files(inputs, account), options, account, readers)
+        documents = _documents(list_files(inputs, account), options, account, readers or {})
     yield from map(sheet.apply, documents) if sheet else documents
     if sheet:
         sheet.report(account)
@@ -60,15 +65,14 @@ def read_documents(
 
 
 def _documents(
-    files: list[InputFile], options: ReadOptions, log: ReadLog, readers: Mapping[str, Reader] | None
+    files: list[InputFile], options: ReadOptions, log: ReadLog, readers: Mapping[str, Reader]
 ) -> Iterator[Document]:
     if options.metadata:
         sheet = Path(options.metadata).resolve()
         files = [file for file in files if file.named or Path(file.origin).resolve() != sheet]
     label_level = (options.label or "").lower()
-    if _FOLDER_LEVEL.fullmatch(label_level) and any(
-        not f.named or f.folders or f.suffix in ARCHIVES for f in files
-    ):
+    has_folders = any(not f.named or f.folders or f.suffix in ARCHIVES for f in files)
+    if has_folders and _FOLDER_LEVEL.fullmatch(label_level):
         options = replace(options, label=NO_COLUMN)
     else:
         label_level = ""
@@ -84,7 +88,7 @@ def _documents(
             yield source
 
     first = log.files_read
-    for document in read_sources(sources(), options, log, readers):
+    for document in _read_files(sources(), options, log, readers):
         if folders and (levels := folders.get(document.origin)):
             document.metadata = levels | document.metadata
         if label_level:
@@ -93,6 +97,30 @@ def _documents(
             duplicates.see(document)
         yield document
     _require_columns_used(options, log, first)
+
+
+def _read_files(
+    files: Iterable[InputFile], options: ReadOptions, log: ReadLog, readers: Mapping[str, Reader]
+) -> Iterator[Document]:
+    """Yield the documents in order. Slow formats are read on all cores, but `readers` run here."""
+    slow = {name for name, format in FORMATS.items() if format.is_slow and name not in readers}
+    with closing(ProcessPool(SECONDS_ALONE)) as pool:
+        for is_slow, run in groupby(identified(files, options, log), lambda pair: pair[0] in slow):
+            if not is_slow:
+                for format, file in run:
+                    yield from read_file(format, file, options, log, readers.get(format))
+                continue
+            batches = batched(run, _BATCH_FILES, lambda pair: len(pair[1].data))
+            for documents, theirs in pool.map(partial(_read_batch, options=options), batches):
+                log.extend(theirs)
+                yield from documents
+
+
+def _read_batch(
+    batch: list[tuple[str, InputFile]], options: ReadOptions
+) -> tuple[list[Document], ReadLog]:
+    log = ReadLog()
+    return [document for pair in batch for document in read_file(*pair, options, log)], log
 
 
 def _require_columns_used(options: ReadOptions, log: ReadLog, first: int) -> None:

@@ -9,6 +9,7 @@ MAX_ARCHIVE_DEPTH = 3
 MAX_ARCHIVE_MEMBERS = 1_000_000
 MAX_JSON_DEPTH = 50
 MAX_CELLS = 100_000_000
+ENCRYPTED = "it is encrypted. Save a copy without a password"
 
 
 class UnreadableError(WenmaiError):

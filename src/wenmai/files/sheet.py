@@ -19,9 +19,8 @@ _column_key = lru_cache(maxsize=1024)(column_key)
 
 
 def _key(name: str) -> str:
-    return (
-        unicodedata.normalize("NFKC", name).strip().casefold().replace("\\", "/").removeprefix("./")
-    )
+    plain = unicodedata.normalize("NFKC", name).strip().casefold()
+    return plain.replace("\\", "/").removeprefix("./")
 
 
 def _path_endings(origin: str) -> Iterator[str]:
@@ -92,9 +91,7 @@ class MetadataSheet:
         self.matched.add(position)
         row = self.rows[position]
         taken = (self.column, *self.used.values())
-        document.metadata |= {
-            name: cell for name, cell in row.items() if cell and name not in taken
-        }
+        document.metadata |= {name: row[name] for name in row if row[name] and name not in taken}
         document.date = self.dates[position] or document.date
         document.label = row.get(self.used.get("label", "")) or document.label
         document.title = row.get(self.used.get("title", "")) or document.title
@@ -108,10 +105,6 @@ class MetadataSheet:
             )
         if self.unmatched:
             log.notes.append(f"{self.name} has no row for {some_of(self.unmatched)}.")
-        unused = [
-            self.rows[row][self.column]
-            for row in self.positions.values()
-            if row not in self.matched
-        ]
-        if unused:
+        idle = (row for row in self.positions.values() if row not in self.matched)
+        if unused := [self.rows[row][self.column] for row in idle]:
             log.notes.append(f"{self.name} has rows for no document: {some_of(unused)}.")

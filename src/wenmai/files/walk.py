@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
 from wenmai.files import refusals
@@ -78,19 +79,18 @@ def walk(
     In folders and archives, a file that cannot be opened or has none of the `suffixes` goes to
     the log. Hidden files and wenmai's corpora are passed over.
     """
-    log = ReadLog() if log is None else log
+    log = log or ReadLog()
     return open_files(list_files(inputs, log), log, suffixes)
 
 
 def list_files(inputs: Inputs, log: ReadLog) -> list[InputFile]:
     """Return the files on disk, each once and under a name of its own, with no data yet."""
     paths = [Path(inputs)] if isinstance(inputs, str | Path) else [Path(path) for path in inputs]
-    listed = [_listed(path, log) for path in paths]
     homes = [_home(path) for path in paths]
     files: dict[str, InputFile] = {}
-    for home, sources in zip(homes, listed, strict=True):
+    for home, path in zip(homes, paths, strict=True):
         outer = (home,) if home and len(set(homes)) > 1 else ()
-        for source in sources:
+        for source in _listed(path, log):
             files.setdefault(source.origin, replace(source, folders=outer + source.folders))
     return _named_apart(list(files.values()))
 
@@ -143,11 +143,10 @@ def _listed(path: Path, log: ReadLog) -> list[InputFile]:
             inner.clear()
             continue
         visited.add(real)
-        inner[:] = sorted((name for name in inner if not _is_hidden(name)), key=natural_order)
+        inner[:] = sorted(filterfalse(_is_hidden, inner), key=natural_order)
         folders = tuple(map(printable, Path(folder).relative_to(root).parts))
-        parent = Path(folder)
-        for name in sorted((name for name in names if not _is_hidden(name)), key=natural_order):
-            file, shown = parent / name, "/".join((*folders, printable(name)))
+        for name in sorted(filterfalse(_is_hidden, names), key=natural_order):
+            file, shown = Path(folder, name), "/".join((*folders, printable(name)))
             if file.is_file():
                 sources.append(InputFile(shown, str(file), folders=folders))
             else:
@@ -172,14 +171,14 @@ def _longer_name(file: InputFile) -> str:
     return printable("/".join(Path(file.origin).parts[1:][-file.name.count("/") - 2 :]))
 
 
+@dataclass
 class _Opener:
     """An opener opens one file on disk, and keeps count of all that comes out of it."""
 
-    def __init__(self, log: ReadLog, suffixes: Collection[str] | None) -> None:
-        self.log = log
-        self.suffixes = suffixes
-        self.unpacked = 0
-        self.members = 0
+    log: ReadLog
+    suffixes: Collection[str] | None
+    unpacked: int = 0
+    members: int = 0
 
     def open(
         self, source: InputFile, load: Callable[[], bytes], depth: int = 0
@@ -211,18 +210,17 @@ class _Opener:
             raise UnreadableError(source.name, f"{suffix} is not a format that is read")
         if suffix in WEB_ARCHIVES and not depth:
             yield source
-            return
-        if suffix in ARCHIVES and not depth:
+        elif suffix in ARCHIVES and not depth:
             with Path(source.origin).open("rb") as stream:
                 yield from self._unpack(source, stream, depth)
-            return
-        data = self._load(source, load)
-        if suffix in ARCHIVES or (not suffix and is_archive(data)):
-            yield from self._unpack(source, io.BytesIO(data), depth)
         else:
-            yield replace(source, data=data, origin=printable(source.origin))
+            data = self._load(load)
+            if suffix in ARCHIVES or (not suffix and is_archive(data)):
+                yield from self._unpack(source, io.BytesIO(data), depth)
+            else:
+                yield replace(source, data=data, origin=printable(source.origin))
 
-    def _load(self, source: InputFile, load: Callable[[], bytes]) -> bytes:
+    def _load(self, load: Callable[[], bytes]) -> bytes:
         try:
             data = load()
         except UnreadableError as error:

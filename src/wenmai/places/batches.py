@@ -26,7 +26,6 @@ class PlaceSettings(NamedTuple):
 
     model: PlaceTagger | Path | None = None
     county: str = ""
-    encoding: str | None = None
     columns: Iterable[str] = ()
 
 
@@ -38,7 +37,7 @@ def read_batch(
     Arguments and result can be pickled. The result does not depend on how items are batched.
     """
     log = ReadLog()
-    pages = open_pages(items, settings.encoding, log)
+    pages = open_pages(items, log)
     return read_pages(pages, open_tagger(settings.model), settings.county, settings.columns), log
 
 

@@ -86,8 +86,5 @@ def _first_url(page: Page, spans: Iterable[tuple[int, int]]) -> str:
 
 def find_contacts(page: Page, spans: Sequence[tuple[int, int]], mainland: bool) -> Contacts:
     """Return the first of each kind, looking in one span after another."""
-    return Contacts(
-        _first_phone(page.folded, spans, mainland),
-        _first_hours(page, spans),
-        _first_url(page, spans),
-    )
+    phone = _first_phone(page.folded, spans, mainland)
+    return Contacts(phone, _first_hours(page, spans), _first_url(page, spans))

@@ -1,7 +1,7 @@
 """From any source to a table with a row for each address of each page."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from functools import partial
 from itertools import chain, groupby
@@ -19,15 +19,13 @@ from wenmai.files.options import ReadOptions
 from wenmai.places.addresses.address import Address
 from wenmai.places.addresses.finder import shipped_finder
 from wenmai.places.batches import PlaceSettings, map_pages, read_batch
-from wenmai.places.mentions import PageMentions
 from wenmai.places.merging import MOST_COMPARED
 from wenmai.places.names.tagger import PlaceTagger, open_tagger
 from wenmai.places.pages.inputs import note_warnings, page_inputs
 from wenmai.places.pages.page import web_url
 from wenmai.places.pairing import choice, published
-from wenmai.places.pairing.candidates import Origin
-from wenmai.places.pairing.choice import Case, Choice
-from wenmai.places.pairing.templates import BlockKind, Template
+from wenmai.places.pairing.choice import Choice
+from wenmai.places.pairing.templates import BlockKind, Case, cases_of
 
 METHODS = {"evidence": choice.choose, "published": published.choose}
 COLUMNS = [
@@ -36,17 +34,6 @@ COLUMNS = [
 ]
 # A second name for one address of a page must be this sure.
 _SURE = 0.6
-
-
-def _cases(pages: Sequence[PageMentions]) -> Iterator[Case]:
-    by_site = defaultdict(list)
-    for page in pages:
-        by_site[page.is_html, page.site].append(page)
-    templates = {site: Template(members) for site, members in by_site.items()}
-    for page in pages:
-        template = templates[page.is_html, page.site]
-        for mention, kind, siblings in template.kinds(page):
-            yield Case(page, mention, template, kind, siblings)
 
 
 def _repeats(case: Case, chosen: Choice, kept: tuple[Case, Choice]) -> bool:
@@ -59,8 +46,9 @@ def _repeats(case: Case, chosen: Choice, kept: tuple[Case, Choice]) -> bool:
     if address.floor != other.floor:
         return is_same_name and not (address.floor and other.floor)
     is_record = case.mention.path == kept[0].mention.path and case.kind != BlockKind.FREE_TEXT
-    is_listed = any(one.origin == Origin.LISTED for one in case.mention.candidates)
-    return is_same_name or not ((is_record or is_listed) and chosen.confidence >= _SURE)
+    return is_same_name or not (
+        (is_record or case.mention.is_listed) and chosen.confidence >= _SURE
+    )
 
 
 def _distinct(paired: list[tuple[Case, Choice]]) -> list[tuple[Case, Choice]]:
@@ -139,8 +127,7 @@ def find_places(
     open_tagger(model)
     # A worker has another current folder.
     tagger = Path(model).resolve() if isinstance(model, str | Path) else model
-    encoding = (opened.unfiltered or opened).reading.encoding
-    settings = PlaceSettings(tagger, shipped_finder().county(county), encoding, names)
+    settings = PlaceSettings(tagger, shipped_finder().county(county), names)
     progress.stage("Reading pages")
     items = page_inputs(opened, log, dated="date" in map(str.lower, names))
     pages = list(map_pages(partial(read_batch, settings=settings), items, log, executor, True))
@@ -150,7 +137,7 @@ def find_places(
     # Files are numbered only now, since one that could not be parsed is no document.
     for number, page in enumerate(pages if corpus is None else ()):
         page.number = number
-    cases = list(_cases(pages))
+    cases = cases_of(pages)
     rows = _rows(zip(cases, METHODS[method](cases), strict=True))
     table = pd.DataFrame(rows, columns=COLUMNS).astype({"document": "int64"})
     documents = table["document"].to_numpy()

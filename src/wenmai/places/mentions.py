@@ -40,6 +40,10 @@ class Mention:
     def __post_init__(self) -> None:
         self.door = self.address.door
 
+    @property
+    def is_listed(self) -> bool:
+        return any(one.origin == Origin.LISTED for one in self.candidates)
+
 
 @dataclass(slots=True, eq=False)
 class PageMentions:
@@ -121,20 +125,13 @@ def _add_listings(mentions: list[Mention], page: Page, county: str) -> None:
 
 def _listed_mention(mentions: list[Mention], address: Address, key: str) -> Mention | None:
     """Return the mention of a listing: among several shops, that with its name or its floor."""
-    free = [
-        mention
-        for mention in mentions
-        if mention.address.may_be(address)
-        and not any(one.origin == Origin.LISTED for one in mention.candidates)
-    ]
-    return max(
-        free,
-        key=lambda mention: (
-            any(one.key == key for one in mention.candidates),
-            mention.address.floor == address.floor,
-        ),
-        default=None,
-    )
+
+    def fit(mention: Mention) -> tuple[bool, bool]:
+        is_named = any(one.key == key for one in mention.candidates)
+        return is_named, mention.address.floor == address.floor
+
+    here = (mention for mention in mentions if mention.address.may_be(address))
+    return max((mention for mention in here if not mention.is_listed), key=fit, default=None)
 
 
 def _find_addresses(page: Page, county: str) -> list[AddressMatch]:

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -40,10 +40,6 @@ def _texts(column: pd.Series) -> list[str]:
     return column.fillna("").tolist()
 
 
-def _addresses(rows: pd.DataFrame) -> list[Address]:
-    return list(map(Address, *(_texts(rows[part]) for part in Address._fields)))
-
-
 def _home(places: list[_Place], address: Address, name: str, phone: str) -> _Place | None:
     """Return the place that a row belongs to, if there is just one that it can."""
     here = [place for place in places if place.address.may_be(address)]
@@ -65,7 +61,8 @@ def place_numbers(rows: pd.DataFrame) -> np.ndarray:
     Rows are one place if their building is, and they share a name or a phone number. So a chain's
     branches stay apart, as do the shops of one building.
     """
-    addresses, phones = _addresses(rows), _texts(rows["phone"])
+    addresses = list(map(Address, *(_texts(rows[part]) for part in Address._fields)))
+    phones = _texts(rows["phone"])
     names = [_FORMALITIES.sub("", fold(name)) for name in _texts(rows["name"])]
     by_door: dict[str, list[_Place]] = defaultdict(list)
     # Full, named rows first, so that the others have something to join.
@@ -96,11 +93,6 @@ def place_numbers(rows: pd.DataFrame) -> np.ndarray:
     return numbers
 
 
-def _commonest(values: Iterable[str]) -> str:
-    counts = Counter(filter(None, values))
-    return max(counts, key=counts.__getitem__, default="")
-
-
 def _merged(number: int, rows: list[Any]) -> tuple[Any, ...]:
     support: Counter[str] = Counter()
     for row in rows:
@@ -108,16 +100,14 @@ def _merged(number: int, rows: list[Any]) -> tuple[Any, ...]:
             support[row.name] += row.confidence
     names = [name for name, _ in support.most_common()]
     fullest = max(rows, key=lambda row: (len(row.normalized), len(row.address)))
-    contacts = (
-        _commonest(getattr(row, part) for row in rows) for part in ("phone", "hours", "url")
-    )
+    given = ([getattr(row, part) for row in rows] for part in ("phone", "hours", "url"))
+    contacts = (mode([*filter(None, values)] or [""]) for values in given)
     # Pages of one site repeat each other's mistakes, so repeats do not raise the confidence.
-    confidence = max(
-        (row.confidence for row in rows if names and row.name == names[0]), default=0.0
-    )
+    name = names[0] if names else None
+    confidence = max((row.confidence for row in rows if row.name == name), default=0.0)
     sources = list(dict.fromkeys(row.page_url or row.id for row in rows))
     return (
-        *(number, names[0] if names else None, fullest.address, fullest.normalized, *contacts),
+        *(number, name, fullest.address, fullest.normalized, *contacts),
         *(confidence, len(rows), sources, names[1:]),
         *(getattr(fullest, part) for part in Address._fields),
     )

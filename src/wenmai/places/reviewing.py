@@ -32,7 +32,7 @@ def contexts(inputs: SourceLike, rows: pd.DataFrame) -> list[str]:
     log, wanted = ReadLog(), set(zip(rows["source"], rows["id"], strict=True))
     items = page_inputs(open_source(inputs), log)
     chosen = [item for item in items if (item.document.source, item.document.id) in wanted]
-    pages = open_pages(chosen, None, log)
+    pages = open_pages(chosen, log)
     texts = {(p.document.source, p.document.id): p.text.replace("\t", "") for p in pages}
     return [
         _context(texts.get((source, page), ""), name, address)

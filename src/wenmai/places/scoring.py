@@ -58,9 +58,7 @@ def is_right(name: str | None, right: Sequence[str]) -> bool:
 def judge(rows: pd.DataFrame, labels: Iterable[LabelledPage]) -> pd.DataFrame:
     """Return a row for each labelled or found address. Spans must be equal but for spaces."""
     found: dict[str, dict[str, str]] = defaultdict(dict)
-    for source, name, address in zip(
-        rows["source"], rows["name"].fillna(""), rows["address"], strict=True
-    ):
+    for source, name, address in rows[["source", "name", "address"]].fillna("").to_numpy():
         parts = source.split("/")
         # Labels name a page by the end of its path.
         for start in range(len(parts)):
@@ -72,9 +70,8 @@ def judge(rows: pd.DataFrame, labels: Iterable[LabelledPage]) -> pd.DataFrame:
             name = ours.pop(_squeezed(address), None)
             right = name is not None and is_right(name, names)
             judged.append((page, site, kind, address, names, name, True, name is not None, right))
-        judged += [
-            (page, site, kind, extra, [], name, False, True, False) for extra, name in ours.items()
-        ]
+        for extra, name in ours.items():
+            judged.append((page, site, kind, extra, [], name, False, True, False))
     columns = ["page", "site", "kind", "address", "names", "name", "labelled", "found", "right"]
     return pd.DataFrame(judged, columns=columns).astype(dict.fromkeys(columns[-3:], bool))
 

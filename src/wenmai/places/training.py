@@ -60,11 +60,9 @@ def _samples(page: Page, names: NameList) -> Iterator[_Line]:
         yield _Line(page.text[start:end], addresses.get(line, []), node, is_near, line in named)
 
 
-def _label_batch(
-    items: list[PageInput], names: NameList, encoding: str | None
-) -> tuple[list[list[_Line]], ReadLog]:
+def _label_batch(items: list[PageInput], names: NameList) -> tuple[list[list[_Line]], ReadLog]:
     log = ReadLog()
-    return [list(_samples(page, names)) for page in open_pages(items, encoding, log)], log
+    return [list(_samples(page, names)) for page in open_pages(items, log)], log
 
 
 def _collect(pages: Iterable[list[_Line]]) -> tuple[list[_Line], list[int]]:
@@ -88,14 +86,8 @@ def _collect(pages: Iterable[list[_Line]]) -> tuple[list[_Line], list[int]]:
 def _open_lines(lines: list[_Line]) -> np.ndarray:
     """Return which lines are short and unnamed, and above an address or at a node with names."""
     name_nodes = {line.node for line in lines if line.has_name and line.node}
-    return np.array(
-        [
-            not line.has_name
-            and len(line.text) <= PROSE_LENGTH
-            and (line.is_by_address or line.node in name_nodes)
-            for line in lines
-        ]
-    )
+    is_unnamed = np.array([not line.has_name and len(line.text) <= PROSE_LENGTH for line in lines])
+    return is_unnamed & [line.is_by_address or line.node in name_nodes for line in lines]
 
 
 def train_tagger(
@@ -108,8 +100,7 @@ def train_tagger(
 ) -> tuple[TemplateCRF, Features]:
     """Return the parts of a tagger trained from `start`, or from nothing, on labelled pages."""
     progress.stage("Labelling pages")
-    encoding = (source.unfiltered or source).reading.encoding
-    log, label = ReadLog(), partial(_label_batch, names=names, encoding=encoding)
+    log, label = ReadLog(), partial(_label_batch, names=names)
     # The list of names would have to travel with every batch, so no processes are started.
     lines, sizes = _collect(map_pages(label, page_inputs(source, log), log, executor, False))
     note_warnings(log)
@@ -121,15 +112,13 @@ def train_tagger(
             "Check that the list has one name a line, or a column called name."
         )
     progress.note(f"Labelled {len(found.starts):,} mentions of {len(set(found.entries)):,} names.")
-    model = start or PlaceTagger(
-        blank_crf(), Features(Lexicon.of([]), role_lexicon(names.endings()))
-    )
-    tokens = model.features.tokens(joined)
+    features = start.features if start else Features(Lexicon.of([]), role_lexicon(names.endings()))
+    crf, tokens = start.crf if start else blank_crf(), features.tokens(joined)
     unsure = np.zeros(len(tokens.starts), np.bool_)
     if partial_labels:
         unsure = doubtful_tokens(tokens) | _open_lines(lines)[owners(tokens.bounds)]
     if partial_labels and start:
-        known = model.decode(tokens)
+        known = start.decode(tokens)
         unsure[ranges(*np.searchsorted(tokens.starts, (known.starts, known.ends)))[0]] = True
     allowed = allowed_labels(tokens, found.starts, found.ends, unsure)
     if allowed[:, OUTSIDE].all():
@@ -137,9 +126,8 @@ def train_tagger(
             "Only names of three characters or more are labelled, and none was found."
         )
     epochs = min(30, max(4, _LEAST_UPDATES // len(lines)))
-    training = Training(
-        epochs=epochs, rate=0.1, dropout=0.3, damping=1.0 if start else 0.01, seed=seed
-    )
+    damping = 1.0 if start else 0.01
+    training = Training(epochs=epochs, rate=0.1, dropout=0.3, damping=damping, seed=seed)
     progress.stage("Training", epochs)
-    crf = model.crf.trained(tokens.columns, tokens.bounds, allowed, training)
-    return crf.pruned(most=_MOST_FEATURES), model.features
+    crf = crf.trained(tokens.columns, tokens.bounds, allowed, training)
+    return crf.pruned(most=_MOST_FEATURES), features

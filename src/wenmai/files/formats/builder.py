@@ -6,6 +6,8 @@ PARAGRAPH = "\n\n"
 # The characters that are written without spaces between them.
 WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _GAPS = ("", " ", "\t", "\n", PARAGRAPH)
+# The widest gap across which two like spans are joined.
+_REACH = {Kind.ITALIC: 1, Kind.PAGE: 2, Kind.REFERENCES: 2}
 
 
 class TextBuilder:
@@ -16,8 +18,8 @@ class TextBuilder:
         self.length = 0
         self._pieces: list[str] = []
         self._gap = ""
-        self._open: list[tuple[Kind, str]] = []
-        self._starts: list[int] = []
+        self._open: list[tuple[Kind | None, str]] = []
+        self._starts: list[tuple[int, int]] = []  # Where each starts, and the gap before it.
         self._latest: dict[Kind, int] = {}
 
     def gap(self, space: str) -> None:
@@ -31,11 +33,10 @@ class TextBuilder:
             self.gap(" ")
         if not words:
             return
-        if self.length:
-            self._pieces.append(self._gap)
-            self.length += len(self._gap)
-        self._starts += [self.length] * (len(self._open) - len(self._starts))
-        self._pieces.append(words)
+        gap = self._gap if self.length else ""
+        self.length += len(gap)
+        self._starts += [(self.length, len(gap))] * (len(self._open) - len(self._starts))
+        self._pieces.append(gap + words)
         self.length += len(words)
         self._gap = " " if text[-1].isspace() else ""
 
@@ -46,7 +47,8 @@ class TextBuilder:
         if kind:
             self.close()
 
-    def open(self, kind: Kind, value: str = "") -> None:
+    def open(self, kind: Kind | None, value: str = "") -> None:
+        """Begin a span. Without a `kind`, it marks nothing."""
         self._open.append((kind, value))
 
     def close(self) -> None:
@@ -54,33 +56,16 @@ class TextBuilder:
         kind, value = self._open.pop()
         if len(self._starts) <= len(self._open):
             return
-        start = self._starts.pop()
-        if (kind, value) in self._open:
+        start, gap = self._starts.pop()
+        if kind is None or (kind, value) in self._open:
             return
-        latest = self._latest.get(kind)
-        reach = {Kind.ITALIC: 1, Kind.PAGE: 2, Kind.REFERENCES: 2}.get(kind, 0)
-        if latest is not None:
-            before = self.spans[latest]
-            if (
-                before.value == value
-                and 0 <= start - before.end <= reach
-                and self._blank(start, before)
-            ):
-                self.spans[latest] = before._replace(end=self.length)
+        if kind in self._latest and gap <= _REACH.get(kind, 0):
+            before = self.spans[self._latest[kind]]
+            if before.value == value and before.end == start - gap:
+                self.spans[self._latest[kind]] = before._replace(end=self.length)
                 return
         self._latest[kind] = len(self.spans)
         self.spans.append(Span(start, self.length, kind, value))
-
-    def _blank(self, start: int, before: Span) -> bool:
-        """Return whether only white space lies between an earlier span and `start`."""
-        position = self.length
-        for piece in reversed(self._pieces):
-            if position <= before.end:
-                break
-            if position <= start and piece.strip():
-                return False
-            position -= len(piece)
-        return True
 
     def text(self) -> str:
         return "".join(self._pieces)

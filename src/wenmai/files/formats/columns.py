@@ -123,7 +123,8 @@ def _unnamed_text(table: Table, used: dict[str, str]) -> str:
     prose = [name for name in free if _is_prose(table.columns[name])]
     if len(prose) > 1:
         raise _ambiguous_text(table, prose)
-    if prose and not used and _is_prose(prose) and not _is_question(prose[0]):
+    # A survey's export has questions for its header.
+    if prose and not used and _is_prose(prose) and not prose[0].endswith(("?", "？", ":", "：")):
         raise UnreadableError(
             table.name,
             f"its first row ({prose[0][:20]}…) looks like text, not a header. Add a header with "
@@ -134,11 +135,6 @@ def _unnamed_text(table: Table, used: dict[str, str]) -> str:
     raise UnreadableError(
         table.name, f"no column of text was found among: {table.listing()}. Name one with `text=`"
     )
-
-
-def _is_question(name: str) -> bool:
-    """Return whether a name is a question, as in the header of a survey's export."""
-    return name.endswith(("?", "？", ":", "："))
 
 
 def _ambiguous_text(table: Table, columns: list[str]) -> WenmaiError:

@@ -18,7 +18,7 @@ from wenmai.files.options import ReadOptions
 from wenmai.files.walk import InputFile
 from wenmai.text.spans import Kind, Span
 
-_GROUPS = (
+_ROLES = tree.by_tag(
     (tree.BLOCK, "p div section article main header li dt dd tr table ul ol dl figure figcaption"),
     (tree.BLOCK, "caption address form fieldset hr center details summary aside"),
     (tree.LINE, "br"),
@@ -32,7 +32,6 @@ _GROUPS = (
     (Role(" ", skip=True), "head title script style noscript template svg math nav select button"),
     (Role(" ", skip=True), "iframe object textarea"),
 )
-_ROLES = {tag: role for role, tags in _GROUPS for tag in tags.split()}
 _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
 _NOTE = re.compile(r"(?:fn|_?ftn|_?edn|footnote|endnote|sdfootnote|sdendnote)[-_:]?(\d+)")
 _REFERENCE_LISTS = {"references", "ref-list", "reference-list", "bibliography", "csl-bib-body"}
@@ -54,12 +53,8 @@ def read(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Docu
     flatten([root], lambda element: tree.SKIPPED if element is shown else _role(element), out)
     text = out.text()
     # Old pages indent or wrap all their text with these elements.
-    spans = [
-        span
-        for span in out.spans
-        if span.kind not in (Kind.QUOTATION, Kind.BOILERPLATE)
-        or span.end - span.start < 0.7 * len(text)
-    ]
+    wraps = (Kind.QUOTATION, Kind.BOILERPLATE)
+    spans = [s for s in out.spans if s.kind not in wraps or s.end - s.start < 0.7 * len(text)]
     spans = mark_text(text, spans)
     if len(root.findall(".//a[@href]")) >= _FEWEST_LINKS:
         spans = in_order([*spans, *_surroundings(root, text, spans)])
@@ -122,7 +117,7 @@ def _surroundings(root: Element, text: str, spans: list[Span]) -> Iterator[Span]
         warnings.filterwarnings("ignore", "SOCKS support")
         from trafilatura import extract
 
-    main = extract(root, fast=True, favor_recall=True, include_comments=True) or ""
+    main = extract(root, fast=True, favor_recall=True, include_comments=True)
     if not main:
         return
     letters = _NOT_LETTERS.sub("", main)

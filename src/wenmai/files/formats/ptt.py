@@ -46,10 +46,11 @@ def documents_of(
             failed.append(number)
             continue
         pushes = _pushes(fields.pop("messages"))
-        article = _article(fields, source)
+        article = _article(fields)
         record.rows += len(pushes)
         for document in (article, *_replies(pushes, article)):
             record.documents += 1
+            document.source, document.origin, document.is_row = source.name, source.origin, True
             document.label = document.metadata.get(label or "")
             if document.date:
                 record.date_spelling = "PTT times"
@@ -72,7 +73,7 @@ def _pushes(cell: str) -> list[dict[str, Any]]:
         return []
 
 
-def _article(fields: dict[str, str], source: InputFile) -> Document:
+def _article(fields: dict[str, str]) -> Document:
     text, name, written, title = (fields.pop(column, "") for column in _USED.values())
     spans = mark_post(text)
     if title.startswith("Re:") and "\n" not in text:
@@ -82,17 +83,8 @@ def _article(fields: dict[str, str], source: InputFile) -> Document:
     if (date is None or len(date) < 10) and (stamp := _ID_TIME.match(name)):
         date = str(_TAIWAN_EPOCH + timedelta(seconds=int(stamp[1])))
     metadata = {"thread": name} | {key: value for key, value in fields.items() if value}
-    return Document(
-        name,
-        text if text.strip() else title,
-        source.name,
-        source.origin,
-        is_row=True,
-        title=title,
-        date=date,
-        metadata=metadata,
-        spans=spans,
-    )
+    text = text if text.strip() else title
+    return Document(name, text, title=title, date=date, metadata=metadata, spans=spans)
 
 
 def _replies(pushes: list[dict[str, Any]], article: Document) -> Iterator[Document]:
@@ -111,13 +103,6 @@ def _replies(pushes: list[dict[str, Any]], article: Document) -> Iterator[Docume
             "board": article.metadata.get("board", ""),
             "date_as_written": "" if date else written.strip(),
         }
-        yield Document(
-            f"{article.id}#{row + 1}",
-            texts[row],
-            article.source,
-            article.origin,
-            is_row=True,
-            date=date,
-            metadata={key: value for key, value in metadata.items() if value},
-            spans=marks.get(row) or [],
-        )
+        metadata = {key: value for key, value in metadata.items() if value}
+        name, spans = f"{article.id}#{row + 1}", marks.get(row, [])
+        yield Document(name, texts[row], date=date, metadata=metadata, spans=spans)

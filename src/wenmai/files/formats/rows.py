@@ -52,9 +52,8 @@ def documents_of(
     table: Table, source: InputFile, options: ReadOptions, log: ReadLog
 ) -> Iterator[Document]:
     if not len(table):
-        raise UnreadableError(
-            table.name, "it has no rows" + " below its header" * bool(table.columns)
-        )
+        where = " below its header" if table.columns else ""
+        raise UnreadableError(table.name, f"it has no rows{where}")
     used = choose_columns(table, options, log.notes)
     record = FileRecord(table.name, table.format, table.encoding, list(table.columns), used)
     record.rows = len(table) + len(table.broken_lines)
@@ -73,17 +72,9 @@ def documents_of(
     titles = Counter(cells("title")) if "title" in used else Counter()
     place = source.name, source.origin
     dropped, kept_empty = [], 0
-    rows = zip(
-        texts,
-        cells("id"),
-        cells("title"),
-        cells("label"),
-        dates,
-        cells("date"),
-        other_cells if others else repeat(()),
-        strict=False,
-    )
-    for row, (text, own_id, title, label, date, written, values) in enumerate(rows):
+    roles = map(cells, ("id", "title", "label", "date"))
+    rows = zip(texts, dates, other_cells if others else repeat(()), *roles, strict=False)
+    for row, (text, date, values, own_id, title, label, written) in enumerate(rows):
         if row in shifted:
             if not options.keep_empty:
                 continue

@@ -37,6 +37,11 @@ REFERENCES = Role(PARAGRAPH, Kind.REFERENCES)
 BOILERPLATE = Role(PARAGRAPH, Kind.BOILERPLATE)
 
 
+def by_tag(*groups: tuple[Role, str]) -> dict[str, Role]:
+    """Return each tag's role, from roles with their tags parted by spaces."""
+    return {tag: role for role, tags in groups for tag in tags.split()}
+
+
 def flatten(roots: list[Element], role_of: Callable[[Element], Role], out: TextBuilder) -> None:
     queue = list(roots)
     for root in queue:  # Asides join the queue as they are met.

@@ -15,18 +15,19 @@ from warcio.exceptions import ArchiveLoadFailed
 
 from wenmai.files import refusals
 from wenmai.files.log import ReadLog
+from wenmai.files.plain import GZIP_START
 from wenmai.files.refusals import UnreadableError
 from wenmai.files.walk import InputFile, printable
 
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
-_GZIP = b"\x1f\x8b"
+_PACKINGS = ("identity", "x-gzip", *BufferedReader.get_supported_decompressors())
 
 
 def _open(source: InputFile) -> io.BufferedIOBase:
     if source.data:
         return io.BytesIO(source.data)
     with Path(source.origin).open("rb") as stream:
-        is_packed = stream.read(2) == _GZIP
+        is_packed = stream.read(2) == GZIP_START
     # warcio would refuse an archive that was gzipped whole, and not notice one that is cut short.
     return gzip.open(source.origin) if is_packed else Path(source.origin).open("rb")
 
@@ -43,13 +44,6 @@ def _is_page(record: Any) -> bool:
     )
 
 
-def _fault(record: Any) -> str:
-    packing = record.http_headers and record.http_headers.get_header("Content-Encoding", "").lower()
-    known = ("identity", "x-gzip", *BufferedReader.get_supported_decompressors())
-    is_unknown = packing and packing not in known
-    return f"its content encoding, {packing}, is not read" if is_unknown else ""
-
-
 def pages(source: InputFile, log: ReadLog) -> Iterator[InputFile]:
     """Yield each HTML page that was fetched with success. Those before any damage are kept."""
     page = replace(source, origin=printable(source.origin), named=False)
@@ -62,8 +56,10 @@ def pages(source: InputFile, log: ReadLog) -> Iterator[InputFile]:
                 if not _is_page(record):
                     continue
                 url = record.rec_headers.get_header("WARC-Target-URI", "").strip("<>")
-                if fault := _fault(record):
-                    log.skip_file(url, fault)
+                headers = record.http_headers
+                packing = headers and headers.get_header("Content-Encoding", "").lower()
+                if packing and packing not in _PACKINGS:
+                    log.skip_file(url, f"its content encoding, {packing}, is not read")
                     continue
                 # One byte past the limit is enough for the parser to refuse the page.
                 data = record.content_stream().read(refusals.MAX_MARKUP_BYTES + 1)

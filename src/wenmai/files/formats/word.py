@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wenmai.files import refusals
@@ -43,8 +43,7 @@ def read(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Docu
     reader = _WordReader(parts["document"], parts.get("styles"))
     reader.read_body()
     for kind in ("footnote", "endnote"):
-        if (notes := parts.get(f"{kind}s")) is not None:
-            reader.read_notes(notes, kind)
+        reader.read_notes(parts.get(f"{kind}s", ()), kind)
     text = reader.out.text()
     spans = mark_text(text, reader.out.spans)
     yield whole_document(source, log, "Word", text, spans, title=reader.title)
@@ -85,7 +84,7 @@ class _WordReader:
             first.clear()
         self._children(self.document)
 
-    def read_notes(self, part: Element, kind: str) -> None:
+    def read_notes(self, part: Iterable[Element], kind: str) -> None:
         """Add the notes that the text refers to, numbered in its order."""
         by_id = {note.get(f"{self.w}id"): note for note in part}
         for number, note_id in enumerate(dict.fromkeys(self.notes[kind]), 1):
@@ -111,11 +110,9 @@ class _WordReader:
             name = (self._value(definition, "name") or "").lower()
             kind = next((kind for names, kind in _STYLE_KINDS if names.fullmatch(name)), None)
             italic = self._value(self._child(definition, "rPr"), "i")
-            self.styles[style_id] = _Style(
-                name,
-                kind or self._outlined(self._child(definition, "pPr")) or base.kind,
-                base.italic if italic is None else italic not in _OFF,
-            )
+            kind = kind or self._outlined(self._child(definition, "pPr")) or base.kind
+            is_italic = base.italic if italic is None else italic not in _OFF
+            self.styles[style_id] = _Style(name, kind, is_italic)
         return self.styles[style_id]
 
     def _outlined(self, properties: Element | None) -> Kind | None:
@@ -136,11 +133,9 @@ class _WordReader:
     def _paragraph(self, paragraph: Element) -> None:
         properties = self._child(paragraph, "pPr")
         kind = self._style(self._value(properties, "pStyle")).kind or self._outlined(properties)
-        if kind:
-            self.out.open(kind)
+        self.out.open(kind)
         self._children(paragraph)
-        if kind:
-            self.out.close()
+        self.out.close()
         # Where the paragraph mark itself was deleted, the next paragraph runs on.
         if self._child(self._child(properties, "rPr"), "del") is None:
             self.out.gap(PARAGRAPH)

@@ -15,13 +15,8 @@ from wenmai.files.options import ReadOptions
 from wenmai.files.walk import InputFile
 from wenmai.text.spans import Kind, Span
 
-
-def _roles(*groups: tuple[Role, str]) -> dict[str, Role]:
-    return {tag: role for role, tags in groups for tag in tags.split()}
-
-
 _DOI_LABEL = re.compile(r"DOI: ?\S+")
-_JATS = _roles(
+_JATS = tree.by_tag(
     (tree.BLOCK, "p sec abstract trans-abstract caption tr list-item def-item ref fig table-wrap"),
     (tree.BLOCK, "verse-line attrib boxed-text kwd-group"),
     (tree.SPACED, "label surname given-names kwd break term"),
@@ -32,7 +27,7 @@ _JATS = _roles(
     (tree.BOILERPLATE, "permissions"),
     (Role(" ", skip=True), "math tex-math object-id graphic alt-text sub-article response"),
 )
-_TEI = _roles(
+_TEI = tree.by_tag(
     (tree.BLOCK, "p div ab lg item row sp u figure figDesc list table biblStruct opener closer"),
     (tree.LINE, "l speaker"),
     (Role("\t"), "cell"),
@@ -114,9 +109,11 @@ def _tei(root: Element, out: TextBuilder) -> tuple[str, str]:
         if tag == "pb":
             page_starts.append((out.length, element.get("n") or str(len(page_starts) + 1)))
         if tag in ("lb", "pb"):
-            return tree.INLINE if element.get("break") == "no" else _line_break(element)
+            is_chinese = (element.tail or "").lstrip()[:1] >= "\u2e80"  # Its lines run on.
+            return tree.INLINE if is_chinese or element.get("break") == "no" else tree.SPACED
         if around == "choice":
-            return tree.INLINE if element is _chosen(parent) else tree.SKIPPED
+            preferred = next(parent.iterchildren("{*}corr", "{*}reg", "{*}expan"), parent[0])
+            return tree.INLINE if element is preferred else tree.SKIPPED
         if around == "listBibl" and tag != "head":
             return tree.REFERENCES
         if tag == "note" and not _within(element, "listBibl"):
@@ -143,17 +140,6 @@ def _tei(root: Element, out: TextBuilder) -> tuple[str, str]:
         for date in root.iterfind(f"{{*}}teiHeader//{{*}}{part}//{{*}}date")
     ]
     return text_of(root.find(".//{*}titleStmt/{*}title")), next(filter(None, dates), "")
-
-
-def _chosen(choice: Element) -> Element:
-    """Return the corrected or regular one of the readings in a `choice`."""
-    return next(choice.iterchildren("{*}corr", "{*}reg", "{*}expan"), choice[0])
-
-
-def _line_break(element: Element) -> Role:
-    """Return a space for a printed line's end, but nothing within Chinese, which runs on."""
-    following = (element.tail or "").lstrip()[:1]
-    return tree.INLINE if following >= "\u2e80" else tree.SPACED
 
 
 def _any_xml(root: Element, out: TextBuilder) -> None:

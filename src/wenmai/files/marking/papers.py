@@ -1,7 +1,7 @@
 """Reference lists and publishers' notices."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from wenmai.files.marking.posts import apart, mark_post
 from wenmai.text.spans import Kind, Span
@@ -52,7 +52,7 @@ def mark_paper(text: str, spans: Sequence[Span] = ()) -> list[Span]:
     if any(cue in text for cue in _NOTICE_CUES):
         marked += [Span(*found.span(), Kind.BOILERPLATE) for found in _NOTICE.finditer(text)]
     if any(cue in text for cue in _LIST_CUES) and all(s.kind != Kind.REFERENCES for s in spans):
-        marked += list(_reference_lists(text, marked))
+        marked += _reference_lists(text, marked)
     return in_order(marked)
 
 
@@ -68,8 +68,8 @@ def in_order(spans: list[Span]) -> list[Span]:
     return sorted(others + boilerplate, key=lambda span: (span.start, -span.end))
 
 
-def _reference_lists(text: str, spans: list[Span]) -> Iterator[Span]:
-    """Yield the lines from a heading that names a list up to the last that cites something.
+def _reference_lists(text: str, spans: list[Span]) -> list[Span]:
+    """Return the lines from a heading that names a list up to the last that cites something.
 
     A list is cut where running headers and notes interrupt it.
     """
@@ -101,7 +101,7 @@ def _reference_lists(text: str, spans: list[Span]) -> Iterator[Span]:
             joined[-1] = joined[-1]._replace(end=piece.end)
         else:
             joined.append(piece)
-    yield from joined
+    return joined
 
 
 def _ends_list(line: str, is_heading: bool) -> bool:

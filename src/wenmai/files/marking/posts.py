@@ -6,50 +6,39 @@ Marked text is not counted, so every rule asks for a convention that prose does 
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 from itertools import accumulate
-from typing import NamedTuple
 
 from wenmai.text.spans import Kind, Span
 
-_Finder = Callable[[str], Iterable[tuple[int, int]]]
+# A rule's pattern or function runs only on texts with one of its cues, which are quicker to find.
+_Rules = dict[tuple[str, ...], str | Callable[[str], Iterable[tuple[int, int]]]]
 _BATCH = 20_000
-
-
-class _Rule(NamedTuple):
-    """`find` runs only on texts that hold one of the `cues`, which are far quicker to look for."""
-
-    kind: Kind
-    cues: tuple[str, ...]
-    find: _Finder
-
-
-def _matches(pattern: str) -> _Finder:
-    compiled = cache(lambda: re.compile(pattern, re.MULTILINE))
-    return lambda text: [found.span() for found in compiled().finditer(text)]
-
-
 # Not a face such as >_<, a comparison, or a web page's ">>>" before a link. PTT quotes with colons.
 _QUOTED = r"[ \t]{0,3}(?:\|?>(?![_./\\=^]{1,4}<|[<=\d]|>+[\u3400-\u9fff])|: |:\r?$)"
 _CHINESE = re.compile("[\u3400-\u9fff]")
-_quoted_runs = _matches(rf"^{_QUOTED}.*(?:\n{_QUOTED}.*)*")
+_QUOTED_RUN = rf"^{_QUOTED}.*(?:\n{_QUOTED}.*)*"
 _RUN_TOGETHER_QUOTE = re.compile(r"(?:^|(?<= )):(?= )")
 _RUN_TOGETHER_LINE = re.compile(r"[: ]*\S*(?: [!-~]+(?= |$)){0,15}")
 _PTT_COLUMNS = 80
+_SIGNATURE_RULE = re.compile(r"\n-- ?\r?\n")
+_STATEMENT = r"(?a)^[ \t]{0,20}(?:var \w+ ?=.*|[A-Za-z_][\w.]{0,60}(?:\(.*\)|=.*;);?)[ \t\r]{0,9}$"
+
+
+def _matches(pattern: str, text: str) -> list[tuple[int, int]]:
+    return [found.span() for found in re.finditer(pattern, text, re.MULTILINE)]
 
 
 def _quoted_lines(text: str) -> Iterable[tuple[int, int]]:
     if "\n" in text.strip():
-        runs = _quoted_runs(text)
-        return (
-            runs if _CHINESE.search(text) else [(a, b) for a, b in runs if ">" in text[a : a + 5]]
-        )
+        is_chinese = _CHINESE.search(text)
+        runs = _matches(_QUOTED_RUN, text)
+        return [(start, end) for start, end in runs if is_chinese or ">" in text[start : start + 5]]
     is_reply = "之銘言" in text or (text.startswith(": ") and _CHINESE.search(text))
     return run_together_quotes(text) if is_reply else ()
 
 
 def run_together_quotes(text: str) -> Iterator[tuple[int, int]]:
-    """Yield pTT's quoted lines, after a crawler has turned the line ends into spaces.
+    """Yield PTT's quoted lines, after a crawler has turned the line ends into spaces.
 
     A line reaches to the next colon if that fits on the screen, and otherwise to the next space.
     """
@@ -59,9 +48,6 @@ def run_together_quotes(text: str) -> Iterator[tuple[int, int]]:
             yield start, following
         elif line := _RUN_TOGETHER_LINE.match(text, start, start + _PTT_COLUMNS):
             yield line.span()
-
-
-_SIGNATURE_RULE = re.compile(r"\n-- ?\r?\n")
 
 
 def _signatures(text: str) -> Iterator[tuple[int, int]]:
@@ -77,14 +63,9 @@ def _signatures(text: str) -> Iterator[tuple[int, int]]:
             return
 
 
-_statements = _matches(
-    r"(?a)^[ \t]{0,20}(?:var \w+ ?=.*|[A-Za-z_][\w.]{0,60}(?:\(.*\)|=.*;);?)[ \t\r]{0,9}$"
-)
-
-
 def _script_lines(text: str) -> Iterable[tuple[int, int]]:
     """Return the lines of a script that a scraper took for text. One alone may be prose."""
-    lines = list(_statements(text))
+    lines = _matches(_STATEMENT, text)
     return lines if sum(text[start:end].rstrip().endswith(";") for start, end in lines) > 2 else ()
 
 
@@ -92,134 +73,90 @@ _LINK = (
     "(?:报价|图片|参数|专题|访谈|咨询|相关|理财|证券|财经|行情|资讯|(?:个股)?论坛|相册|户型|样板间"
     "|地图搜索|点评|企业专区|旗下楼盘)"
 )
-_RULES = (
-    _Rule(Kind.QUOTATION, ("//@", "// @"), _matches(r"(?<!http:)(?<!https:)// ?@[^\r\n]*")),
-    _Rule(
-        Kind.QUOTATION, ("RT @",), _matches(r"\ART @\w+:(?:(?!\nRT @)[\s\S]){0,300}\Z|\bRT @\w+:.*")
+_QUOTATIONS: _Rules = {
+    ("//@", "// @"): r"(?<!http:)(?<!https:)// ?@[^\r\n]*",
+    ("RT @",): r"\ART @\w+:(?:(?!\nRT @)[\s\S]){0,300}\Z|\bRT @\w+:.*",
+    (">", "\n:", "\0: ", "之銘言"): _quoted_lines,
+    ("--Original Message", "- Original Message", "原始邮件", "原始郵件"): (
+        r"^-{2,30} ?(?:Original Message|原始[邮郵]件) ?-{2,}[\s\S]*"
     ),
-    _Rule(Kind.QUOTATION, (">", "\n:", "\0: ", "之銘言"), _quoted_lines),
-    _Rule(
-        Kind.QUOTATION,
-        ("--Original Message", "- Original Message", "原始邮件", "原始郵件"),
-        _matches(r"^-{2,30} ?(?:Original Message|原始[邮郵]件) ?-{2,}[\s\S]*"),
+}
+_SIGNATURES: _Rules = {
+    ("\n--",): _signatures,
+    ("Sent from ",): (
+        r"Sent from (?:\w{0,8}(?:PTT|Ptt)\w{0,4}(?: on)?(?: my)?|my(?= (?:iP|Android|Samsung"
+        r"|Sony|HTC|Black[Bb]erry|Galaxy|Windows)))"
+        r"(?: (?!http)[A-Za-z0-9][-A-Za-z0-9_]*){0,4}\.?"
     ),
-    _Rule(Kind.SIGNATURE, ("\n--",), _signatures),
-    _Rule(
-        Kind.SIGNATURE,
-        ("Sent from ",),
-        _matches(
-            r"Sent from (?:\w{0,8}(?:PTT|Ptt)\w{0,4}(?: on)?(?: my)?|my(?= (?:iP|Android|Samsung"
-            r"|Sony|HTC|Black[Bb]erry|Galaxy|Windows)))"
-            r"(?: (?!http)[A-Za-z0-9][-A-Za-z0-9_]*){0,4}\.?"
-        ),
-    ),
-    _Rule(
-        Kind.SIGNATURE,
-        ("我的 iP", "我的iP"),
-        _matches(r"(?:從我的 ?iP(?:hone|ad) ?傳送|发自我的 ?iP(?:hone|ad))"),
-    ),
-    _Rule(
-        Kind.MENTION,
-        ("@",),
-        # A Chinese name has no edge of its own, so it must end where a space or a colon shows it.
-        _matches(
-            r"(?:回[复覆復] ?)?(?<![A-Za-z0-9_@])(?:@(?!\d+\b)(?:[\w-]{2,30}(?=[:：])"
-            r"|[A-Za-z0-9_]{2,30}|[\w-]{2,12}(?=[\s@]|$)|[\w-]{2,6}(?!\w)))+"
-        ),
-    ),
-    _Rule(
-        Kind.BOILERPLATE,
-        ("writes:", "wrote:", "写道", "寫道"),
-        _matches(
-            r"^(?:In (?:article )?<.{1,200}\n)?.{0,200}(?:writes|wrote|[写寫]道)[:：][ \r]*$"
-            rf"(?=\s{{1,6}}^{_QUOTED})"
-        ),
-    ),
-    _Rule(
-        Kind.BOILERPLATE,
-        ("※", "◆ From", "之銘言", "看板"),
-        _matches(
-            r"(?:※ ?)?引述《.{1,80}?》之銘言[:：]?|^(?:※ ?(?:發信站|文章網址|編輯"
-            r"|轉錄者|\[本文轉錄自)"
-            r"|◆ From:).{0,150}$|(?:※ ?)?\S{1,14} ?:轉錄至看板 [\w-]+(?: [\d/]+ [\d:]+)?"
-            r"|作者:? ?[!-~]{1,14}(?: \(.{0,30}?\))?\s{1,40}看板:? ?[A-Za-z][!-~]*"
-            r"(?:\s+標題.{1,80}?\s時間:? ?\w{3} \w{3} [ \d:]{14,17})?"
-        ),
-    ),
-    _Rule(
-        Kind.BOILERPLATE,
-        ("媒體來源", "完整新聞", "記者署名", "水桶", "萬能問板"),
-        _matches(
-            r"(?:[1-6]\. ?)?(?:媒體來源|記者署名|完整新聞(?:標題|內文|連結) ?"
-            r"(?:[(（]或短網址[)）])?"
-            r"[^\s:：]{0,40}) ?[:：]|(?<!\S)[56]\. ?備註[:：]"
-            r"|(?:※ ?)?(?:一個人一天只能張?貼[一兩]則新?聞?[ ，,]*)?被刪或自刪也算額度內[ ，,]*"
-            r"超貼者水桶[ ，,]*請注意"
-            r"|是否有專板[ ，,]*本板並非萬能問板[\s\S]{0,150}?鬧板論[ ，,]*請注意"
-        ),
-    ),
-    _Rule(
-        Kind.BOILERPLATE,
-        ("微博", "链接", "全文", "图片", "配图", "抽奖详情", "秒拍视频", "Repost"),
-        # Weibo's icons come out of its pages as the letters O, L, c and d.
-        _matches(
-            r"(?:^|(?<=[:：]))(?:[转轉][发發]微博|分享图片|Repost)。?(?=\s*(?:$|//))"
-            r"|O(?:网页链接|抽奖详情)|(?:(?<=\s)|^)网页链接(?=\s|$)"
-            r"|L[\w·-]{1,30}?的(?:微博|秒拍)视频"
-            r"|(?<!\S)[^\WL]{1,20}的(?:微博|秒拍)视频(?!\S)"
-            r"|(?:展开|收起)全文[cd]?(?![^\s/])|(?:查看图片|评论配图)(?=\s*(?:$|//))"
-        ),
-    ),
-    # The icon before a link's title, but not blood type O or O2O.
-    _Rule(
-        Kind.BOILERPLATE,
-        ("》O", "！O", "。O"),
-        _matches(r"(?<=[》！。])O(?=\d{0,4}(?![型形])[\u3400-\u9fff]{3})"),
-    ),
-    _Rule(
-        Kind.BOILERPLATE,
-        ("编辑", "編輯", "责编"),
-        _matches(r"(?:[责責]任[编編][辑輯]|责编|(?<!\w)[编編][辑輯]) ?[:：] ?\w{2,4}(?!\w)"),
-    ),
-    _Rule(
-        Kind.BOILERPLATE,
-        ("一页", "一頁", "个相关网页"),
-        _matches(
-            r"(?:上一[页頁](?:&nbsp;?|\s){0,4})?(?:\[\d{1,3}\](?:&nbsp;?|\s){0,4}){1,40}下一[页頁]"
-            r"|上一[页頁](?:(?:&nbsp;?|\s){0,4}\[\d{1,3}\]){1,40}"
-            r"|(?<=&nbsp;)第一页(?=\s*$)|(?:共找到\s{0,9}[\d,]*\s{0,9}|^\s{0,9})个相关网页\.?"
-        ),
-    ),
-    # A portal's menu of an article's pages, run together: 第1页:title第2页:title.
-    _Rule(
-        Kind.BOILERPLATE,
-        ("第1页", "第1頁"),
-        _matches(
-            r"第1[页頁](?::[^\r\n。]{0,60}?)??第2[页頁]"
-            r"(?:(?::[^\r\n。]{0,60}?)??第\d{1,3}[页頁]){0,99}(?::[^\s。]{1,40}(?!\S))?"
-        ),
-    ),
-    _Rule(
-        Kind.BOILERPLATE,
-        ("报价;", "专题 ", "行情,", "(相关", "(论坛", "企业专区", "(微博)", "[图库]", "我要评论"),
-        # The links that news portals put after the name of a car, a share or a person.
-        _matches(rf"\({_LINK}(?:[ ,;:]{_LINK}){{1,9}}\)|\(微博\)|\[图库\]|(?<!\w)我要评论(?=\s*$)"),
+    ("我的 iP", "我的iP"): r"(?:從我的 ?iP(?:hone|ad) ?傳送|发自我的 ?iP(?:hone|ad))",
+}
+_MENTIONS: _Rules = {
+    # A Chinese name has no edge of its own, so it must end where a space or a colon shows it.
+    ("@",): (
+        r"(?:回[复覆復] ?)?(?<![A-Za-z0-9_@])(?:@(?!\d+\b)(?:[\w-]{2,30}(?=[:：])"
+        r"|[A-Za-z0-9_]{2,30}|[\w-]{2,12}(?=[\s@]|$)|[\w-]{2,6}(?!\w)))+"
     ),
     # What anonymising leaves of a name.
-    _Rule(Kind.MENTION, ("[user",), _matches(r"\[user(?:name)?\]")),
+    ("[user",): r"\[user(?:name)?\]",
+}
+_BOILERPLATE: _Rules = {
+    ("writes:", "wrote:", "写道", "寫道"): (
+        r"^(?:In (?:article )?<.{1,200}\n)?.{0,200}(?:writes|wrote|[写寫]道)[:：][ \r]*$"
+        rf"(?=\s{{1,6}}^{_QUOTED})"
+    ),
+    ("※", "◆ From", "之銘言", "看板"): (
+        r"(?:※ ?)?引述《.{1,80}?》之銘言[:：]?|^(?:※ ?(?:發信站|文章網址|編輯"
+        r"|轉錄者|\[本文轉錄自)"
+        r"|◆ From:).{0,150}$|(?:※ ?)?\S{1,14} ?:轉錄至看板 [\w-]+(?: [\d/]+ [\d:]+)?"
+        r"|作者:? ?[!-~]{1,14}(?: \(.{0,30}?\))?\s{1,40}看板:? ?[A-Za-z][!-~]*"
+        r"(?:\s+標題.{1,80}?\s時間:? ?\w{3} \w{3} [ \d:]{14,17})?"
+    ),
+    ("媒體來源", "完整新聞", "記者署名", "水桶", "萬能問板"): (
+        r"(?:[1-6]\. ?)?(?:媒體來源|記者署名|完整新聞(?:標題|內文|連結) ?"
+        r"(?:[(（]或短網址[)）])?"
+        r"[^\s:：]{0,40}) ?[:：]|(?<!\S)[56]\. ?備註[:：]"
+        r"|(?:※ ?)?(?:一個人一天只能張?貼[一兩]則新?聞?[ ，,]*)?被刪或自刪也算額度內[ ，,]*"
+        r"超貼者水桶[ ，,]*請注意"
+        r"|是否有專板[ ，,]*本板並非萬能問板[\s\S]{0,150}?鬧板論[ ，,]*請注意"
+    ),
+    # Weibo's icons come out of its pages as the letters O, L, c and d.
+    ("微博", "链接", "全文", "图片", "配图", "抽奖详情", "秒拍视频", "Repost"): (
+        r"(?:^|(?<=[:：]))(?:[转轉][发發]微博|分享图片|Repost)。?(?=\s*(?:$|//))"
+        r"|O(?:网页链接|抽奖详情)|(?:(?<=\s)|^)网页链接(?=\s|$)"
+        r"|L[\w·-]{1,30}?的(?:微博|秒拍)视频"
+        r"|(?<!\S)[^\WL]{1,20}的(?:微博|秒拍)视频(?!\S)"
+        r"|(?:展开|收起)全文[cd]?(?![^\s/])|(?:查看图片|评论配图)(?=\s*(?:$|//))"
+    ),
+    # The icon before a link's title, but not blood type O or O2O.
+    ("》O", "！O", "。O"): r"(?<=[》！。])O(?=\d{0,4}(?![型形])[\u3400-\u9fff]{3})",
+    ("编辑", "編輯", "责编"): (
+        r"(?:[责責]任[编編][辑輯]|责编|(?<!\w)[编編][辑輯]) ?[:：] ?\w{2,4}(?!\w)"
+    ),
+    ("一页", "一頁", "个相关网页"): (
+        r"(?:上一[页頁](?:&nbsp;?|\s){0,4})?(?:\[\d{1,3}\](?:&nbsp;?|\s){0,4}){1,40}下一[页頁]"
+        r"|上一[页頁](?:(?:&nbsp;?|\s){0,4}\[\d{1,3}\]){1,40}"
+        r"|(?<=&nbsp;)第一页(?=\s*$)|(?:共找到\s{0,9}[\d,]*\s{0,9}|^\s{0,9})个相关网页\.?"
+    ),
+    # A portal's menu of an article's pages, run together: 第1页:title第2页:title.
+    ("第1页", "第1頁"): (
+        r"第1[页頁](?::[^\r\n。]{0,60}?)??第2[页頁]"
+        r"(?:(?::[^\r\n。]{0,60}?)??第\d{1,3}[页頁]){0,99}(?::[^\s。]{1,40}(?!\S))?"
+    ),
+    # The links that news portals put after the name of a car, a share or a person.
+    ("报价;", "专题 ", "行情,", "(相关", "(论坛", "企业专区", "(微博)", "[图库]", "我要评论"): (
+        rf"\({_LINK}(?:[ ,;:]{_LINK}){{1,9}}\)|\(微博\)|\[图库\]|(?<!\w)我要评论(?=\s*$)"
+    ),
     # The half word at which Twitter cut a long post short.
-    _Rule(
-        Kind.BOILERPLATE,
-        ("… https://t.co/",),
-        _matches(r"(?<![\w'’-])[A-Za-z0-9'’-]{1,40}(?=… https://t\.co/)"),
-    ),
-    _Rule(Kind.BOILERPLATE, (");", "var "), _script_lines),
-    _Rule(
-        Kind.BOILERPLATE,
-        ("[deleted]", "[removed]", " omitted>"),
-        _matches(r"^\[(?:deleted|removed)\]\r?$|<Media omitted>"),
-    ),
-)
+    ("… https://t.co/",): r"(?<![\w'’-])[A-Za-z0-9'’-]{1,40}(?=… https://t\.co/)",
+    (");", "var "): _script_lines,
+    ("[deleted]", "[removed]", " omitted>"): r"^\[(?:deleted|removed)\]\r?$|<Media omitted>",
+}
+_RULES = {
+    Kind.QUOTATION: _QUOTATIONS,
+    Kind.SIGNATURE: _SIGNATURES,
+    Kind.MENTION: _MENTIONS,
+    Kind.BOILERPLATE: _BOILERPLATE,
+}
 
 
 def mark_post(text: str) -> list[Span]:
@@ -233,10 +170,12 @@ def mark_posts(texts: Sequence[str]) -> dict[int, list[Span]]:
         batch = texts[first : first + _BATCH]
         joined = "\0".join(["", *batch])
         starts = list(accumulate((len(text) + 1 for text in batch), initial=0))
-        for kind, cues, find in _RULES:
-            for row in {row for cue in cues for row in _rows_with(cue, joined, starts)}:
-                if spans := [Span(start, end, kind) for start, end in find(batch[row])]:
-                    marks.setdefault(first + row, []).extend(spans)
+        for kind, rules in _RULES.items():
+            for cues, rule in rules.items():
+                for row in {row for cue in cues for row in _rows_with(cue, joined, starts)}:
+                    found = rule(batch[row]) if callable(rule) else _matches(rule, batch[row])
+                    if spans := [Span(start, end, kind) for start, end in found]:
+                        marks.setdefault(first + row, []).extend(spans)
     return {row: apart(spans) if len(spans) > 1 else spans for row, spans in marks.items()}
 
 

@@ -31,15 +31,12 @@ def read_grids(data: bytes, name: str, sheet: str | None = None) -> dict[str, Gr
             titles = [_choose(book.sheet_names, sheet, name)]
         grids = {}
         for title in titles:
-            cells = book.get_sheet_by_name(title, load_merged_cells=False).to_python(
-                skip_empty_area=False
-            )
-            rows = [
-                [cell if type(cell) is str else _written(cell) for cell in row] for row in cells
-            ]
+            page = book.get_sheet_by_name(title, load_merged_cells=False)
+            cells = page.to_python(skip_empty_area=False)
+            rows = [[c if type(c) is str else _written(c) for c in row] for row in cells]
             grids[title] = Grid(rows, range(1, len(rows) + 1))
     except PasswordError as error:
-        raise UnreadableError(name, "it is encrypted. Save a copy without a password") from error
+        raise UnreadableError(name, refusals.ENCRYPTED) from error
     except CalamineError as error:
         raise UnreadableError(name, f"the workbook is damaged or encrypted ({error})") from error
     return grids

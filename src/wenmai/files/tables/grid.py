@@ -33,11 +33,8 @@ def holds_name(row: Sequence[str], keys: Collection[str]) -> bool:
 
 def find_header(rows: list[list[str]], keys: Collection[str]) -> int | None:
     """Return the position of the first row that holds a known name, or is as wide as the data."""
-    filled = [
-        (position, extent(row))
-        for position, row in enumerate(rows[: _MOST_TITLE_ROWS + 200])
-        if extent(row)
-    ]
+    widths = map(extent, rows[: _MOST_TITLE_ROWS + 200])
+    filled = [(position, width) for position, width in enumerate(widths) if width]
     if not filled:
         return None
     by_shape = None

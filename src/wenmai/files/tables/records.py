@@ -112,7 +112,8 @@ def _items_of(value: Any) -> list[Any]:
 
 def table_of(records: Records, name: str) -> Table:
     """Return a table. Inner objects give columns such as `user.name`, and a list gives lines."""
-    size = len(records.items)
+    items, numbers, format, broken_lines = records
+    size = len(items)
     columns: dict[str, list[str]] = {}
     by_spelling: dict[str, list[str]] = {}
     spellings: dict[str, str] = {}
@@ -137,11 +138,9 @@ def table_of(records: Records, name: str) -> Table:
                 cells = by_spelling.get(prefix + key) or add_column(prefix + key, row)
                 cells[row] = value if type(value) is str else _cell(value)
 
-    for row, item in enumerate(records.items):
+    for row, item in enumerate(items):
         fill(item if isinstance(item, dict) else {"text": item}, row, "", 1)
-    return Table(
-        name, dict(columns), records.numbers, records.format, broken_lines=records.broken_lines
-    )
+    return Table(name, dict(columns), numbers, format, broken_lines=broken_lines)
 
 
 def _cell(value: Any) -> str:

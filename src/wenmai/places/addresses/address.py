@@ -38,7 +38,9 @@ class Address(NamedTuple):
     @property
     def door(self) -> str:
         """The door is what sets a building apart within its district."""
-        from_road = self.road + section_name(self.section) if self.road else self.locality
+        # A numbered section is kept as its number, and 西段 by name.
+        section = in_chinese(int(self.section)) + "段" if self.section.isdigit() else self.section
+        from_road = self.road + section if self.road else self.locality
         return (from_road or self.village) + self.lane + self.alley + self.sub_alley + self.number
 
     @property
@@ -67,8 +69,3 @@ class AddressMatch(NamedTuple):
     start: int
     end: int
     address: Address
-
-
-def section_name(section: str) -> str:
-    """Return a section's name. A numbered one is kept as its number, and 西段 by name."""
-    return in_chinese(int(section)) + "段" if section.isdigit() else section

@@ -80,12 +80,12 @@ def chains(head: str, gazetteer: Gazetteer, simplified: bool) -> list[AreaChain]
     return found
 
 
-def bare_chain(head: str, end: int, gazetteer: Gazetteer) -> AreaChain | None:
-    """Return the 台北 or 台北內湖 that ends at `end`."""
+def bare_chain(head: str, end: int, gazetteer: Gazetteer) -> AreaChain:
+    """Return the 台北 or 台北內湖 that ends at `end`, or else an empty chain."""
     for start in range(max(0, end - 3), end - 1):
         if areas := gazetteer.bare_areas.get(head[start:end]):
             return _with_bare_parent(head, AreaChain(start, end, areas), gazetteer)
-    return None
+    return AreaChain(end, end, [])
 
 
 def with_bare_names(head: str, chain: AreaChain, gazetteer: Gazetteer) -> AreaChain:

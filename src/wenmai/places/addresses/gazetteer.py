@@ -79,9 +79,8 @@ class Gazetteer:
         self._add_taiwan(names, bare)
         self._add_mainland(content["mainland"], names, bare)
         for table, written in ((self.areas, names), (self.bare_areas, bare)):
-            for key, areas in zip(
-                fold("\n".join(written)).split("\n"), written.values(), strict=True
-            ):
+            keys = fold("\n".join(written)).split("\n")
+            for key, areas in zip(keys, written.values(), strict=True):
                 table.setdefault(key, []).extend(areas)
 
     def _add_taiwan(self, names: _Names, bare: _Names) -> None:

@@ -1,20 +1,23 @@
 """Reading what stands before an address's numbers: its areas, village and road."""
 
 import re
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from wenmai.places.addresses.address import Address
 from wenmai.places.addresses.areas import AreaChain, bare_chain, chains, settle, with_bare_names
-from wenmai.places.addresses.gazetteer import Area, Gazetteer
+from wenmai.places.addresses.gazetteer import Gazetteer
 from wenmai.places.addresses.streets import (
+    ROAD,
     Street,
     known_road_start,
     read_mainland_street,
     read_street,
-    road_span,
 )
 from wenmai.text.characters import fold
 
+# The chain is empty, where the street starts, if the text names no area.
+_Reading = tuple[AreaChain, Street]
 _CUE = re.compile("位[于在]|[坐座]落[于在]|址[是为在设]?[于在]?|地点[是为在]?")
 
 
@@ -27,20 +30,15 @@ class Head(NamedTuple):
     names_area: bool
 
 
-class _Reading(NamedTuple):
-    start: int
-    chain: AreaChain | None
-    street: Street
-
-
+@dataclass
 class _HeadReader:
     """A reader has one text without its spaces. `gaps` are the places where they stood."""
 
-    def __init__(
-        self, gazetteer: Gazetteer, folded: str, written: str, gaps: list[int], cued: bool
-    ) -> None:
-        self.gazetteer = gazetteer
-        self.folded, self.written, self.gaps, self.cued = folded, written, gaps, cued
+    gazetteer: Gazetteer
+    folded: str
+    written: str
+    gaps: list[int]
+    cued: bool
 
     def _street(self, start: int, mainland: bool = False) -> Street | None:
         if mainland:
@@ -66,10 +64,8 @@ class _HeadReader:
         return chain._replace(areas=exact or areas)
 
     def after_area(self, simplified: bool) -> _Reading | None:
-        found = [
-            self._likeliest(one, simplified)
-            for one in chains(self.folded, self.gazetteer, simplified)
-        ]
+        found = chains(self.folded, self.gazetteer, simplified)
+        found = [self._likeliest(chain, simplified) for chain in found]
         if simplified:
             # After 浙江省, 石门镇 is not Taiwan's 石門區.
             found = [chain for chain in found if chain.areas[0].province] or found
@@ -78,10 +74,9 @@ class _HeadReader:
                 chain = with_bare_names(self.folded, chain, self.gazetteer)
             rest = chain.end + self.folded.startswith(",", chain.end)
             street = self._street(rest, bool(chain.areas[0].province))
-            if street and (
-                street.road or street.village or self._is_hamlet(chain, self.folded[rest:])
-            ):
-                return _Reading(chain.start, chain, street)
+            name = self.folded[rest:]
+            if street and (street.road or street.village or self._is_hamlet(chain, name)):
+                return chain, street
         return None
 
     def _road_starts(self, first: int, end: int) -> list[int]:
@@ -106,26 +101,22 @@ class _HeadReader:
         chain = with_bare_names(self.folded, AreaChain(opening, opening, []), self.gazetteer)
         street = self._street(chain.end, mainland=True)
         if street and street.road and (cued or street.village or chain.areas):
-            return _Reading(opening, chain if chain.areas else None, street)
+            return chain, street
         return None
 
     def without_area(self) -> _Reading | None:
-        span = road_span(self.folded)
-        if span is None:
+        road = ROAD.search(self.folded)
+        if road is None:
             is_village = self.cued and self.folded[:3] in self.gazetteer.villages
             street = self._street(0) if is_village else None
-            return _Reading(0, None, street) if street else None
-        for start in self._road_starts(*span):
+            return (AreaChain(0, 0, []), street) if street else None
+        for start in self._road_starts(*road.span("road")):
             street = self._street(start)
             if street and street.road:
                 chain = bare_chain(self.folded, start, self.gazetteer)
                 on_record = self.gazetteer.districts_of(street.key, "")
-                areas = chain.areas if chain else []
-                if chain and any(
-                    area.province or any(map(area.holds, on_record)) for area in areas
-                ):
-                    return _Reading(chain.start, chain, street)
-                return _Reading(start, None, street)
+                fits = any(area.province or any(map(area.holds, on_record)) for area in chain.areas)
+                return chain if fits else AreaChain(start, start, []), street
         return None
 
 
@@ -147,12 +138,10 @@ def read_head(
     reading = reading or reader.without_area()
     if reading is None:
         return None
-    start, chain, street = reading
-    areas: list[Area] = chain.areas if chain else []
+    (start, _, areas, postcode), street = reading
     mainland = bool(areas[0].province) if areas else simplified and not county
     on_record = {} if mainland else gazetteer.districts_of(street.key, street.section)
     names = "\n".join(street[:-1])
     names = fold(names) if mainland else names.translate(gazetteer.spellings)
-    postcode = chain.postcode if chain else ""
     address = Address(postcode, *settle(areas, on_record, county), *names.split("\n"))
-    return Head(places[start], address, mainland, chain is not None)
+    return Head(places[start], address, mainland, bool(areas))

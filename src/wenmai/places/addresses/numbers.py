@@ -3,8 +3,15 @@
 import re
 
 from wenmai.places.addresses.address import Address
-from wenmai.places.addresses.numerals import CHINESE, NUMERAL, in_arabic
+from wenmai.text.numerals import label_digits
 
+_CHINESE = "零一二三四五六七八九〇○ㄧ十百千廿卅"
+# 一0六 and 一O五 are common, since keyboards have no 〇. So is the phonetic sign ㄧ for 一.
+_LOOKALIKES = str.maketrans("oㄧ", "〇一")
+_IN_CHINESE = f"[{_CHINESE}][{_CHINESE}0o]{{0,6}}"
+NUMERAL = f"(?:[0-9]{{1,5}}|{_IN_CHINESE})"
+_CHINESE_NUMBER = re.compile(_IN_CHINESE)
+_PADDING = re.compile("(?<![0-9])0+(?=[0-9])")
 _GAP = "[ \t]{0,2}"
 _SUB = f"(?:{_GAP}[-之—–─‐‧]{_GAP}{NUMERAL})"
 _HOUSE = f"{NUMERAL}{_SUB}{{0,2}}"
@@ -16,7 +23,7 @@ _WAYS = (
     f"(?:(?P<sub_alley>{_HOUSE}){_GAP}衖{_GAP})?"
 )
 NUMBERS = re.compile(
-    f"(?=[0-9临特{CHINESE}]){_WAYS}"
+    f"(?=[0-9临特{_CHINESE}]){_WAYS}"
     f"(?P<number>(?:[临特]{_GAP})?{_HOUSE}(?:{_GAP}[、,.~至及]{_GAP}{_HOUSE}){{0,5}}){_GAP}号?$"
 )
 # The end of a house number. One without its 號 counts only at the end of a phrase.
@@ -37,6 +44,11 @@ NOT_AN_ADDRESS = re.compile(
     f"{_GAP}(?:出入?口|[国省县市乡]道|公路|[道线]路(?!口)|线(?![上西])|"
     "信箱|公车|月台|水门|码头|公园|[函令])"
 )
+
+
+def in_arabic(text: str) -> str:
+    digits = _CHINESE_NUMBER.sub(lambda match: label_digits(match[0].translate(_LOOKALIKES)), text)
+    return _PADDING.sub("", digits)
 
 
 def _number(text: str | None, unit: str) -> str:

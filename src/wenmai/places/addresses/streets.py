@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from wenmai.places.addresses.gazetteer import Gazetteer
-from wenmai.places.addresses.numerals import NUMERAL, in_arabic
+from wenmai.places.addresses.numbers import NUMERAL, in_arabic
 from wenmai.text.numerals import in_chinese
 
 HAN = "[\u3400-\u9fff\uf900-\ufaff\ue000-\uf8ff\U00020000-\U0003ffff〇○ㄧ]"
@@ -19,7 +19,7 @@ _QUARTERS = re.compile(
     f"{_NAME}+(?:街道|办事处|[镇乡村区园城])(?={_NAME}{{2,}}(?:[路巷弄]|街(?!道)|大道))"
 )
 _NEIGHBORHOOD = re.compile(f"第?({NUMERAL})邻")
-_ROAD = re.compile(
+ROAD = re.compile(
     f"(?P<road>{_NAME}{{1,12}}(?:路|街|大道|胡同))"
     f"(?:第?(?P<section>{NUMERAL})段|(?P<named_section>{HAN}{{1,2}}{NUMERAL}?段))?"
     f"(?P<lane>{_NAME}{{1,6}}?(?:巷|新村))?(?P<alley>{_NAME}{{1,4}}弄)?$"
@@ -70,15 +70,9 @@ def known_road_start(road: str, gazetteer: Gazetteer) -> int | None:
     return None
 
 
-def road_span(head: str) -> tuple[int, int] | None:
-    """Return the earliest place where the name of the road in `head` can start, and its end."""
-    match = _ROAD.search(head)
-    return match.span("road") if match else None
-
-
 def _village_end(folded: str, written: str, gazetteer: Gazetteer) -> int:
     """Return where the village ends: 0 if the 里 or 村 is in another name, such as 豐里一街."""
-    road = _ROAD.match(folded)
+    road = ROAD.match(folded)
     if road and spell_numbers(road["road"]) in gazetteer.roads:
         return 0
     for match in (_VILLAGE.match(folded), _LONG_VILLAGE.match(folded)):
@@ -95,7 +89,7 @@ def _village_end(folded: str, written: str, gazetteer: Gazetteer) -> int:
 
 
 def _read_road(folded: str, written: str, gazetteer: Gazetteer) -> Street | None:
-    match = _ROAD.match(folded)
+    match = ROAD.match(folded)
     if not match:
         return None
     name, start = match["road"], 0
@@ -105,11 +99,8 @@ def _read_road(folded: str, written: str, gazetteer: Gazetteer) -> Street | None
             start = zone.end()
         elif known and known > 1 and (len(name) > 6 or gazetteer.is_place(name[:known])):
             start = known
-        if (
-            _is_prose(name[start:])
-            or _PROSE.search(name)
-            or _LIKELY_PROSE.search(name[: known or 0])
-        ):
+        before_known = name[: known or 0]
+        if _is_prose(name[start:]) or _PROSE.search(name) or _LIKELY_PROSE.search(before_known):
             return None
         if len(name) - start > _LONGEST_ROAD or (known is None and _NOT_A_ROAD.search(name)):
             return None
@@ -129,7 +120,7 @@ def read_mainland_street(text: str) -> Street | None:
     village = _TOWNSHIP.match(text)[0]  # type: ignore[index]
     quarters = _QUARTERS.match(text)
     start = quarters.end() if quarters else 0
-    road = _ROAD.match(text, start)
+    road = ROAD.match(text, start)
     if _PROSE.search(text):
         return None
     if road and len(road["road"]) <= _LONGEST_ROAD and not _NOT_A_ROAD.search(road["road"]):
@@ -160,9 +151,8 @@ def read_street(folded: str, written: str, gazetteer: Gazetteer) -> Street | Non
     # Some records put the neighbourhood after the hamlet: 新發里獅山3鄰48號.
     if not neighborhood and (match := _NEIGHBORHOOD.search(folded)):
         neighborhood = in_arabic(match[1]) + "鄰"
-        folded, written = (
-            text[: match.start()] + text[match.end() :] for text in (folded, written)
-        )
+        start, end = match.span()
+        folded, written = folded[:start] + folded[end:], written[:start] + written[end:]
     street = _read_road(folded, written, gazetteer)
     if street:
         return street._replace(village=village, neighborhood=neighborhood)

@@ -39,11 +39,8 @@ class NameList:
         """Return the last two characters of many names: the list's own landmark words."""
         counts = Counter(name[-2:] for name in set(self.names) if len(name) > 3)
         least = max(_LEAST_ENDINGS, len(self.names) // 2000)
-        return sorted(
-            ending
-            for ending, count in counts.items()
-            if count >= least and ending.isalpha() and not ending.isascii()
-        )
+        common = (ending for ending, count in counts.items() if count >= least)
+        return sorted(ending for ending in common if ending.isalpha() and not ending.isascii())
 
 
 @kernel
@@ -69,9 +66,8 @@ def _open_phrases(bounds: np.ndarray, columns: np.ndarray, unsure: np.ndarray) -
 def doubtful_tokens(tokens: PageTokens) -> np.ndarray:
     """Return where the text itself suggests a name."""
     shapes = tokens.columns[SHAPE]
-    unsure = (tokens.columns[TO_LANDMARK] != 0) | np.isin(
-        shapes, (features.CAPITALISED, features.UPPER)
-    )
+    is_capitalised = np.isin(shapes, (features.CAPITALISED, features.UPPER))
+    unsure = is_capitalised | (tokens.columns[TO_LANDMARK] != 0)
     _open_phrases(tokens.bounds, tokens.columns, unsure)
     # The spaces and signs within a name, as in Mr. Bean & Co.
     for _ in range(2):

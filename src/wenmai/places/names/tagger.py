@@ -62,23 +62,14 @@ class PlaceTagger:
         path = viterbi(lattice, self.crf.weights, allowed)
         inside = 1 - marginals(lattice, self.crf.weights, allowed)[:, OUTSIDE]
         # A line feed takes the chance of the token before it.
-        chances = np.repeat(
-            np.append(np.float32(0), inside),
-            np.diff(tokens.starts, prepend=0, append=len(tokens.folded)),
-        )
-        return Names(
-            tokens.starts[(path == FIRST) | (path == SINGLE)],
-            tokens.ends[(path == LAST) | (path == SINGLE)],
-            chances,
-        )
+        lengths = np.diff(tokens.starts, prepend=0, append=len(tokens.folded))
+        chances = np.repeat(np.append(np.float32(0), inside), lengths)
+        begins, finishes = (path == FIRST) | (path == SINGLE), (path == LAST) | (path == SINGLE)
+        return Names(tokens.starts[begins], tokens.ends[finishes], chances)
 
     def stored(self) -> Stored:
-        parts = {
-            "crf": self.crf.stored(np.int8),
-            "words": _stored_lexicon(self.features.words),
-            "roles": _stored_lexicon(self.features.roles),
-        }
-        return nest(parts)
+        words, roles = _stored_lexicon(self.features.words), _stored_lexicon(self.features.roles)
+        return nest({"crf": self.crf.stored(np.int8), "words": words, "roles": roles})
 
 
 def restored_tagger(stored: Stored) -> PlaceTagger:

@@ -48,6 +48,7 @@ class HtmlDocument(Document):
     """A document whose `markup` is yet to be parsed. `named` says that the user gave its file."""
 
     markup: bytes = b""
+    encoding: str | None = None
     named: bool = False
 
 
@@ -64,7 +65,9 @@ class PageInput(NamedTuple):
 
 
 def _read_unparsed(file: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
-    document = HtmlDocument(file.id, "", markup=file.data, named=file.named)
+    document = HtmlDocument(
+        file.id, "", markup=file.data, encoding=options.encoding, named=file.named
+    )
     enter_document(document, file, log, "HTML")
     yield document
 
@@ -85,9 +88,7 @@ def _corpus_inputs(corpus: Corpus) -> Iterator[PageInput]:
     for number, document in zip(corpus.numbers.tolist(), corpus, strict=True):
         mined = (name for name in document.metadata if not (name in results or _ADDED.match(name)))
         columns = [*used, *mined] if document.is_row else []
-        yield PageInput(
-            number, document, _cells(document, columns, {"date": "date", "text": "text"})
-        )
+        yield PageInput(number, document, _cells(document, columns, used))
 
 
 def _read_again(source: Source, corpus: Corpus, dated: bool) -> Iterator[PageInput]:
@@ -132,7 +133,7 @@ def _heading(text: str | None) -> str:
     return " ".join((text or "").split())[:_TITLE_LENGTH]
 
 
-def _html_page(item: PageInput, markup: bytes | str, url: str, encoding: str | None) -> Page:
+def _html_page(item: PageInput, markup: bytes | str, url: str, encoding: str | None = None) -> Page:
     number, document, _ = item
     root = parse_html(markup, document.id, encoding)
     fields = meta_fields(root)
@@ -148,16 +149,16 @@ def _html_page(item: PageInput, markup: bytes | str, url: str, encoding: str | N
     return Page(number, document, pieces, title, url, name, listings, True, published_date(fields))
 
 
-def _open_page(item: PageInput, encoding: str | None) -> Page:
+def _open_page(item: PageInput) -> Page:
     number, document, cells = item
     url = cell_named(document.metadata, _URL_COLUMNS)
     if isinstance(document, HtmlDocument):
         saved_from = _SAVED_FROM.search(document.markup, 0, _HEAD)
         url = url or (saved_from[1].decode(errors="replace") if saved_from else "")
-        return _html_page(item, document.markup, url, encoding)
+        return _html_page(item, document.markup, url, document.encoding)
     for cell in cells.values():
         if _HTML_CELL.match(cell, 0, _HEAD):
-            return _html_page(item, cell, url, None)
+            return _html_page(item, cell, url)
     lines = [document.title, *map(": ".join, cells.items())] if cells else [document.text]
     pieces = text_outline("\n".join(lines))
     page = Page(number, document, pieces, _heading(document.title), web_url(url))
@@ -166,9 +167,9 @@ def _open_page(item: PageInput, encoding: str | None) -> Page:
     return page
 
 
-def open_pages(items: Iterable[PageInput], encoding: str | None, log: ReadLog) -> Iterator[Page]:
+def open_pages(items: Iterable[PageInput], log: ReadLog) -> Iterator[Page]:
     """Yield each item's page. One that cannot be parsed goes to the log."""
     for item in items:
         is_named = isinstance(item.document, HtmlDocument) and item.document.named
         with skipping(item.document.id, is_named, log):
-            yield _open_page(item, encoding)
+            yield _open_page(item)

@@ -88,9 +88,8 @@ class NameCandidates:
         self.excerpts, self.page = excerpts, excerpts.page
         self.of_page = list(self._of_page())
         for candidate in self.of_page:
-            candidate.repeats = len(
-                {one.origin for one in self.of_page if one.key == candidate.key}
-            )
+            origins = {one.origin for one in self.of_page if one.key == candidate.key}
+            candidate.repeats = len(origins)
 
     def _of_page(self) -> Iterator[Candidate]:
         excerpts = self.excerpts
@@ -111,12 +110,9 @@ class NameCandidates:
                 for phrase in phrases(excerpt):
                     evidence = 0 if phrase.is_whole else _PART_OF_PHRASE / 2
                     evidence -= phrase.key.isascii() / 2
-                    if origin == Origin.SITE_NAME and not self._is_shown(phrase.key):
-                        evidence -= 1.0
+                    if origin == Origin.SITE_NAME and phrase.key not in excerpts.title.folded:
+                        evidence -= phrase.key not in self.page.folded
                     yield _candidate(phrase, origin, evidence, excerpt)
-
-    def _is_shown(self, key: str) -> bool:
-        return key in self.excerpts.title.folded or key in self.page.folded
 
     def _look(self, start: int, address_flags: int) -> tuple[float, int]:
         """Return the evidence of a piece's markup, and its path."""
@@ -163,12 +159,7 @@ class NameCandidates:
             yield candidate
 
     def _in_lines(
-        self,
-        lines: list[LineExcerpt],
-        origin: Origin,
-        evidence: float,
-        near: Surroundings,
-        flags: int,
+        self, lines: list[LineExcerpt], origin: Origin, evidence: float, own_line: int, flags: int
     ) -> Iterator[Candidate]:
         """Yield names, their evidence fading by line, but hardly for a label or translation."""
         seen: dict[int, int] = {}
@@ -178,7 +169,7 @@ class NameCandidates:
             has_rival = False
             for phrase in found:
                 look, path = self._look(excerpt.start + phrase.start, flags)
-                distance = self.page.line_at(excerpt.start) - near.line
+                distance = self.page.line_at(excerpt.start) - own_line
                 is_latin = excerpt.folded.isascii()
                 total = evidence + look - 0.9 * is_latin
                 candidate = _candidate(phrase, origin, total, excerpt, distance)
@@ -197,8 +188,8 @@ class NameCandidates:
             flags &= ~outline.FOOTER
         found = chain(
             self._in_own_line(near.own, flags),
-            self._in_lines(near.above + near.headings, Origin.ABOVE, 2.2, near, flags),
-            self._in_lines(near.below, Origin.BELOW, 0.8, near, flags),
+            self._in_lines(near.above + near.headings, Origin.ABOVE, 2.2, near.line, flags),
+            self._in_lines(near.below, Origin.BELOW, 0.8, near.line, flags),
         )
         # The rest could not win, whatever the site says.
         hopeful = [one for one in found if one.is_name or one.evidence > 0.5]

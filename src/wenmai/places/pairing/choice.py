@@ -3,25 +3,19 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from wenmai.places.mentions import Mention, PageMentions
 from wenmai.places.pairing.candidates import Candidate, Origin
-from wenmai.places.pairing.templates import BlockKind, Template
+from wenmai.places.pairing.templates import BlockKind, Case
 
 # How much a name that speaks for the page says about an address of each kind.
 _KINDS = (BlockKind.FOOTER, BlockKind.DETAIL, BlockKind.FREE_TEXT, BlockKind.LIST)
 _PAGE_EVIDENCE = {
-    (origin, kind): evidence
-    for origin, row in {
-        Origin.TITLE: (1.0, 1.7, 1.2, -0.5),
-        Origin.TITLE_END: (1.5, 0.6, 0.0, -0.2),
-        Origin.MAIN_HEADING: (0.2, 1.7, 1.2, -0.5),
-        Origin.SITE_NAME: (1.7, 0.2, -0.5, -0.2),
-        Origin.RIGHTS: (2.0, 0.2, -0.5, -0.2),
-    }.items()
-    for kind, evidence in zip(_KINDS, row, strict=True)
+    Origin.TITLE: (1.0, 1.7, 1.2, -0.5),
+    Origin.TITLE_END: (1.5, 0.6, 0.0, -0.2),
+    Origin.MAIN_HEADING: (0.2, 1.7, 1.2, -0.5),
+    Origin.SITE_NAME: (1.7, 0.2, -0.5, -0.2),
+    Origin.RIGHTS: (2.0, 0.2, -0.5, -0.2),
 }
 _FOOTER_LINES = 5
 _AGREEMENT = 0.6
@@ -37,17 +31,6 @@ class Choice(NamedTuple):
     confidence: float = 0.0
 
 
-@dataclass(slots=True)
-class Case:
-    """A case is one mention, with what its page and site say of it."""
-
-    page: PageMentions
-    mention: Mention
-    template: Template
-    kind: BlockKind
-    siblings: int
-
-
 def _from_model(nameness: float) -> float:
     """Return the model's evidence. Its doubt counts for little until it is all but sure."""
     return 3 * nameness - 2.5 * max(0.0, 1 - nameness / 0.25)
@@ -55,12 +38,11 @@ def _from_model(nameness: float) -> float:
 
 def _near_evidence(case: Case, candidate: Candidate) -> float:
     evidence, nameness = candidate.evidence, candidate.nameness
-    node = case.template.node(case.mention, candidate)
     if case.template.is_label(case.mention, candidate):
         evidence -= 1.5
-    elif node and node.holds_names:
-        nameness = max(nameness, (node.nameness + 1) / 2)
-        evidence += 0.5 * node.nameness
+    elif (usual := case.template.nameness_at(case.mention, candidate)) is not None:
+        nameness = max(nameness, (usual + 1) / 2)
+        evidence += 0.5 * usual
     if case.kind == BlockKind.FOOTER and case.template.is_passing(case.mention, candidate):
         evidence -= 3.5
     elif case.kind == BlockKind.FOOTER and candidate.lines < -_FOOTER_LINES:
@@ -71,7 +53,7 @@ def _near_evidence(case: Case, candidate: Candidate) -> float:
 
 
 def _page_evidence(case: Case, candidate: Candidate) -> float:
-    evidence = candidate.evidence + _PAGE_EVIDENCE[candidate.origin, case.kind]
+    evidence = candidate.evidence + _PAGE_EVIDENCE[candidate.origin][_KINDS.index(case.kind)]
     nameness, is_echoed = candidate.nameness, candidate.repeats > 1
     is_footer = case.kind == BlockKind.FOOTER
     is_constant = case.template.is_constant(candidate, case.mention if is_footer else None)
@@ -112,15 +94,12 @@ def _building(case: Case) -> tuple[str, str]:
 
 
 def _best(weighed: dict[str, tuple[float, str]]) -> Choice:
-    if not weighed:
-        return Choice()
-    key, (evidence, name) = max(weighed.items(), key=lambda item: item[1][0])
+    key = max(weighed, key=lambda key: weighed[key][0], default="")
+    evidence, name = weighed.get(key, _HOPELESS)
     if evidence < _ENOUGH:
         return Choice()
     # The odds against giving no name, and against each name that is not a form of this one.
-    rivals = [
-        other for rival, (other, _) in weighed.items() if rival not in key and key not in rival
-    ]
+    rivals = [weighed[rival][0] for rival in weighed if rival not in key and key not in rival]
     against = sum(math.exp(other - evidence) for other in (_ENOUGH, *rivals))
     return Choice(name, round(1 / (1 + against), 3))
 

@@ -142,9 +142,7 @@ class PageExcerpts:
         page = self.page
         piece, rest = page.piece_at(found.start), len(page.text) - found.end
         if page.flags[piece] & FOOTER:
-            return (
-                len(self._addresses) == 1 or page.pieces.paths.item(piece) not in self._card_paths
-            )
+            return len(self._addresses) == 1 or page.path_at(found.start) not in self._card_paths
         if not page.is_html or rest > _FOOTER_REACH or not self.rights:
             return False
         notice = self.rights[-1].start
@@ -161,9 +159,8 @@ class PageExcerpts:
         line = page.line_at(found.start)
         line_start, line_end = page.line_span(line)
         start = max(line_start, first, found.start - _CHARACTERS_BEFORE)
-        own = self._excerpt(
-            start, max(found.end, min(line_end, stop, found.end + _CHARACTERS_AFTER))
-        )
+        end = max(found.end, min(line_end, stop, found.end + _CHARACTERS_AFTER))
+        own = self._excerpt(start, end)
         own.address = (found.start - start, found.end - start)
         top = max(line - _LINES_ABOVE, bisect_left(page.line_starts, first))
         above = []
@@ -194,7 +191,5 @@ def find_names(pages: Sequence[PageExcerpts], model: PlaceTagger) -> None:
     for excerpt, offset in zip(excerpts, offsets, strict=True):
         excerpt.sums, excerpt.offset = sums, offset
     owners = np.searchsorted(offsets, names.starts, "right") - 1
-    for owner, start, end in zip(
-        owners.tolist(), names.starts.tolist(), names.ends.tolist(), strict=True
-    ):
+    for owner, start, end in np.column_stack((owners, names.starts, names.ends)).tolist():
         excerpts[owner].names += ((start - offsets[owner], end - offsets[owner]),)

@@ -137,9 +137,8 @@ def _before_bracket(folded: str) -> list[tuple[int, int]]:
     if not opening:
         return []
     first = max(0, opening.start() - _LONGEST)
-    start = max(
-        (match.end() for match in _LEAD_IN.finditer(folded, first, opening.start())), default=0
-    )
+    lead_ins = _LEAD_IN.finditer(folded, first, opening.start())
+    start = max((match.end() for match in lead_ins), default=0)
     room = _ROOM.search(folded, start, opening.start())
     return [_trimmed(folded, start, (room or opening).start())] if start >= first else []
 

@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import partial
 
 from wenmai.places.pairing.candidates import Candidate, Origin
-from wenmai.places.pairing.choice import Case, Choice
-from wenmai.places.pairing.templates import BlockKind
+from wenmai.places.pairing.choice import Choice
+from wenmai.places.pairing.templates import BlockKind, Case
 
 _LINES_BEFORE, _LINES_AFTER = 5, 2
 
@@ -33,11 +34,8 @@ def _in_text(case: Case) -> Candidate | None:
 
 
 def _in_template(case: Case) -> Candidate | None:
-    names = [
-        one
-        for one in _near(case)
-        if one.is_name or ((node := case.template.node(case.mention, one)) and node.holds_names)
-    ]
+    at_node = partial(case.template.nameness_at, case.mention)
+    names = [one for one in _near(case) if one.is_name or at_node(one) is not None]
     nearest = min(names, key=lambda one: (abs(one.lines), one.lines, not one.slot), default=None)
     return nearest or (_in_text(case) if case.kind == BlockKind.DETAIL else None)
 
@@ -56,8 +54,8 @@ def choose(cases: list[Case]) -> Iterable[Choice]:
         if case.page.is_snippet:
             leaders = votes[case.mention.address.normalized].most_common(1)
             chosen = offered[leaders[0][0]] if leaders else None
+        elif case.kind in (BlockKind.LIST, BlockKind.DETAIL):
+            chosen = _in_template(case)
         else:
-            chosen = (
-                _in_template if case.kind in (BlockKind.LIST, BlockKind.DETAIL) else _in_text
-            )(case)
+            chosen = _in_text(case)
         yield Choice(chosen.name, round(chosen.nameness, 3)) if chosen else Choice()

@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import compress
-from typing import NamedTuple
 
 from wenmai.places.mentions import Mention, PageMentions
 from wenmai.places.pairing.candidates import Candidate
@@ -23,16 +23,18 @@ class BlockKind(StrEnum):
     FREE_TEXT = "free_text"
 
 
-class Node(NamedTuple):
-    """A node sums up what stands at one place of the template, over all addresses that have it."""
+@dataclass(slots=True)
+class Case:
+    """A case is one mention, with what its page and site say of it.
 
-    addresses: int
-    name_share: float
-    nameness: float
+    `siblings` is how many different addresses of the page share its path.
+    """
 
-    @property
-    def holds_names(self) -> bool:
-        return self.addresses > 1 and self.name_share >= _NAME_SHARE
+    page: PageMentions
+    mention: Mention
+    template: "Template"
+    kind: BlockKind
+    siblings: int
 
 
 class Template:
@@ -60,7 +62,12 @@ class Template:
                     if candidate.slot:
                         self._doors_near[path, candidate.key].add(door)
                         standing[path, *candidate.slot][door] = candidate
-        self._nodes = {slot: _node(list(found.values())) for slot, found in standing.items()}
+        self._name_nodes = {
+            node: sum(one.nameness for one in found.values()) / len(found)
+            for node, found in standing.items()
+            if len(found) > 1
+            and sum(one.is_name for one in found.values()) / len(found) >= _NAME_SHARE
+        }
 
     def _is_footer(self, mention: Mention, siblings: int) -> bool:
         pages = self._pages_with[mention.path, mention.door]
@@ -71,8 +78,7 @@ class Template:
             pages > 1 or len(self._doors[mention.path]) == siblings
         )
 
-    def kinds(self, page: PageMentions) -> Iterator[tuple[Mention, BlockKind, int]]:
-        """Yield each mention, its kind, and how many different addresses share its path."""
+    def cases(self, page: PageMentions) -> Iterator[Case]:
         doors = Counter(path for path, _ in {(one.path, one.door) for one in page.mentions})
         footers = [
             page.is_html and self._is_footer(mention, doors[mention.path])
@@ -87,10 +93,11 @@ class Template:
                 kind = BlockKind.FREE_TEXT
             else:
                 kind = BlockKind.LIST if siblings > _LIST_LENGTH else BlockKind.DETAIL
-            yield mention, kind, siblings
+            yield Case(page, mention, self, kind, siblings)
 
-    def node(self, mention: Mention, candidate: Candidate) -> Node | None:
-        return self._nodes[mention.path, *candidate.slot] if candidate.slot else None
+    def nameness_at(self, mention: Mention, candidate: Candidate) -> float | None:
+        """Return the mean nameness of what stands at the candidate's node, if that holds names."""
+        return self._name_nodes.get((mention.path, *candidate.slot)) if candidate.slot else None
 
     def is_label(self, mention: Mention, candidate: Candidate) -> bool:
         """Return whether the same words stand beside most of the addresses at this path."""
@@ -111,6 +118,10 @@ class Template:
         return self._pages_naming[candidate.key] > pages / 2 if pages > 1 else None
 
 
-def _node(candidates: list[Candidate]) -> Node:
-    count, names = len(candidates), sum(one.is_name for one in candidates)
-    return Node(count, names / count, sum(one.nameness for one in candidates) / count)
+def cases_of(pages: Sequence[PageMentions]) -> list[Case]:
+    """Return each mention in order, with the template of its site."""
+    by_site = defaultdict(list)
+    for page in pages:
+        by_site[page.is_html, page.site].append(page)
+    templates = {site: Template(members) for site, members in by_site.items()}
+    return [case for page in pages for case in templates[page.is_html, page.site].cases(page)]

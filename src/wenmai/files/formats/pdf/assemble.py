@@ -8,7 +8,7 @@ from wenmai.files.formats.builder import PARAGRAPH, TextBuilder
 from wenmai.files.formats.pdf import furniture
 from wenmai.files.formats.pdf.glyphs import BREAK_HYPHEN
 from wenmai.files.formats.pdf.joints import Joints
-from wenmai.files.formats.pdf.lines import PdfPage, read_pages
+from wenmai.files.formats.pdf.lines import PdfPage, lines_of, read_pages
 from wenmai.files.formats.pdf.paragraphs import Paragraph, paragraphs_of
 from wenmai.files.formats.whole import whole_document
 from wenmai.files.log import ReadLog, some_of
@@ -31,7 +31,7 @@ def read(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Docu
     numbers = furniture.mark_margins(pages, body)
     furniture.mark_footnotes(pages, body)
     furniture.mark_headings(pages, body)
-    paragraphs = paragraphs_of([line for page in pages for line in page.lines], body)
+    paragraphs = paragraphs_of(lines_of(pages), body)
     if all(lines[0].kind == Kind.RUNNING_HEADER for lines in paragraphs):
         raise UnreadableError(source.name, _SCANNED)
     if len(blank) > 0.2 * len(pages):
@@ -48,12 +48,12 @@ def read(source: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Docu
 
 
 def _require_text(pages: list[PdfPage], name: str) -> None:
-    text = "".join(line.text for page in pages for line in page.lines)
+    text = "".join(line.text for line in lines_of(pages))
     if not text:
         raise UnreadableError(name, _SCANNED)
-    if len(_UNMAPPED.findall(text)) > 0.3 * len(text) or len(
-        _NOT_WORDS.sub("", text[:50_000])
-    ) < 0.2 * len(text[:50_000]):
+    head = text[:50_000]
+    is_unmapped = len(_UNMAPPED.findall(text)) > 0.3 * len(text)
+    if is_unmapped or len(_NOT_WORDS.sub("", head)) < 0.2 * len(head):
         raise UnreadableError(
             name, "its fonts do not say which characters they show. Run OCR on it"
         )
@@ -74,9 +74,10 @@ def _write(lines: Paragraph, joints: Joints, numbers: list[str], out: TextBuilde
     out.gap(PARAGRAPH)
     kind = lines[0].kind if lines[0].kind == lines[-1].kind else None
     if kind == Kind.FOOTNOTE:
-        _drop_mark(lines)
-    if kind:
-        out.open(kind, lines[0].value)
+        # As in the other formats, a note's number is its span's value, and no part of its text.
+        text, italic = lines[0].pieces[0]
+        lines[0].pieces[0] = text.removeprefix(lines[0].mark).removeprefix("."), italic
+    out.open(kind, lines[0].value)
     for line, below in zip(lines, [*lines[1:], None], strict=True):
         drops, joint = joints.between(line.text, below.text) if below else (False, "")
         pieces = [(text, italic) for text, italic in line.pieces if text]
@@ -88,11 +89,4 @@ def _write(lines: Paragraph, joints: Joints, numbers: list[str], out: TextBuilde
             plain = text.replace(BREAK_HYPHEN, "-").replace("\xad", "")
             out.add_marked(plain, Kind.ITALIC if italic else None)
         out.close()
-    if kind:
-        out.close()
-
-
-def _drop_mark(lines: Paragraph) -> None:
-    """Drop a note's number from its text. As in the other formats, it is its span's value."""
-    text, italic = lines[0].pieces[0]
-    lines[0].pieces[0] = text.removeprefix(lines[0].mark).removeprefix("."), italic
+    out.close()

@@ -3,9 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from itertools import pairwise
+from statistics import mode
 from typing import NamedTuple
 
-from wenmai.files.formats.pdf.lines import Line, PdfPage
+from wenmai.files.formats.pdf.lines import Line, PdfPage, lines_of
 from wenmai.files.marking.papers import REFERENCES_HEADING
 from wenmai.text.spans import Kind
 
@@ -26,28 +27,20 @@ class Body(NamedTuple):
 
 def measure_body(pages: list[PdfPage]) -> Body:
     sizes: Counter[float] = Counter()
-    for page in pages:
-        for line in page.lines:
-            sizes[round(line.size, 1)] += len(line.text)
+    for line in lines_of(pages):
+        sizes[round(line.size, 1)] += len(line.text)
     # Notes and references in small type can outweigh the main text.
     most = sizes.most_common(1)[0][1]
     size = max(size for size, count in sizes.items() if count >= most / 4)
-    pitches = Counter(
+    pitches = [
         round(above.y - below.y)
         for page in pages
         for above, below in pairwise(page.lines)
         if abs(above.size - size) < 0.3 and 0.8 * size < above.y - below.y < 3 * size
-    )
-    fonts = Counter(
-        font
-        for page in pages
-        for line in page.lines
-        if round(line.size, 1) == size
-        for font in sorted(line.fonts)
-    )
-    return Body(
-        size, pitches.most_common(1)[0][0] if pitches else 1.2 * size, fonts.most_common(1)[0][0]
-    )
+    ]
+    pitch = mode(pitches) if pitches else 1.2 * size
+    main = (line for line in lines_of(pages) if round(line.size, 1) == size)
+    return Body(size, pitch, mode(font for line in main for font in sorted(line.fonts)))
 
 
 def _edge_lines(page: PdfPage, body: Body) -> list[Line]:
@@ -67,11 +60,8 @@ def _edge_lines(page: PdfPage, body: Body) -> list[Line]:
             if step > 2:
                 rows += 1
                 is_short_and_outermost = rows == 1 and line.right - line.left < 0.7 * widest
-                if (
-                    step > 1.25 * body.pitch
-                    or line.size < 0.95 * body.size
-                    or is_short_and_outermost
-                ):
+                is_apart = step > 1.25 * body.pitch or line.size < 0.95 * body.size
+                if is_apart or is_short_and_outermost:
                     taken = count
         edge += lines[:taken]
     return edge
@@ -112,18 +102,15 @@ def mark_margins(pages: list[PdfPage], body: Body) -> list[str]:
             key, height, words = _key(line), round(line.y), line.text.split()
             bare = _BARE_NUMBER.fullmatch(line.text)
             is_sentence = line.text.endswith("。") and line.size > 0.95 * body.size
+            is_running = (
+                (key, height) in running
+                # A first page often has part of the header, elsewhere; a chapter has its own.
+                or (len(key) > 15 and line.size < 0.95 * body.size and key in keys)
+                or (height in heights and number in (words[0], words[-1]))
+            )
             if bare and (bare[1] in (number, None) or (not printed and len(bare[1]) < 4)):
                 page.lines = [other for other in page.lines if other is not line]
-            elif (
-                line.size <= 1.05 * body.size
-                and not is_sentence
-                and (
-                    (key, height) in running
-                    # A first page often has part of the header, elsewhere; a chapter has its own.
-                    or (len(key) > 15 and line.size < 0.95 * body.size and key in keys)
-                    or (height in heights and number in (words[0], words[-1]))
-                )
-            ):
+            elif line.size <= 1.05 * body.size and not is_sentence and is_running:
                 line.kind = Kind.RUNNING_HEADER
     return numbers
 
@@ -138,10 +125,7 @@ def _printed_numbers(pages: list[PdfPage], edges: list[list[Line]]) -> list[str]
     offset, votes = offsets.most_common(1)[0] if offsets else (0, 0)
     if votes < max(2, len(pages) / 3):
         return []
-    return [
-        str(index + offset) if index + offset > 0 else f"[{index + 1}]"
-        for index in range(len(pages))
-    ]
+    return [str(n + offset) if n + offset > 0 else f"[{n + 1}]" for n in range(len(pages))]
 
 
 def _key(line: Line) -> str:
@@ -160,9 +144,7 @@ def mark_footnotes(pages: list[PdfPage], body: Body) -> None:
                 continue
             follows = note is not None and -2 < above.y - line.y < 2.2 * line.size
             mark = line.mark or _plain_mark(line, above, note if follows else None, body)
-            column = (
-                [m for m in main if m.left < line.right and m.right > line.left] if mark else []
-            )
+            column = [m for m in main if mark and m.left < line.right and m.right > line.left]
             if column and all(other.y > line.y for other in column):
                 note = line
                 line.kind, line.value, line.mark = Kind.FOOTNOTE, mark, mark
@@ -184,7 +166,7 @@ def _plain_mark(line: Line, above: Line, note: Line | None, body: Body) -> str:
 
 def mark_headings(pages: list[PdfPage], body: Body) -> None:
     """Mark short lines in larger or bold type, or alone in a font of their own."""
-    lines = [line for page in pages for line in page.lines if line.kind is None]
+    lines = [line for line in lines_of(pages) if line.kind is None]
     for position, line in enumerate(lines):
         text = line.text
         if len(text) < 40 and REFERENCES_HEADING.fullmatch(text) and not text[0].islower():

@@ -15,24 +15,14 @@ from wenmai.files.formats.builder import WIDE
 # PDFium puts this for a hyphen at a line's end, and leaves the line end out.
 BREAK_HYPHEN = "\ufffe"
 
-_ACCENTS = dict(
-    zip(
-        "`´ˆ˜¯˘˙¨˚˝ˇ¸˛",
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328",
-        strict=True,
-    )
-)
-_ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
+_ACCENTS = "`´ˆ˜¯˘˙¨˚˝ˇ¸˛"
+_COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
+_ACCENT = re.compile(f"[{_ACCENTS}]")
 _SPACE_IN_CHINESE = re.compile(f" (?:(?<=[{WIDE}] )(?=\\S)|(?<=\\S )(?=[{WIDE}]))")
 # Ligatures, and the radicals and variants that some fonts give for ordinary Chinese characters.
 _COMPATIBLE = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5\uf900-\ufaff\ufe10-\ufe19\ufe35-\ufe44]")
-_RADICALS = dict(
-    zip(
-        "⺠⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻨⻩⻬⻮⻰⻳",
-        "民西见角贝车長长门青韦页风飞食马骨鬼鱼鸟麦黄齐齿龙龟",
-        strict=True,
-    )
-)
+_LOOKALIKES = "\xa0‐⺠⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻨⻩⻬⻮⻰⻳"
+_MEANT = " -民西见角贝车長长门青韦页风飞食马骨鬼鱼鸟麦黄齐齿龙龟"
 _TEX_LIGATURES = {
     "\x0b": "ff",
     "\x0c": "fi",
@@ -42,9 +32,7 @@ _TEX_LIGATURES = {
     "\x1d": "fl",
     "\x1e": "ffi",
 }
-_ODD = re.compile(
-    f"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\uffff\xa0‐{''.join(_RADICALS)}]|\r(?!\n)"
-)
+_ODD = re.compile(f"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\uffff{_LOOKALIKES}]|\r(?!\n)")
 _ITALIC_FONT = re.compile(rb"(?i:ital|obli)|It(?![a-z])|\.B?I\b|CM(?:BX)?TI|SFTI")
 _BOLD_FONT = re.compile(rb"(?i:bold|black|heavy|demi)|-Medi(?!um)|\.BI?\b|CMBX|SFBX")
 _SUBSET = re.compile(rb"^[A-Z]{6}\+|\+\w\w$")
@@ -77,9 +65,8 @@ class Glyphs:
         self.raw = page.get_text_range() if count > 0 else ""
         if len(self.raw) != count:  # Characters were left out, or pairs were joined.
             codes = (pdfium.FPDFText_GetUnicode(self._page, index) for index in range(count))
-            self.raw = "".join(chr(min(code, 0x10FFFF)) for code in codes).replace(
-                "\2", BREAK_HYPHEN
-            )
+            unjoined = "".join(chr(min(code, 0x10FFFF)) for code in codes)
+            self.raw = unjoined.replace("\2", BREAK_HYPHEN)
         self.spelt = list(self.raw)
         self._respell()
         for accent in _ACCENT.finditer(self.raw):
@@ -133,16 +120,17 @@ class Glyphs:
             elif odd in _TEX_LIGATURES and following.isascii() and following.islower():
                 spelt[index] = _TEX_LIGATURES[odd]
             else:
-                spelt[index] = _RADICALS.get(odd) or {"\xa0": " ", "‐": "-"}.get(odd, "")
+                spelt[index] = _MEANT[_LOOKALIKES.index(odd)] if odd in _LOOKALIKES else ""
 
     def _place_accent(self, index: int) -> None:
         """Put an accent on its letter. TeX prints it apart, and it may come out words later."""
         left, bottom, right, top = self.box(index)
         x, y = (left + right) / 2, (bottom + top) / 2
+        accent = _COMBINING[_ACCENTS.index(self.raw[index])]
         for distance in range(1, _ACCENT_REACH):
             for other in (index + distance, index - distance):
                 if 0 <= other < len(self.raw) and self._is_under(other, x, y):
-                    letter = self.spelt[other].replace("ı", "i") + _ACCENTS[self.raw[index]]
+                    letter = self.spelt[other].replace("ı", "i") + accent
                     self.spelt[other] = unicodedata.normalize("NFC", letter)
                     self._close_up(index)
                     return
@@ -156,9 +144,9 @@ class Glyphs:
     def _close_up(self, index: int) -> None:
         """Remove an accent, and the spaces around it unless its neighbours do stand apart."""
         before, after = index - 1, index + 1
-        while before >= 0 and (self.raw[before] == " " or self.raw[before] in _ACCENTS):
+        while before >= 0 and self.raw[before] in " " + _ACCENTS:
             before -= 1
-        while after < len(self.raw) and (self.raw[after] == " " or self.raw[after] in _ACCENTS):
+        while after < len(self.raw) and self.raw[after] in " " + _ACCENTS:
             after += 1
         for position in range(before + 1, after):
             if position == index or self.raw[position] == " ":

@@ -56,10 +56,8 @@ class Joints:
             return True, "- "
         if in_address and last in "/._:=" and _ADDRESS_REST.match(below):
             return False, ""
-        is_closed = (
-            _WIDE.match(last) or _WIDE.match(below) or (last in "–—/" and above[-2:-1] != " ")
-        )
-        return False, "" if is_closed else " "
+        is_closed_dash = last in "–—/" and above[-2:-1] != " "
+        return False, "" if is_closed_dash or _WIDE.match(last) or _WIDE.match(below) else " "
 
     def _attested(self, left: str, right: str) -> bool | None:
         left, right = left.rpartition("-")[2], right.partition("-")[0]

@@ -2,12 +2,13 @@
 
 import re
 import threading
+from contextlib import closing
 from dataclasses import dataclass
 
 import pypdfium2
 
 from wenmai.files.formats.pdf.glyphs import BREAK_HYPHEN, WIDE, Glyphs
-from wenmai.files.refusals import UnreadableError
+from wenmai.files.refusals import ENCRYPTED, UnreadableError
 from wenmai.text.spans import Kind
 
 # PDFium may be used by one thread at a time, even for different files.
@@ -27,6 +28,7 @@ class Line:
     `mark` is a raised number at its start. `kind` and `value` say what the line is for.
     """
 
+    text: str
     pieces: list[tuple[str, bool]]
     page: int
     left: float
@@ -38,7 +40,6 @@ class Line:
     mark: str = ""
     kind: Kind | None = None
     value: str = ""
-    text: str = ""
 
 
 @dataclass(slots=True)
@@ -49,19 +50,20 @@ class PdfPage:
     label: str
 
 
+def lines_of(pages: list[PdfPage]) -> list[Line]:
+    return [line for page in pages for line in page.lines]
+
+
 def read_pages(data: bytes, name: str) -> tuple[list[PdfPage], str]:
     """Return the pages, and the title in the file's properties."""
     with _PDFIUM:
         try:
             with pypdfium2.PdfDocument(data) as pdf:
-                pages = [_page(pdf, number) for number in range(len(pdf))]
-                return pages, _title(pdf)
+                return [_page(pdf, number) for number in range(len(pdf))], _title(pdf)
         except pypdfium2.PdfiumError as error:
-            if "password" in str(error).lower() or "security" in str(error).lower():
-                cause = "it is encrypted. Save a copy without a password"
-            else:
-                cause = "it is damaged, or not a PDF"
-            raise UnreadableError(name, cause) from error
+            if re.search("(?i)password|security", str(error)):
+                raise UnreadableError(name, ENCRYPTED) from error
+            raise UnreadableError(name, "it is damaged, or not a PDF") from error
 
 
 def _title(pdf: pypdfium2.PdfDocument) -> str:
@@ -72,25 +74,21 @@ def _title(pdf: pypdfium2.PdfDocument) -> str:
 
 
 def _page(pdf: pypdfium2.PdfDocument, number: int) -> PdfPage:
-    page = pdf[number]
-    try:
+    with closing(pdf[number]) as page:
         glyphs = Glyphs(page.get_textpage())
         lines: list[Line] = []
         for found in _RAW_LINE.finditer(glyphs.raw):
-            for start, end in _stretches(
-                glyphs, found.start(), found.start() + len(found[0].rstrip())
-            ):
+            for start, end in _stretches(glyphs, found):
                 line = _line(glyphs, start, end, number)
                 if line.text and not (lines and _extend(lines[-1], line)):
                     lines.append(line)
         _, bottom, _, top = page.get_bbox()
         return PdfPage(lines, bottom, top, pdf.get_page_label(number))
-    finally:
-        page.close()
 
 
-def _stretches(glyphs: Glyphs, start: int, end: int) -> list[tuple[int, int]]:
+def _stretches(glyphs: Glyphs, found: re.Match[str]) -> list[tuple[int, int]]:
     """Split what PDFium joins: a column's last line, and one further left at a like height."""
+    start, end = found.start(), found.start() + len(found[0].rstrip())
     x = glyphs.origin(start)[0]
     if glyphs.origin(end - 1)[0] < x - 50:
         for index in range(start + 1, end):
@@ -107,10 +105,8 @@ def _line(glyphs: Glyphs, start: int, end: int, page: int) -> Line:
         words = [found.start() for found in _WORD.finditer(raw, start, end)] or [start]
     fonts = [glyphs.font(index) for index in words]
     # Any one word may be a subscript or a large initial.
-    samples = sorted(
-        (glyphs.size(index), index) for index in {words[len(words) * n // 4] for n in (1, 2, 3)}
-    )
-    size, sample = samples[len(samples) // 2]
+    quartiles = {words[len(words) * n // 4] for n in (1, 2, 3)}
+    size, sample = sorted((glyphs.size(index), index) for index in quartiles)[len(quartiles) // 2]
     last = end - 1
     while last > start and not spelt[last].strip():
         last -= 1
@@ -138,18 +134,9 @@ def _line(glyphs: Glyphs, start: int, end: int, page: int) -> Line:
             pieces.append(("".join(spelt[first:cut]), italic))
             first, italic = cut, slanted
     pieces.append(("".join(spelt[first:end]).rstrip(), italic))
-    return Line(
-        pieces,
-        page,
-        left,
-        right,
-        y,
-        size,
-        all(font.bold for font in fonts),
-        frozenset(font.name for font in fonts),
-        mark[0] if mark else "",
-        text="".join(text for text, _ in pieces).strip(),
-    )
+    text = "".join(piece for piece, _ in pieces).strip()
+    bold, names = all(font.bold for font in fonts), frozenset(font.name for font in fonts)
+    return Line(text, pieces, page, left, right, y, size, bold, names, mark[0] if mark else "")
 
 
 def _place(
@@ -186,9 +173,8 @@ def _extend(line: Line, more: Line) -> bool:
         line.mark = line.text
     if len(more.text) > len(line.text) or is_mark:
         line.y, line.size, line.bold = more.y, more.size, more.bold
-    space = (
-        " " if gap > 0.12 or is_mark or (more.text[0].isdigit() and line.text[-1].islower()) else ""
-    )
+    is_note_number = more.text[0].isdigit() and line.text[-1].islower()
+    space = " " if gap > 0.12 or is_mark or is_note_number else ""
     line.pieces += [(space, False), *more.pieces]
     line.text += space + more.text
     line.right = more.right

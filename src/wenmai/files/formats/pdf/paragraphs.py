@@ -14,6 +14,7 @@ _SENTENCE_END = re.compile(r"[.!?:。！？：][\"”’」』)）\d]{0,3}$")
 _FIRST_WORD = re.compile(f"[{WIDE}]|[^\\s{WIDE}]+")
 _LIST_ITEM = re.compile(r"[•●■◆▪\uf0b7]|\[\d{1,3}\] ?\D")
 _NUMBERED = re.compile(r"\d{1,3}\. ?[^\d\sa-z]")
+_CAPTION = re.compile(r"(?:Table|Fig(?:ure|\.)|[圖图表]) ?\d+[:.： ]")
 _NEIGHBOURS = 4
 _LONGEST_FLOAT = 150
 
@@ -61,9 +62,8 @@ def _is_full(flow: list[Line], position: int) -> bool:
     level = sum(abs(right - line.right) < 0.3 * line.size for right in rights)
     if level >= 3 and width > 8:
         return True
-    if sum(right > line.right - 2 * line.size for right in rights) == 1 and _SENTENCE_END.search(
-        line.text
-    ):
+    is_lone = sum(right > line.right - 2 * line.size for right in rights) == 1
+    if is_lone and _SENTENCE_END.search(line.text):
         return False  # Merely the longest of several short lines.
     return width > 14 and max(rights) - line.right < 1.2 * needed + 1.5 * line.size
 
@@ -96,17 +96,9 @@ def _runs_on(above: Line, line: Line, is_full: bool, body: Body, in_references: 
     if not same_column:
         # What comes next may be a table or a figure's label.
         is_long = line.right - line.left > 0.6 * (above.right - above.left)
-        return (
-            is_full
-            and not has_ended
-            and (is_long or bool(_SENTENCE_END.search(line.text)))
-            and not _is_caption(line)
-        )
+        is_text = (is_long or _SENTENCE_END.search(line.text)) and not _CAPTION.match(line.text)
+        return is_full and not has_ended and bool(is_text)
     return is_full or (not has_ended and line.text[0].islower() and len(above.text) > 25)
-
-
-def _is_caption(line: Line) -> bool:
-    return bool(re.match(r"(?:Table|Fig(?:ure|\.)|[圖图表]) ?\d+[:.： ]", line.text))
 
 
 def _bridge_floats(paragraphs: list[Paragraph], unfinished: set[int]) -> None:
@@ -127,5 +119,5 @@ def _bridge_floats(paragraphs: list[Paragraph], unfinished: set[int]) -> None:
                 paragraphs[index] += later
                 later.clear()
                 break
-            if len(later) > 3 and not _is_caption(first):
+            if len(later) > 3 and not _CAPTION.match(first.text):
                 break
