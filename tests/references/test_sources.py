@@ -4,6 +4,7 @@ import hashlib
 
 import pandas as pd
 import pytest
+import xlsxwriter
 
 import wenmai
 from wenmai.references import ReferenceParser, extract
@@ -42,6 +43,37 @@ def test_a_filter_does_not_lead_ibid_to_the_wrong_work(works, tmp_path):
     assert extract(corpus, notes=True)["refers_to"].iloc[-1] == "marchetti2004"
     last = extract(corpus.select("id!=b"), notes=True).iloc[-1]
     assert (last["link"], last["line"], last["note"]) == ("open", 3, "3")
+
+
+def workbook(path, **sheets):
+    with xlsxwriter.Workbook(path) as book:
+        for name, cells in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(cells):
+                sheet.write_row(number, 0, row)
+    return path
+
+
+def test_each_sheet_counts_its_own_lines(works, tmp_path):
+    cells = list(zip("abcde", works, strict=True))
+    head = ("id", "text")
+    path = workbook(tmp_path / "a.xlsx", old=[head, *cells[:3]], new=[head, *cells[3:]])
+    corpus = wenmai.mine(path, tmp_path / "a.wenmai", report=False)
+    assert extract(path)["line"].tolist() == extract(corpus)["line"].tolist() == [1, 2, 3, 1, 2]
+    assert extract(corpus.select("id=e"))["line"].tolist() == [2]
+
+
+def test_a_column_called_sheet_does_not_restart_the_lines(works, tmp_path):
+    cells = [("id", "text", "sheet"), *zip("abc", works[:3], "xyx", strict=True)]
+    assert extract(workbook(tmp_path / "a.xlsx", maps=cells))["line"].tolist() == [1, 2, 3]
+
+
+def test_a_row_with_only_an_id_takes_no_note_number(works, tmp_path):
+    first = [("id", "text"), ("a", works[0]), ("b", ""), ("c", works[1])]
+    path = workbook(tmp_path / "a.xlsx", old=first, new=[first[0], ("d", "Supra note 2, p. 4.")])
+    rows = extract(path, notes=True)
+    assert rows[["line", "note"]].values.tolist() == [[1, "1"], [3, "2"], [1, "3"]]
+    assert rows["refers_to"].iloc[-1] == "marchetti2004"
 
 
 def test_a_marked_file_gives_its_own_title(rows, saved):

@@ -2,26 +2,30 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import partial
 from itertools import groupby
+from operator import attrgetter
 
+import numpy as np
 import pandas as pd
 
 from wenmai.corpus.source import Part, Source
 from wenmai.errors import WenmaiError
 from wenmai.files.document import Document
-from wenmai.files.formats import xml
+from wenmai.files.formats import rows, xml
 from wenmai.files.log import FileRecord, ReadLog
 from wenmai.files.markup import parse_xml
 from wenmai.files.options import ReadOptions
 from wenmai.files.read import read_documents
+from wenmai.files.tables.read import WORKBOOK_SUFFIXES
 from wenmai.files.walk import InputFile, suffix_of
 from wenmai.references.citations import FileExcerpts
 from wenmai.references.excerpts import Excerpt, ExcerptCutter, Level, counted, markup_excerpts
 from wenmai.references.passage import Passage
 
 _MARKS_CITATIONS = re.compile(rb"<(?:\w+:)?(?:TEI|teiCorpus|listBibl|bibl|ref-list|article-meta)\b")
+_DOCUMENT_FIELDS = attrgetter(*(each.name for each in fields(Document)))
 _RECORD_FILES = {".bib": "BibTeX", ".ris": "RIS", ".enw": "EndNote", ".nbib": "PubMed"}
 
 
@@ -72,12 +76,32 @@ def _read_xml(
     yield document
 
 
+@dataclass(slots=True)
+class TableRow(Document):
+    """A row of a file, with its place in its own sheet, from 1."""
+
+    line: int = 0
+
+
+def _read_rows(file: InputFile, options: ReadOptions, log: ReadLog) -> Iterator[Document]:
+    # Each sheet enters the log just before its first row.
+    for _, sheet in groupby(rows.read(file, options, log), lambda _: len(log.files)):
+        for line, row in enumerate(sheet, 1):
+            yield TableRow(*_DOCUMENT_FIELDS(row), line)  # type: ignore[call-arg]
+
+
+def _is_blank(row: Document) -> bool:
+    """Return whether a row has no text and at most one other cell. It counts as no note."""
+    own = (name.rstrip("0123456789") not in ("sheet", "folder") for name in row.metadata)
+    return not row.text.strip() and sum(own) + (not row.id_is_place) + bool(row.label) < 2
+
+
 class CitingSource(Source):
     """A source whose TEI and JATS files keep their citations, and only `in_full` their text."""
 
     def __init__(self, source: Source, in_full: bool) -> None:
         super().__init__(source.parts, source.reading)
-        self._readers = {"xml": partial(_read_xml, in_full=in_full)}
+        self._readers: dict = {"xml": partial(_read_xml, in_full=in_full), "rows": _read_rows}
 
     def read(
         self, part: Part, reading: ReadOptions, log: ReadLog | None = None
@@ -92,11 +116,14 @@ class CitingSource(Source):
                 )
         return read_documents(part, reading, log, self._readers)
 
-    def _row_numbers(self, documents: list[Document]) -> list[int]:
-        """Return each document's place in its file, from 1. Those that a filter hides count too."""
-        corpus = self.stored
-        files = [d.origin for d in documents] if corpus is None else corpus.column("source").codes
-        numbers = pd.Series(files).groupby(files, sort=False).cumcount().to_numpy() + 1
+    def _row_numbers(self, documents: list[Document], by_sheet: bool = False) -> list[int]:
+        """Return each document's place in its file or sheet, from 1. Hidden ones count too."""
+        if (corpus := self.stored) is None:
+            keys: list = [np.array([document.origin for document in documents], object)]
+        else:
+            names = ["source", "sheet"] if by_sheet and "sheet" in corpus.columns else ["source"]
+            keys = [corpus.column(name).codes for name in names]
+        numbers = pd.Series(keys[0]).groupby(keys, sort=False).cumcount().to_numpy() + 1
         return (numbers if corpus is None else numbers[corpus.numbers]).tolist()
 
     def excerpts(
@@ -104,11 +131,12 @@ class CitingSource(Source):
     ) -> Iterator[FileExcerpts]:
         """Yield the excerpts of each file among `documents`, which are all of this source's."""
         numbers, level = self._row_numbers(documents), max(levels, default=Level.BIBLIOGRAPHY)
+        in_sheet = self._row_numbers(documents, by_sheet=True)
 
-        def row_excerpt(place: int) -> Excerpt:
+        def row_excerpt(place: int, counts: list[int]) -> Excerpt:
             row = documents[place]
             line = row.id.rpartition(":")[2] if row.id_is_place else ""
-            number = int(line) if line.isdigit() else numbers[place]
+            number = int(line) if line.isdigit() else getattr(row, "line", counts[place])
             return Excerpt(Passage(row.text), level, number, document=place)
 
         def run_of(place: int) -> tuple[str, int]:
@@ -118,8 +146,9 @@ class CitingSource(Source):
         for _, run in groupby(range(len(documents)), run_of):
             first = documents[(places := list(run))[0]]
             if first.is_row:
-                filled = [p for p in places if documents[p].text.strip() or documents[p].metadata]
-                yield _one_each(list(map(row_excerpt, filled)), level, numbers[places[0]])
+                counts = in_sheet if suffix_of(first.source) in WORKBOOK_SUFFIXES else numbers
+                filled = [row_excerpt(p, counts) for p in places if not _is_blank(documents[p])]
+                yield _one_each(filled, level, numbers[places[0]])
                 continue
             if isinstance(first, MarkedDocument):
                 skipped = None if Level.PROSE in levels else Level.PROSE
