@@ -10,17 +10,19 @@ import numpy as np
 from recipes.references import compose, corpora
 from recipes.references.material import Material
 from recipes.references.render import Style
+from wenmai.crf.model import TemplateCRF
 from wenmai.crf.online import Training
 from wenmai.files.models import SHIPPED, save_stored
 from wenmai.references.context import columns_of
-from wenmai.references.finder import ReferenceFinder
+from wenmai.references.features import NAME_TEMPLATES
+from wenmai.references.finder import train_finder, untrained_finder
 from wenmai.references.labels import FIELDS
 from wenmai.references.layout import line_column
-from wenmai.references.names import NameListTagger
+from wenmai.references.names import STATES, gather_lists
 from wenmai.references.notes import NoteClassifier
 from wenmai.references.parser import NAME_FIELDS
 from wenmai.references.parts import KIND, VERSION, ParserParts
-from wenmai.references.tagger import FieldTagger, gold_runs
+from wenmai.references.tagger import gold_runs, token_labels, train_tagger, untrained_tagger
 from wenmai.references.tokens import tokenize
 from wenmai.references.wordlists import WordLists
 
@@ -37,15 +39,13 @@ def field_tagger(lists, references, training=TRAINING):
     """The mean of three trainings, which depends less on the order of the data than one does."""
     tokens = tokenize(references)
     columns, fields = columns_of(tokens, lists), [reference.fields for reference in references]
+    trainings = (replace(training, seed=seed) for seed in range(3))
     crf, *others = (
-        FieldTagger.untrained(FIELDS)
-        .trained(tokens, columns, fields, replace(training, seed=seed))
-        .crf
-        for seed in range(3)
+        train_tagger(untrained_tagger(FIELDS), tokens, columns, fields, each) for each in trainings
     )
     for ours, *theirs in zip(crf.weights, *(other.weights for other in others), strict=True):
         ours[:] = (ours + sum(theirs)) / 3
-    return FieldTagger(crf.pruned(most=120_000))
+    return crf.pruned(most=120_000)
 
 
 def name_tagger(lists, references, training=TRAINING):
@@ -54,23 +54,25 @@ def name_tagger(lists, references, training=TRAINING):
     named = runs.labels < len(NAME_FIELDS)
     parts = [reference.names for reference in references]
     spans = runs.firsts[named], runs.ends[named]
-    tagger = NameListTagger().trained(tokens, columns_of(tokens, lists), spans, parts, training)
-    return NameListTagger(tagger.crf.pruned(most=25_000))
+    places, bounds, columns = gather_lists(tokens, columns_of(tokens, lists), *spans)
+    states = token_labels(tokens, parts, STATES).clip(0)[places]
+    tagger = TemplateCRF(STATES, NAME_TEMPLATES).trained(columns, bounds, states, training)
+    return tagger.pruned(most=25_000)
 
 
 def note_models(lists, notes, training=TRAINING):
     tokens = tokenize(notes)
     columns = columns_of(tokens, lists)
-    finder = ReferenceFinder().trained(tokens, columns, notes, training)
+    finder = train_finder(untrained_finder(), tokens, columns, notes, training)
     classifier = NoteClassifier.trained(tokens, columns, [bool(note.works) for note in notes], 5)
-    return ReferenceFinder(finder.crf.pruned(most=45_000)), classifier
+    return finder.pruned(most=45_000), classifier
 
 
 def splitter(lists, bibliographies, training=TRAINING):
     tokens = tokenize(bibliographies)
     columns, layout = columns_of(tokens, lists), line_column(bibliographies, tokens)
-    finder = ReferenceFinder().trained(tokens, columns, bibliographies, training, layout)
-    return ReferenceFinder(finder.crf.pruned(most=35_000))
+    finder = train_finder(untrained_finder(), tokens, columns, bibliographies, training, layout)
+    return finder.pruned(most=35_000)
 
 
 def all_notes(material, real, linked):

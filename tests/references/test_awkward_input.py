@@ -10,6 +10,7 @@ from wenmai.references import extract, extraction
 from wenmai.references.export import WRITERS
 from wenmai.references.links import with_links
 from wenmai.references.passage import Field
+from wenmai.references.tagger import field_labels
 
 BOOK = "Marchetti, A. (2004a). Salt roads. London: Verso."
 ARTICLE = "Lee, K. (2020). Tides and trade. Nature, 3(2), 1-9."
@@ -121,6 +122,6 @@ def test_refusals_name_the_file(saved, monkeypatch):
 def test_python_callers_may_give_one_path_and_empty_cells(parser, saved):
     data = "<dataset><sequence><author>Lee, K.</author><title>Tides.</title></sequence></dataset>"
     wenmai.train("references", str(saved("own.xml", data)), model := saved("own.model", ""))
-    assert list(wenmai.load_model(model).parts.tagger.fields) == ["author", "title"]
+    assert field_labels(wenmai.load_model(model).parts.tagger) == ("author", "title")
     kinds = [csl["type"] for csl, _ in parser.parse([None, BOOK, float("nan")])]
     assert kinds == ["document", "book", "document"]

@@ -69,8 +69,7 @@ def _same_title(ours: str, found: Item) -> bool:
 
 def _people(item: Item) -> list[str]:
     """Return the first name's forms: whole, in Chinese order, and without its particle."""
-    people = item.get("author") or item.get("editor") or [{}]
-    first = people[0]
+    first = (item.get("author") or item.get("editor") or [{}])[0]
     family = first.get("family") or first.get("literal") or first.get("name") or ""
     forms = family, family + first.get("given", ""), *family.split()[-1:]
     return [comparable(form) for form in forms]

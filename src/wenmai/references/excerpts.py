@@ -13,6 +13,7 @@ from wenmai.references.flat import flatten, name_of, outermost
 from wenmai.references.layout import numbered_starts
 from wenmai.references.marked import STRUCTURED, Marked, read_marked
 from wenmai.references.passage import Passage, Range
+from wenmai.references.unwrap import LINE
 from wenmai.text.spans import Kind
 
 CITATIONS = (*STRUCTURED, "mixed-citation", "citation", "bibl")
@@ -26,7 +27,6 @@ _LAST_LINES = re.compile(
     r"(?:[ \t]*(?:\r\n?|\n)[^\S\r\n]*\S[^\r\n]*){1,4}+(?!(?:\r\n?|\n)[ \t]*\S)"
 )
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 # JATS's kinds of note that name people and funders, and look like references for that.
 _ABOUT_THE_AUTHORS = frozenset(
     "con conflict coi-statement corresp current-aff deceased edited-by equal financial-disclosure "
@@ -110,13 +110,11 @@ class ExcerptCutter:
         groups: list[list[Range]] = []
         asides = sorted(self._of(*_ASIDES))
         for start, end in self._references:
-            if groups:
-                at = groups[-1][-1][1]
-                between = asides[bisect_left(asides, (at, 0)) : bisect_left(asides, (start, 0))]
-                if not any(self._rest(between, at, start)):
-                    groups[-1].append((start, end))
-                    continue
-            groups.append([(start, end)])
+            at = groups[-1][-1][1] if groups else start
+            between = asides[bisect_left(asides, (at, 0)) : bisect_left(asides, (start, 0))]
+            if not groups or any(self._rest(between, at, start)):
+                groups.append([])
+            groups[-1].append((start, end))
         return [self.excerpt(Level.BIBLIOGRAPHY, parts) for parts in groups]
 
     def _rest(self, taken: Iterable[Range], start: int, end: int) -> Iterator[Range]:
@@ -130,7 +128,7 @@ class ExcerptCutter:
         """Return the stretches between blank lines, or else each line."""
         cuts = [found.end() for found in _BLANK_LINE.finditer(self.text[start:end].rstrip())]
         if not cuts:
-            return [found.span() for found in _LINE.finditer(self.text, start, end)]
+            return [found.span() for found in LINE.finditer(self.text, start, end)]
         return list(pairwise([start, *(start + cut for cut in cuts), end]))
 
     def is_all_notes(self) -> bool:
@@ -151,9 +149,7 @@ class ExcerptCutter:
             end = min((stop for stop, _ in stops if stop > start), default=len(self.text))
             numbered = [start + at for at in numbered_starts(self.text[start:end], shortest=5)]
             places = list(pairwise([*numbered, end])) or self.paragraphs(start, end)
-            marks = [""] * len(places)
-        notes = [self.excerpt(Level.NOTE, [place]) for place in places]
-        return counted(notes, marks)
+        return counted([self.excerpt(Level.NOTE, [place]) for place in places], marks)
 
     def body(self, notes: Sequence[Excerpt]) -> list[Range]:
         taken = self._of(*_ASIDES, Kind.HEADING) + self._references
@@ -161,7 +157,7 @@ class ExcerptCutter:
         return list(self._rest(taken, 0, len(self.text)))
 
     def lines(self, level: Level) -> list[Excerpt]:
-        return [self.excerpt(level, [line.span()]) for line in _LINE.finditer(self.text)]
+        return [self.excerpt(level, [line.span()]) for line in LINE.finditer(self.text)]
 
 
 def counted(notes: list[Excerpt], marks: Sequence[str] = (), first: int = 1) -> list[Excerpt]:

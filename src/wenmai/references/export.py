@@ -2,15 +2,16 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from lxml import etree
 from pandas import DataFrame
 
 from wenmai.errors import require_choice
+from wenmai.files.destination import format_for, text_output
 from wenmai.files.markup import Element
-from wenmai.files.output import text_output, write_table
+from wenmai.files.output import write_table
 from wenmai.references.records import Item, year_of
 
 TEI = "http://www.tei-c.org/ns/1.0"
@@ -74,7 +75,8 @@ _LATEX = str.maketrans(
 _BARE_INITIALS = re.compile("[A-Z]{2}|[B-DF-HJ-NP-TV-XZ]{3}")
 _IN_LINKS = str.maketrans({"{": "%7B", "}": "%7D", "\\": "%5C"})
 _CONTROLS = re.compile("[\x00-\x1f\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]")
-_SUFFIXES = {".bib": "bibtex", ".ris": "ris", ".xml": "tei", ".tei": "tei", ".csl": "csl"}
+_SUFFIXES = {".bib": "bibtex", ".ris": "ris", ".xml": "tei", ".tei": "tei"}
+_SUFFIXES |= {".csl": "csl", ".json": "csl"}
 
 
 def _line(value: object) -> str:
@@ -119,26 +121,20 @@ def _bibtex_entry(item: Item) -> str:
     return f"@{kind}{{{item['id']},\n{body}}}\n"
 
 
-def _ris_lines(item: Item) -> Iterator[tuple[str, object]]:
-    yield "TY", _TYPES.get(item["type"], ("", "GEN"))[1]
-    yield "ID", item["id"]
+def _ris_entry(item: Item) -> str:
+    lines = [("TY", _TYPES.get(item["type"], ("", "GEN"))[1]), ("ID", item["id"])]
     for role, tag in _ROLES.items():
         for person in item.get(role, ()):
             parts = _family(person), person.get("given"), person.get("suffix")
-            yield tag, ", ".join(filter(None, parts))
-    yield from ((tag, item[key]) for key, (_, tag) in _FIELDS.items() if key in item)
+            lines.append((tag, ", ".join(filter(None, parts))))
+    lines += [(tag, item[key]) for key, (_, tag) in _FIELDS.items() if key in item]
     if "page" in item:
-        yield from zip(("SP", "EP"), item["page"].split("-", 1), strict=False)
+        lines += zip(("SP", "EP"), item["page"].split("-", 1), strict=False)
     if "issued" in item:
-        yield "PY", year_of(item)
-        yield "DA", _date(item, "/")
+        lines += [("PY", year_of(item)), ("DA", _date(item, "/"))]
     if "accessed" in item:
-        yield "Y2", _date(item, "/", "accessed")
-    yield "ER", ""
-
-
-def _ris_entry(item: Item) -> str:
-    return "".join(f"{tag}  - {_line(value)}\n" for tag, value in _ris_lines(item))
+        lines.append(("Y2", _date(item, "/", "accessed")))
+    return "".join(f"{tag}  - {_line(value)}\n" for tag, value in [*lines, ("ER", "")])
 
 
 def _add(parent: Element, tag: str, text: object = "", **attributes: str) -> Element:
@@ -208,7 +204,7 @@ WRITERS: dict[str, Callable[[Sequence[Item]], str]] = {
 }
 
 
-def items_of(rows: DataFrame) -> list[Item]:
+def _works(rows: DataFrame) -> list[Item]:
     """Return the works, without back references. One with no title keeps its text as a note."""
     return [
         csl if "title" in csl or "container-title" in csl else csl | {"note": text}
@@ -226,13 +222,12 @@ def write(rows: DataFrame, path: str | Path | None = None, form: str | None = No
         >>> rows = wenmai.references.extract(["Marchetti, G. (2004). Salt roads. London: Verso."])
         >>> wenmai.references.write(rows, "works.bib")
     """
-    name = Path(path or "").name.lower()
-    form = form or ("csl" if name.endswith(".json") else _SUFFIXES.get(Path(name).suffix))
-    require_choice("format", form or "table", ("table", "jsonl", "csv", "xlsx", *WRITERS))
+    form = format_for(path, form or _SUFFIXES.get(Path(path or "").suffix.lower()))
+    require_choice("format", form, ("table", "jsonl", "csv", "xlsx", *WRITERS))
     if form in WRITERS:
         with text_output(path) as stream:
-            stream.write(WRITERS[form](items_of(rows)))
-    elif form == "table" or not (form or name.endswith((".jsonl", ".csv", ".xlsx"))):
+            stream.write(WRITERS[form](_works(rows)))
+    elif form == "table":
         shown = ["line", "type", "authors", "year", "title", "container", "pages", "confidence"]
         shown = ["source"] * (rows["source"].nunique() > 1) + shown
         shown += ["link"] * bool(rows["link"].notna().any())

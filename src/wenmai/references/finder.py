@@ -1,7 +1,6 @@
 """The CRF that finds where references start and end, in a note, in prose or in a list."""
 
 from collections.abc import Sequence
-from typing import Self
 
 import numpy as np
 
@@ -21,13 +20,14 @@ STATES = ("outside", "first", "head", "title", "tail", "last")
 _OUTSIDE, _FIRST, _HEAD, _TITLE, _TAIL, _LAST = range(len(STATES))
 
 
-def _legal() -> np.ndarray:
+def untrained_finder() -> TemplateCRF:
+    """Return a CRF over the shared columns and, for lists, one of the `layout` of their lines."""
     legal = np.zeros((len(STATES) + 1, len(STATES) + 1), np.bool_)
     for state in (_FIRST, _HEAD, _TITLE, _TAIL):
         legal[state, max(state, _HEAD) : _LAST + 1] = True
     for state in (_OUTSIDE, _FIRST, _LAST, -1):
         legal[state, [_OUTSIDE, _FIRST, -1]] = True
-    return legal
+    return TemplateCRF(STATES, FINDER_TEMPLATES, legal)
 
 
 def _title(fields: Sequence[Field], start: int, end: int) -> tuple[int, int]:
@@ -44,42 +44,37 @@ def _with(columns: np.ndarray, layout: np.ndarray | None) -> np.ndarray:
     return np.vstack([columns, np.zeros(columns.shape[1], np.int64) if layout is None else layout])
 
 
-class ReferenceFinder:
-    """A CRF over the shared columns and, for lists, one of the `layout` of their lines."""
+def train_finder(
+    crf: TemplateCRF,
+    tokens: ReferenceTokens,
+    columns: np.ndarray,
+    passages: Sequence[Passage],
+    training: Training,
+    layout: np.ndarray | None = None,
+) -> TemplateCRF:
+    firsts, ends = token_ranges(tokens, [passage.works for passage in passages])
+    titles = [[_title(p.fields, *work) for work in p.works] for p in passages]
+    title_firsts, title_ends = token_ranges(tokens, titles)
+    states = np.zeros(len(tokens.kinds), np.int32)
+    for state, first in ((_HEAD, firsts), (_TITLE, title_firsts), (_TAIL, title_ends)):
+        states[ranges(first, ends)[0]] = state
+    filled = firsts < ends
+    states[ends[filled] - 1] = _LAST
+    states[firsts[filled]] = _FIRST
+    return crf.trained(_with(columns, layout), tokens.bounds, states, training)
 
-    def __init__(self, crf: TemplateCRF | None = None) -> None:
-        self.crf = crf or TemplateCRF(STATES, FINDER_TEMPLATES, _legal())
 
-    def trained(
-        self,
-        tokens: ReferenceTokens,
-        columns: np.ndarray,
-        passages: Sequence[Passage],
-        training: Training,
-        layout: np.ndarray | None = None,
-    ) -> Self:
-        firsts, ends = token_ranges(tokens, [passage.works for passage in passages])
-        titles = [[_title(p.fields, *work) for work in p.works] for p in passages]
-        title_firsts, title_ends = token_ranges(tokens, titles)
-        states = np.zeros(len(tokens.kinds), np.int32)
-        for state, first in ((_HEAD, firsts), (_TITLE, title_firsts), (_TAIL, title_ends)):
-            states[ranges(first, ends)[0]] = state
-        filled = firsts < ends
-        states[ends[filled] - 1] = _LAST
-        states[firsts[filled]] = _FIRST
-        return type(self)(self.crf.trained(_with(columns, layout), tokens.bounds, states, training))
-
-    def find(
-        self, tokens: ReferenceTokens, columns: np.ndarray, layout: np.ndarray | None = None
-    ) -> tuple[Runs, np.ndarray]:
-        """Return the works, and each token's probability of lying in one."""
-        lattice = self.crf.lattice(_with(columns, layout), tokens.bounds)
-        path = viterbi(lattice, self.crf.weights)
-        inside = 1 - marginals(lattice, self.crf.weights)[:, _OUTSIDE].astype(np.float64)
-        firsts = np.flatnonzero(path == _FIRST)
-        stops = np.append(np.flatnonzero(path <= _FIRST), len(path))
-        ends = stops[np.searchsorted(stops, firsts, "right")]
-        sums = np.append(0, inside.cumsum())
-        confidences = (sums[ends] - sums[firsts]) / (ends - firsts)
-        bounds = np.searchsorted(firsts, tokens.bounds)
-        return Runs(bounds, firsts, ends, np.zeros(len(firsts), np.int32), confidences), inside
+def find_works(
+    crf: TemplateCRF, tokens: ReferenceTokens, columns: np.ndarray, layout: np.ndarray | None = None
+) -> tuple[Runs, np.ndarray]:
+    """Return the works, and each token's probability of lying in one."""
+    lattice = crf.lattice(_with(columns, layout), tokens.bounds)
+    path = viterbi(lattice, crf.weights)
+    inside = 1 - marginals(lattice, crf.weights)[:, _OUTSIDE].astype(np.float64)
+    firsts = np.flatnonzero(path == _FIRST)
+    stops = np.append(np.flatnonzero(path <= _FIRST), len(path))
+    ends = stops[np.searchsorted(stops, firsts, "right")]
+    sums = np.append(0, inside.cumsum())
+    confidences = (sums[ends] - sums[firsts]) / (ends - firsts)
+    bounds = np.searchsorted(firsts, tokens.bounds)
+    return Runs(bounds, firsts, ends, np.zeros(len(firsts), np.int32), confidences), inside

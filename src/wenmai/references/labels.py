@@ -57,20 +57,17 @@ _ROLE = (
 )
 _PAGE_CUE = r"(?:pp?|pg|pages?|pagg?|págs?|ss?|seiten?|с)(?![^\W\d])"
 # Cue words that some corpora keep inside a field: at its start, and at its end.
-_CUES = {
-    "author": ("$^", rf"\b(?-i:(?![A-Z]+\b)){_ROLE}"),
-    "editor": (
-        rf"(?:{_IN})?\W*(?:{_ROLE}\W*(?:(?:by|von|v|par|de|di)\b)?)?",
-        rf"\b(?-i:(?![A-Z]+\b)){_ROLE}",
-    ),
-    "title": ("$^", r"\b(?:vols?|no|bd)\b"),
-    "journal": (_IN, "$^"),
-    "book": (_IN, "$^"),
-    "pages": (_PAGE_CUE, "$^"),
-    "identifier": (r"(?:url|doi|isbn)\b(?!\.org)", "$^"),
+_OPENING_CUES = {
+    "editor": rf"(?:{_IN})?\W*(?:{_ROLE}\W*(?:(?:by|von|v|par|de|di)\b)?)?",
+    "journal": _IN,
+    "book": _IN,
+    "pages": _PAGE_CUE,
+    "identifier": r"(?:url|doi|isbn)\b(?!\.org)",
 }
-_OPENING = {label: re.compile(rf"\W*(?:{cues[0]})", re.I) for label, cues in _CUES.items()}
-_CLOSING = {label: re.compile(rf"(?:{cues[1]})\W*$", re.I) for label, cues in _CUES.items()}
+_CLOSING_CUES = dict.fromkeys(("author", "editor"), rf"\b(?-i:(?![A-Z]+\b)){_ROLE}")
+_CLOSING_CUES["title"] = r"\b(?:vols?|no|bd)\b"
+_OPENING = {label: re.compile(rf"\W*(?:{cues})", re.I) for label, cues in _OPENING_CUES.items()}
+_CLOSING = {label: re.compile(rf"(?:{cues})\W*$", re.I) for label, cues in _CLOSING_CUES.items()}
 _CORE = re.compile(r"[^\W_](?:.*[^\W_])?", re.S)
 _NUMBER = re.compile(
     r"(?P<issue>\b(?:no?s?|nº|nr|n[uú]m|number|numéro|issue|iss|heft|h|fasc)(?![^\W\d])\W*|№\s*)?"
@@ -97,12 +94,12 @@ def trimmed(text: str, field: Field) -> Iterator[Field]:
 
 
 def _without_cues(text: str, field: Field) -> Iterator[Field]:
-    if field.label in _CUES:
-        if opening := _OPENING[field.label].match(text, field.start, field.end):
-            field = field._replace(start=opening.end())
-        if closing := _CLOSING[field.label].search(text, field.start, field.end):
-            field = field._replace(end=closing.start())
-    return trimmed(text, field)
+    start, end, label, _ = field
+    if label in _OPENING and (opening := _OPENING[label].match(text, start, end)):
+        start = opening.end()
+    if label in _CLOSING and (closing := _CLOSING[label].search(text, start, end)):
+        end = closing.start()
+    return trimmed(text, field._replace(start=start, end=end))
 
 
 def _numbers(text: str, field: Field) -> Iterator[Field]:

@@ -1,19 +1,16 @@
 """Splitting a list of names into people and organisations."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import Self
+from collections.abc import Sequence
 
 import numpy as np
 
 from wenmai.crf.model import TemplateCRF
-from wenmai.crf.online import Training
 from wenmai.references.context import COLUMNS, COUNT_BITS
-from wenmai.references.features import NAME_TEMPLATES
 from wenmai.references.labels import NAME_PARTS, trimmed
 from wenmai.references.passage import Field
 from wenmai.references.segments import YEAR
-from wenmai.references.tagger import decode, runs_of, token_labels
+from wenmai.references.tagger import decode, runs_of
 from wenmai.references.tokens import ReferenceTokens
 from wenmai.text.codes import owners, ranges
 
@@ -24,7 +21,7 @@ _KIND_BITS = 8
 _JOINS_NAMES = re.compile(r"[\w;&/]")
 
 
-def _gather(
+def gather_lists(
     tokens: ReferenceTokens, columns: np.ndarray, firsts: np.ndarray, ends: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return the lists' tokens, their bounds, and their columns with one for the list's style."""
@@ -40,37 +37,22 @@ def _gather(
     return places, bounds, np.vstack([columns[:, places], np.repeat(style, ends - firsts)])
 
 
-class NameListTagger:
-    def __init__(self, crf: TemplateCRF | None = None) -> None:
-        self.crf = crf or TemplateCRF(STATES, NAME_TEMPLATES)
-
-    def trained(
-        self,
-        tokens: ReferenceTokens,
-        columns: np.ndarray,
-        lists: tuple[np.ndarray, np.ndarray],
-        parts: Sequence[Sequence[Field]],
-        training: Training,
-    ) -> Self:
-        places, bounds, columns = _gather(tokens, columns, *lists)
-        states = token_labels(tokens, parts, STATES).clip(0)[places]
-        return type(self)(self.crf.trained(columns, bounds, states, training))
-
-    def tag(
-        self, tokens: ReferenceTokens, columns: np.ndarray, firsts: np.ndarray, ends: np.ndarray
-    ) -> list[list[Field]]:
-        """Return the parts of each list of names, from token `firsts[i]` up to `ends[i]`."""
-        places, bounds, columns = _gather(tokens, columns, firsts, ends)
-        path, chances = decode(self.crf, columns, bounds)
-        runs = runs_of(np.where(path < _FIRST_PART, -1, path), chances, bounds)
-        runs = runs._replace(firsts=places[runs.firsts], ends=places[runs.ends - 1] + 1)
-        return runs.fields(tokens, STATES)
+def tag_names(
+    crf: TemplateCRF, tokens: ReferenceTokens, columns: np.ndarray, *lists: np.ndarray
+) -> list[list[Field]]:
+    """Return the parts of each list of names. `lists` are their first tokens, and their ends."""
+    places, bounds, columns = gather_lists(tokens, columns, *lists)
+    path, chances = decode(crf, columns, bounds)
+    runs = runs_of(np.where(path < _FIRST_PART, -1, path), chances, bounds)
+    runs = runs._replace(firsts=places[runs.firsts], ends=places[runs.ends - 1] + 1)
+    return runs.fields(tokens, STATES)
 
 
 def paired(text: str, fields: Sequence[Field]) -> list[Field]:
-    """Return the parts that a corpus marks as surname and forename, in the tagger's states."""
+    """Return `fields`, which a corpus marks as surnames and forenames, in the tagger's states."""
+    named = (field._replace(label=NAME_PARTS[field.label.lower()]) for field in fields)
     parts: list[Field] = []
-    for field in _marked_parts(text, fields):
+    for field in (core for each in named for core in trimmed(text, each)):
         last = parts[-1] if parts else None
         gap = text[last.end : field.start] if last else ";"
         if last and last.label.lower() == field.label and not gap.strip(" .-'’"):
@@ -80,9 +62,3 @@ def paired(text: str, fields: Sequence[Field]) -> list[Field]:
         follows = last and last.label.isupper() and last.label.lower() != field.label and not apart
         parts.append(field if follows else field._replace(label=field.label.upper()))
     return parts
-
-
-def _marked_parts(text: str, fields: Sequence[Field]) -> Iterator[Field]:
-    for field in fields:
-        if part := NAME_PARTS.get(field.label.lower()):
-            yield from trimmed(text, field._replace(label=part))

@@ -10,7 +10,7 @@ from wenmai.compiled.keytable import KeyTable
 from wenmai.crf.templates import feature_matrix
 from wenmai.files.models import Stored, nest
 from wenmai.learn.linear import LinearModel, train_linear
-from wenmai.learn.matrices import unit_rows
+from wenmai.learn.matrices import rows_with, unit_rows
 from wenmai.references.features import NOTE_TEMPLATES
 from wenmai.references.tokens import INITIAL, MARKS, ONE_DIGIT, YEAR, ReferenceTokens
 from wenmai.text.codes import owners
@@ -61,7 +61,7 @@ class NoteClassifier:
         """Return an SVM on the features that at least `least` notes have."""
         table = KeyTable()
         matrix = _matrix(tokens, columns, table.add)
-        common = np.bincount(matrix.indices, minlength=matrix.shape[1]) >= least
+        common = rows_with(matrix) >= least
         common[0] = True
         rows = unit_rows(matrix[:, np.flatnonzero(common)])
         linear = train_linear(rows, np.array(cites), "svm", cost=1.5, calibrate=False)

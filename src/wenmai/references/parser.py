@@ -1,6 +1,6 @@
 """The reference parser: its models, and what they do to many passages at once."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -14,16 +14,17 @@ from wenmai.estimator import Estimator
 from wenmai.files.models import Stored
 from wenmai.files.options import ReadOptions
 from wenmai.references.context import columns_of
+from wenmai.references.finder import find_works
 from wenmai.references.labelled import examples_of, read_labelled
 from wenmai.references.labels import FIELDS, NAME_PARTS, canonical
 from wenmai.references.layout import corrected_spans, line_column
 from wenmai.references.links import with_links
-from wenmai.references.names import paired
+from wenmai.references.names import paired, tag_names
 from wenmai.references.parts import KIND, VERSION, ParserParts, shipped_parts
 from wenmai.references.passage import Field, Passage, Range, passages_of
 from wenmai.references.records import Record, record_of
 from wenmai.references.scoring import FieldCounts, span_tally, without_each_group
-from wenmai.references.tagger import token_ranges
+from wenmai.references.tagger import Runs, field_labels, tag_fields, token_ranges
 from wenmai.references.tokens import ReferenceTokens, tokenize
 from wenmai.references.training import train_parts
 from wenmai.text.codes import batches, bounds_of
@@ -54,8 +55,7 @@ def _in_batches(work: Callable[[list[Passage]], list[Result]], texts: Texts) -> 
     if np.diff(bounds).max(initial=0) > MAX_PASSAGE:
         raise WenmaiError(f"A list or a note is past the limit of {MAX_PASSAGE:,} characters.")
     parts = [passages[first:end] for first, end in batches(bounds, _BATCH_CHARACTERS)]
-    results: Iterator = map_threads(work, parts) if len(parts) > 1 else map(work, parts)
-    return [result for part in results for result in part]
+    return [result for part in map_threads(work, parts) for result in part]
 
 
 class ReferenceParser(Estimator):
@@ -135,7 +135,7 @@ class ReferenceParser(Estimator):
         cuts = [note.cut(*work[:2]) for note, own in zip(notes, works, strict=True) for work in own]
         fields = iter(self.label(cuts))
         found += [[f.moved(work.start) for work in own for f in next(fields)] for own in works]
-        return span_tally(references + notes, found, tuple(self.parts.tagger.fields) == FIELDS)
+        return span_tally(references + notes, found, field_labels(self.parts.tagger) == FIELDS)
 
     def _part(self, name: str, tokens: ReferenceTokens, columns: np.ndarray | None = None) -> Any:
         """Return a part, and the columns that it reads. `columns` are this parser's, if at hand."""
@@ -146,13 +146,14 @@ class ReferenceParser(Estimator):
 
     def label(self, references: Texts) -> list[list[Field]]:
         """Return each reference's fields, under the labels that the model was trained on."""
+        return _in_batches(lambda passages: self._tag(passages)[0], references)
 
-        def work(passages: list[Passage]) -> list[list[Field]]:
-            tokens = tokenize(passages)
-            runs = self.parts.tagger.tag(tokens, columns_of(tokens, self.parts.lists))
-            return runs.fields(tokens, self.parts.tagger.fields)
-
-        return _in_batches(work, references)
+    def _tag(self, passages: list[Passage]) -> tuple[list, Runs, ReferenceTokens, np.ndarray]:
+        """Return each passage's fields, their runs of tokens, and those tokens and columns."""
+        tokens = tokenize(passages)
+        columns = columns_of(tokens, self.parts.lists)
+        runs = tag_fields(self.parts.tagger, tokens, columns)
+        return runs.fields(tokens, field_labels(self.parts.tagger)), runs, tokens, columns
 
     def parse(self, references: Texts) -> list[Record]:
         """Return each reference as a CSL-JSON item, with its fields' offsets and confidences."""
@@ -161,18 +162,16 @@ class ReferenceParser(Estimator):
     predict = parse  # type: ignore[assignment]
 
     def _parse(self, passages: list[Passage]) -> list[Record]:
-        tokens = tokenize(passages)
-        columns = columns_of(tokens, self.parts.lists)
-        runs = self.parts.tagger.tag(tokens, columns)
-        tagged = zip(passages, runs.fields(tokens, self.parts.tagger.fields), strict=True)
-        fields = [with_links(passage.text, found) for passage, found in tagged]
-        if tuple(self.parts.tagger.fields) != FIELDS:
+        tagged, runs, tokens, columns = self._tag(passages)
+        texts = [passage.text for passage in passages]
+        fields = list(map(with_links, texts, tagged))
+        if field_labels(self.parts.tagger) != FIELDS:
             return self.records(passages, fields)
         named = runs.labels < len(NAME_FIELDS)
         tagger, columns = self._part("names", tokens, columns)
-        names = tagger.tag(tokens, columns, runs.firsts[named], runs.ends[named])
+        names = tag_names(tagger, tokens, columns, runs.firsts[named], runs.ends[named])
         own = (names[first:end] for first, end in pairwise(bounds_of(named)[runs.bounds].tolist()))
-        return list(map(record_of, (passage.text for passage in passages), fields, own))
+        return list(map(record_of, texts, fields, own))
 
     def records(self, passages: list[Passage], marked: Sequence[Sequence[Field]]) -> list[Record]:
         """Return records from fields that are already marked, under any corpus's labels."""
@@ -181,7 +180,7 @@ class ReferenceParser(Estimator):
         tokens = tokenize(passages)
         tagger, columns = self._part("names", tokens)
         firsts, ends = token_ranges(tokens, lists)
-        guesses = iter(tagger.tag(tokens, columns, np.minimum(firsts, ends - 1), ends))
+        guesses = iter(tag_names(tagger, tokens, columns, np.minimum(firsts, ends - 1), ends))
         records = []
         for passage, own, found, spans in zip(passages, marked, fields, lists, strict=True):
             parts = [field for field in own if field.label.lower() in NAME_PARTS]
@@ -199,7 +198,7 @@ class ReferenceParser(Estimator):
     def _find(self, passages: list[Passage]) -> list[Note]:
         tokens = tokenize(passages)
         finder, columns = self._part("notes", tokens)
-        runs, inside = finder.find(tokens, columns)
+        runs, inside = find_works(finder, tokens, columns)
         shared = columns if self.parts.notes else None
         classifier, columns = self._part("classifier", tokens, shared)
         votes = classifier.margins(tokens, columns)
@@ -222,7 +221,7 @@ class ReferenceParser(Estimator):
     def _split(self, passages: list[Passage]) -> list[list[Range]]:
         tokens = tokenize(passages)
         finder, columns = self._part("splitter", tokens)
-        runs, _ = finder.find(tokens, columns, line_column(passages, tokens))
+        runs, _ = find_works(finder, tokens, columns, line_column(passages, tokens))
         return [
             corrected_spans(passage.text, [work[:2] for work in works])
             for passage, works in zip(passages, runs.fields(tokens, ["work"]), strict=True)

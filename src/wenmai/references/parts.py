@@ -7,46 +7,33 @@ import numpy as np
 
 from wenmai.crf.model import TemplateCRF
 from wenmai.files.models import SHIPPED, Stored, load_stored, nest
-from wenmai.references.finder import ReferenceFinder
-from wenmai.references.names import NameListTagger
 from wenmai.references.notes import NoteClassifier
-from wenmai.references.tagger import FieldTagger
 from wenmai.references.wordlists import WordLists
 
 KIND, VERSION = "references", 1
-_CRFS = {
-    "tagger": FieldTagger,
-    "names": NameListTagger,
-    "notes": ReferenceFinder,
-    "splitter": ReferenceFinder,
-}
+_CRFS = ("tagger", "names", "notes", "splitter")
 
 
 class ParserParts(NamedTuple):
     """A parser's models. The shipped model stands in for a part that training had no data for."""
 
     lists: WordLists
-    tagger: FieldTagger
-    names: NameListTagger | None = None
-    notes: ReferenceFinder | None = None
-    splitter: ReferenceFinder | None = None
+    tagger: TemplateCRF
+    names: TemplateCRF | None = None
+    notes: TemplateCRF | None = None
+    splitter: TemplateCRF | None = None
     classifier: NoteClassifier | None = None
 
     def stored(self, integers: type[np.signedinteger] = np.int16) -> Stored:
-        parts = {name: part.crf.stored(integers) for name in _CRFS if (part := getattr(self, name))}
+        parts = {name: part.stored(integers) for name in _CRFS if (part := getattr(self, name))}
         if self.classifier:
             parts["classifier"] = self.classifier.stored()
         return nest(parts | {"lists": self.lists.stored()})
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:
-        parts: dict[str, Any] = {
-            name: kind(TemplateCRF.restored(stored.part(name)))
-            for name, kind in _CRFS.items()
-            if name in stored.settings
-        }
-        if "classifier" in stored.settings:
-            parts["classifier"] = NoteClassifier.restored(stored.part("classifier"))
+        kinds: dict[str, Any] = dict.fromkeys(_CRFS, TemplateCRF) | {"classifier": NoteClassifier}
+        parts = {n: kinds[n].restored(stored.part(n)) for n in kinds if n in stored.settings}
         return cls(WordLists(**stored.part("lists").arrays), **parts)
 
 

@@ -90,7 +90,7 @@ class Record(NamedTuple):
 
 
 def _add_names(text: str, role: str, parts: Sequence[Field], record: Record) -> None:
-    people = record.csl.setdefault(role, [])
+    people = record.csl.setdefault(role, []) if parts else []
     person: Item | None = None
     for start, end, state, confidence in parts:
         part = state.lower()
@@ -105,8 +105,6 @@ def _add_names(text: str, role: str, parts: Sequence[Field], record: Record) -> 
     for person in people:
         if len(person) == 1 and "given" in person:
             person["family"] = person.pop("given")
-    if not people:
-        del record.csl[role]
 
 
 def _role(text: str, field: Field) -> str:
@@ -195,12 +193,9 @@ def record_of(text: str, fields: Sequence[Field], names: Sequence[Sequence[Field
         else:
             _add_names(text, _role(text, field), next(lists), record)
         before = label
-        if value and key not in csl:
-            csl[key] = value
+        if value and (key not in csl or key == "note"):
+            csl[key] = f"{csl[key]}. {value}" if key in csl else value
             found.setdefault(label, field)
-            spans.append(Field(start, end, key, confidence))
-        elif value and key == "note":
-            csl[key] += f". {value}"
             spans.append(Field(start, end, key, confidence))
     csl["type"], evidence = _kind(text, found, csl)
     if evidence:

@@ -63,9 +63,8 @@ def revise(
 ) -> pd.DataFrame:
     """Return the rows with `edits` made and without those `removed`. Both count rows from 0."""
     records = rows.to_dict("records")
-    for number, row in enumerate(records):
-        if number in edits:
-            csl = _revised(row["csl"], edits[number])
-            row |= dict(zip(VALUE_COLUMNS, column_values(csl), strict=True), csl=csl)
+    for number in edits.keys() & range(len(records)):
+        csl = _revised(records[number]["csl"], edits[number])
+        records[number] |= dict(zip(VALUE_COLUMNS, column_values(csl), strict=True), csl=csl)
     kept = [row for number, row in enumerate(records) if number not in removed]
     return pd.DataFrame(kept, columns=rows.columns).astype({"year": "Int64"})

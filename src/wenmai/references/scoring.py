@@ -7,12 +7,13 @@ from copy import copy
 import numpy as np
 
 from wenmai.crf.lattice import Weights
+from wenmai.crf.model import TemplateCRF
 from wenmai.crf.templates import TEMPLATE_BITS
 from wenmai.metrics import precision_recall_f1
 from wenmai.references.features import FIELD_GROUPS
 from wenmai.references.labels import canonical
 from wenmai.references.passage import Field, Passage
-from wenmai.references.tagger import FieldTagger, gold_runs
+from wenmai.references.tagger import gold_runs
 from wenmai.references.tokens import tokenize
 
 
@@ -52,9 +53,8 @@ def span_tally(
     return tally
 
 
-def without_each_group(tagger: FieldTagger) -> Iterator[tuple[str, FieldTagger]]:
+def without_each_group(crf: TemplateCRF) -> Iterator[tuple[str, TemplateCRF]]:
     """Yield the tagger with each group of features switched off, without training again."""
-    crf = tagger.crf
     numbers = crf.keys & (1 << TEMPLATE_BITS) - 1
     for name, group in FIELD_GROUPS.items():
         members = [number for number, cells in enumerate(crf.templates) if cells in group]
@@ -62,4 +62,4 @@ def without_each_group(tagger: FieldTagger) -> Iterator[tuple[str, FieldTagger]]
         emissions[1:][np.isin(numbers, members)] = 0
         lesser = copy(crf)
         lesser.weights = Weights(emissions, crf.weights.transitions)
-        yield name, FieldTagger(lesser)
+        yield name, lesser

@@ -6,7 +6,7 @@ follow it. The second lets the chain remember which field came last.
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -96,24 +96,20 @@ def token_labels(
     return labels
 
 
-def without_edge_marks(runs: Runs, tokens: ReferenceTokens) -> Runs:
+def _without_edge_marks(runs: Runs, tokens: ReferenceTokens) -> Runs:
     words = np.flatnonzero(tokens.kinds < MARKS)
     first, end = np.searchsorted(words, runs.firsts), np.searchsorted(words, runs.ends)
     kept = first < end
-    return Runs(
-        bounds_of(kept.astype(np.int64))[runs.bounds],
-        words[first[kept]],
-        words[end[kept] - 1] + 1,
-        runs.labels[kept],
-        runs.confidences[kept],
-    )
+    firsts, ends = words[first[kept]], words[end[kept] - 1] + 1
+    bounds = bounds_of(kept)[runs.bounds]
+    return Runs(bounds, firsts, ends, runs.labels[kept], runs.confidences[kept])
 
 
 def gold_runs(
     tokens: ReferenceTokens, fields: Sequence[Sequence[Field]], names: Sequence[str]
 ) -> Runs:
     labels = token_labels(tokens, fields, names)
-    return without_edge_marks(runs_of(labels, np.ones(len(labels)), tokens.bounds), tokens)
+    return _without_edge_marks(runs_of(labels, np.ones(len(labels)), tokens.bounds), tokens)
 
 
 def _log_transitions(states: np.ndarray, bounds: np.ndarray, edge: int) -> np.ndarray:
@@ -127,41 +123,39 @@ def _log_transitions(states: np.ndarray, bounds: np.ndarray, edge: int) -> np.nd
     return np.log(counts / counts.sum(axis=1, keepdims=True))
 
 
-class FieldTagger:
-    """A CRF whose state 0 comes before any field, and `2f + 1` and `2f + 2` are field `f`'s."""
+def untrained_tagger(fields: Sequence[str]) -> TemplateCRF:
+    """Return a CRF whose state 0 is before any field, and `2f + 1` and `2f + 2` are field `f`'s."""
+    states = ["", *(state for field in fields for state in (field, f"after {field}"))]
+    legal = np.ones((len(states) + 1, len(states) + 1), np.bool_)
+    for filler in range(0, len(states), 2):
+        legal[:, filler] = False
+        legal[[filler, filler - 1], filler] = True
+    return TemplateCRF(states, FIELD_TEMPLATES, legal)
 
-    def __init__(self, crf: TemplateCRF) -> None:
-        self.crf = crf
-        self.fields = crf.labels[1::2]
 
-    @classmethod
-    def untrained(cls, fields: Sequence[str]) -> Self:
-        states = ["", *(state for field in fields for state in (field, f"after {field}"))]
-        legal = np.ones((len(states) + 1, len(states) + 1), np.bool_)
-        for filler in range(0, len(states), 2):
-            legal[:, filler] = False
-            legal[[filler, filler - 1], filler] = True
-        return cls(TemplateCRF(states, FIELD_TEMPLATES, legal))
+def field_labels(crf: TemplateCRF) -> tuple[str, ...]:
+    return tuple(crf.labels[1::2])
 
-    def trained(
-        self,
-        tokens: ReferenceTokens,
-        columns: np.ndarray,
-        fields: Sequence[Sequence[Field]],
-        training: Training,
-    ) -> Self:
-        runs = gold_runs(tokens, fields, self.fields)
-        states = np.zeros(len(tokens.kinds), np.int32)
-        passage_ends = tokens.bounds[owners(runs.bounds) + 1]
-        nexts = np.minimum(np.append(runs.firsts[1:], len(states)), passage_ends)
-        for firsts, ends, state in ((runs.firsts, runs.ends, 1), (runs.ends, nexts, 2)):
-            states[ranges(firsts, ends)[0]] = np.repeat(2 * runs.labels + state, ends - firsts)
-        if not len(self.crf.keys):
-            counted = _log_transitions(states, tokens.bounds, len(self.crf.labels))
-            self.crf.weights.transitions[:] += counted
-        return type(self)(self.crf.trained(columns, tokens.bounds, states, training))
 
-    def tag(self, tokens: ReferenceTokens, columns: np.ndarray) -> Runs:
-        path, chances = decode(self.crf, columns, tokens.bounds)
-        labels = np.where(path & 1, path >> 1, -1)
-        return without_edge_marks(runs_of(labels, chances, tokens.bounds), tokens)
+def train_tagger(
+    crf: TemplateCRF,
+    tokens: ReferenceTokens,
+    columns: np.ndarray,
+    fields: Sequence[Sequence[Field]],
+    training: Training,
+) -> TemplateCRF:
+    runs = gold_runs(tokens, fields, field_labels(crf))
+    states = np.zeros(len(tokens.kinds), np.int32)
+    passage_ends = tokens.bounds[owners(runs.bounds) + 1]
+    nexts = np.minimum(np.append(runs.firsts[1:], len(states)), passage_ends)
+    for firsts, ends, state in ((runs.firsts, runs.ends, 1), (runs.ends, nexts, 2)):
+        states[ranges(firsts, ends)[0]] = np.repeat(2 * runs.labels + state, ends - firsts)
+    if not len(crf.keys):
+        crf.weights.transitions[:] += _log_transitions(states, tokens.bounds, len(crf.labels))
+    return crf.trained(columns, tokens.bounds, states, training)
+
+
+def tag_fields(crf: TemplateCRF, tokens: ReferenceTokens, columns: np.ndarray) -> Runs:
+    path, chances = decode(crf, columns, tokens.bounds)
+    labels = np.where(path & 1, path >> 1, -1)
+    return _without_edge_marks(runs_of(labels, chances, tokens.bounds), tokens)

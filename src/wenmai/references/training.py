@@ -7,13 +7,13 @@ from wenmai import progress
 from wenmai.crf.online import Training
 from wenmai.errors import WenmaiError
 from wenmai.references.context import columns_of
-from wenmai.references.finder import ReferenceFinder
+from wenmai.references.finder import train_finder, untrained_finder
 from wenmai.references.labelled import LabelledPassages
 from wenmai.references.labels import canonical
 from wenmai.references.notes import NoteClassifier
 from wenmai.references.parts import ParserParts, shipped_parts
 from wenmai.references.passage import Passage
-from wenmai.references.tagger import FieldTagger
+from wenmai.references.tagger import train_tagger, untrained_tagger
 from wenmai.references.tokens import tokenize
 from wenmai.references.wordlists import WordLists
 
@@ -36,7 +36,7 @@ def _untrained(references: Sequence[Passage], lists: bool) -> ParserParts:
     if len(labels) > MAX_LABELS:
         raise WenmaiError(f"The data has {len(labels)} labels, past the limit of {MAX_LABELS}.")
     words = shipped_parts().lists if lists else WordLists.of({})
-    return ParserParts(words, FieldTagger.untrained(labels))
+    return ParserParts(words, untrained_tagger(labels))
 
 
 def train_parts(data: LabelledPassages, extend: bool, lists: bool, seed: int) -> ParserParts:
@@ -48,8 +48,8 @@ def train_parts(data: LabelledPassages, extend: bool, lists: bool, seed: int) ->
         progress.stage("Learning fields", training.epochs)
         tokens = tokenize(references)
         fields = [canonical(r.text, r.fields) if extend else r.fields for r in references]
-        tagger = parts.tagger.trained(tokens, columns_of(tokens, parts.lists), fields, training)
-        parts = parts._replace(tagger=tagger)
+        columns = columns_of(tokens, parts.lists)
+        parts = parts._replace(tagger=train_tagger(parts.tagger, tokens, columns, fields, training))
     citing = sum(bool(note.works) for note in data.notes)
     if min(citing, len(data.notes) - citing) >= _FEWEST_NOTES_OF_A_KIND:
         progress.stage("Learning notes", training.epochs)
@@ -58,7 +58,7 @@ def train_parts(data: LabelledPassages, extend: bool, lists: bool, seed: int) ->
         tokens, cites = tokenize(notes), [bool(note.works) for note in notes]
         columns = columns_of(tokens, parts.lists)
         return parts._replace(
-            notes=(parts.notes or ReferenceFinder()).trained(tokens, columns, notes, training),
+            notes=train_finder(parts.notes or untrained_finder(), tokens, columns, notes, training),
             classifier=parts.classifier or NoteClassifier.trained(tokens, columns, cites),
         )
     if data.notes:

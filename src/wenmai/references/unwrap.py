@@ -5,7 +5,7 @@ from bisect import bisect_right
 
 from wenmai.references.passage import Passage
 
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _LINK = re.compile(r"https?:|www\.|10\.\d{4,9}/|doi\.org", re.I)
 _LINK_GOES_ON = re.compile(r"[a-z\d/._-](?:[!-~]*[\d/][!-~]*|[a-z]*\.?$)|[A-Z][!-~]*\d[!-~]*")
 _NEW_FIELD = re.compile(r"doi|https?:|www\.|pmid|pmc|is[bs]n|arxiv|(?:19|20)\d\d\.?(?:\s|$)", re.I)
@@ -41,7 +41,7 @@ def unwrapped(passage: Passage) -> Passage:
     """Return the passage on one line, with its italics moved along."""
     if "\n" not in passage.text and "\r" not in passage.text:
         return passage
-    lines = list(_LINE.finditer(passage.text))
+    lines = list(LINE.finditer(passage.text))
     parts, olds, news = [], [0], [0]
     length = 0
     for line, following in zip(lines, [*lines[1:], None], strict=False):
