@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from wenmai.files.models import SHIPPED
+from wenmai.speech.contours import Voice
 from wenmai.speech.score import measure_reading
 from wenmai.speech.scorer import ProsodyScorer
 from wenmai.speech.sound import read_sound
@@ -29,10 +30,9 @@ def learners(data):
     """The manifest, each recording's features, and each of the five experts' scores."""
     with unpacked(data, "l2_english") as folder:
         manifest = pd.read_csv(folder / "l2_english" / "manifest.csv", dtype=str)
-        features = [
-            measure_reading(read_sound(folder / "l2_english" / row.file), row.transcript).features
-            for row in manifest.itertuples()
-        ]
+        sounds = (read_sound(folder / "l2_english" / name) for name in manifest.file)
+        pairs = zip(sounds, manifest.transcript, strict=True)
+        features = [measure_reading(sound, text, Voice())[1] for sound, text in pairs]
     return manifest, features, np.array([row.split() for row in manifest.prosodic], float)
 
 

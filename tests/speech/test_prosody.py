@@ -3,7 +3,7 @@ from itertools import chain
 import numpy as np
 import pytest
 
-from wenmai.speech import Interval, prosody_features, write_textgrid
+from wenmai.speech import Interval, TextGrid, Tier, prosody_features, write_textgrid
 from wenmai.speech.contours import Contours, measure_contours
 from wenmai.speech.layers import LAYER_FEATURES, layer_features, usual_lengths
 from wenmai.speech.sound import Sound
@@ -82,7 +82,8 @@ def test_gain_and_register_do_not_change_the_features(make, tmp_path):
 def test_one_recording_without_words_puts_all_on_syllables(run, rows, make, tmp_path):
     samples = make.sentence(SYLLABLES)[0]
     marked = make.save(tmp_path / "a.wav", samples)
-    write_textgrid(two_words(0.3).as_textgrid(1.5, ("words", "phones")), tmp_path / "a.TextGrid")
+    tiers = list(map(Tier, ("words", "phones"), two_words(0.3)))
+    write_textgrid(TextGrid(0.0, 1.5, tiers), tmp_path / "a.TextGrid")
     (only,) = rows("speech", "prosody", marked)
     assert only["units"] == "words" and list(only)[5:] == LAYER_FEATURES
     bare = make.save(tmp_path / "b.wav", samples)

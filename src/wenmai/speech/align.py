@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wenmai.speech.extra import require
 from wenmai.speech.pronounce import guess_phones, is_latin, spoken_words
-from wenmai.speech.sound import Sound
+from wenmai.speech.sound import Sound, require
 from wenmai.speech.textgrid import Interval
 from wenmai.speech.units import SpeechUnits
 
@@ -31,10 +30,6 @@ def _decoder() -> Any:
     # The lattice pass can drop words, and narrow beams lose the path in hesitant speech.
     beams = dict.fromkeys(("beam", "wbeam", "pbeam"), 1e-80)
     return require("pocketsphinx").Decoder(lm=None, bestpath=False, loglevel="FATAL", **beams)
-
-
-def can_align(text: str | None) -> bool:
-    return bool(text and is_latin(text) and spoken_words(text))
 
 
 def _pcm(sound: Sound) -> bytes:
@@ -75,7 +70,7 @@ def _read_alignment(decoder: Any, seconds: float) -> Alignment:
 
 def align(sound: Sound, text: str) -> Alignment | None:
     """Return the alignment, or None if the text is not English, or too long, or does not fit."""
-    words = spoken_words(text) if can_align(text) else []
+    words = spoken_words(text) if is_latin(text) else []
     if sound.seconds > LONGEST_SECONDS or not 0 < len(words) < _MOST_WORDS_A_SECOND * sound.seconds:
         return None
     pcm = _pcm(sound)

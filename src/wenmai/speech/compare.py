@@ -156,11 +156,9 @@ class Comparison:
     def available(self) -> list[str]:
         """Return the names of the tables that these settings allow."""
         published = LAYER_FEATURES[0] in self.prosody.features
-        return [
-            name
-            for name in self.TABLES
-            if (name != "transfer" or self.roles) and (published or "similarity" not in name)
-        ]
+        lacking = [] if published else ["word_similarity", "sentence_similarity"]
+        lacking += [] if self.roles else ["transfer"]
+        return [name for name in self.TABLES if name not in lacking]
 
 
 def _check_groups(labels: pd.DataFrame, roles: tuple[str, ...]) -> None:

@@ -85,10 +85,13 @@ def _melody(
     times = contours.times
     speed = np.diff(semitones, append=np.nan) / contours.step
     speed[np.abs(speed) > _FASTEST_GLIDE] = np.nan
-    heights = present(means_over(nuclei, semitones, contours))
+    heights = means_over(nuclei, semitones, contours)
     glides = means_over(nuclei, speed, contours)
     inside = [semitones[contours.frames(item.start, item.end)] for item in syllables]
     within = np.array([deviation(values) for values in inside])
+    pairs = list(zip(syllables, nuclei, strict=True))
+    onsets = [syllable._replace(end=nucleus.start) for syllable, nucleus in pairs]
+    codas = [syllable._replace(start=nucleus.end) for syllable, nucleus in pairs]
     known = ~np.isnan(semitones)
     joined = np.interp(times[span], times[known], semitones[known])
     return {
@@ -108,17 +111,11 @@ def _melody(
         "glide_mean": mean(glides),
         "glide_sd": deviation(glides),
         "glide_size": quantile(np.abs(glides), 0.5),
-        "glide_with_height": correlation(glides, means_over(nuclei, semitones, contours)),
-        "glide_in_onset": mean(means_over(_between(syllables, nuclei, 0), speed, contours)),
-        "glide_in_coda": mean(means_over(_between(nuclei, syllables, 1), speed, contours)),
+        "glide_with_height": correlation(glides, heights),
+        "glide_in_onset": mean(means_over(onsets, speed, contours)),
+        "glide_in_coda": mean(means_over(codas, speed, contours)),
         **_modulation("pitch", joined, contours.step),
     }
-
-
-def _between(first: list[Interval], second: list[Interval], edge: int) -> list[Interval]:
-    """Return the stretches between the starts (0) or ends (1) of `first` and `second`."""
-    pairs = zip(first, second, strict=True)
-    return [Interval(a[:2][edge], b[:2][edge], "") for a, b in pairs]
 
 
 def _stress(

@@ -90,10 +90,9 @@ def compare_readings(learner: AlignedReading, model: AlignedReading) -> Differen
         for number in values.index
     ]
     by_kind = sizes.T.groupby([aspect.kind for aspect in _ASPECTS.values()], sort=False).max()
+    labels = np.array([word.label for word in learner.words], object)
     named = {
-        kind: [
-            learner.words[number].label for number in size[size >= 1].nlargest(_MOST_NAMED).index
-        ]
+        kind: labels[size[size >= 1].nlargest(_MOST_NAMED).index].tolist()
         for kind, size in by_kind.iterrows()
     }
     table = pd.DataFrame(learner.words).rename(columns={"label": "word"}).join(values)

@@ -12,7 +12,7 @@ from wenmai.errors import WenmaiError
 from wenmai.files.log import some_of
 from wenmai.files.walk import Inputs
 from wenmai.speech import statistics
-from wenmai.speech.episodes import TIMING, WHOLE, EpisodePart, EpisodeSettings, measure_episodes
+from wenmai.speech.episodes import TIMING, WHOLE, EpisodePart, measure_episodes
 from wenmai.speech.recordings import Outcome, Recordings, as_recordings
 from wenmai.speech.spectrum import MEASURES, bin_edges
 
@@ -36,7 +36,7 @@ class LongTimeSpectra:
         rows = [
             {**each.recording.labels(), **row, "problem": each.problem}
             for each in self.outcomes
-            for row in [part.row for part in each.value or []] or [{"part": WHOLE}]
+            for row in each.value or [{"part": WHOLE}]
         ]
         numbers = ["start", "end", *TIMING, *MEASURES]
         table = pd.DataFrame(rows, columns=[*_KEYS, *numbers, "voice", "problem"])
@@ -46,7 +46,7 @@ class LongTimeSpectra:
     def spectra(self) -> pd.DataFrame:
         hertz = bin_edges(self.bin_width)[1:] - self.bin_width / 2
         keys = self.measures[_KEYS].dropna(subset="episode")
-        levels = [part.levels for each in self.outcomes for part in each.value or []]
+        levels = [part["levels"] for each in self.outcomes for part in each.value or []]
         rows = keys.loc[keys.index.repeat(len(hertz))].reset_index(drop=True)
         return rows.assign(hertz=np.tile(hertz, len(keys)), level_db=np.ravel(levels))
 
@@ -154,10 +154,10 @@ def long_time_spectra(
     if keep_silence and save_textgrids:
         raise WenmaiError("With `keep_silence=True` no phonation is sought, so none is saved.")
     study = as_recordings(recordings)
-    settings = EpisodeSettings(study.voice, gap, bin_width, keep_silence, save_textgrids)
+    settings = study.voice, gap, bin_width, keep_silence, save_textgrids
     outcomes = study.measure(
-        "Measuring spectra", lambda take: measure_episodes(take, settings), writes=save_textgrids
+        "Measuring spectra", lambda take: measure_episodes(take, *settings), writes=save_textgrids
     )
-    if len({each.value[0].row["voice"] for each in outcomes if each.value}) > 1:
+    if len({each.value[0]["voice"] for each in outcomes if each.value}) > 1:
         progress.note("The voices seem to be of several kinds. Set `voice=` to treat them alike.")
     return LongTimeSpectra(study, outcomes, bin_width)

@@ -80,17 +80,11 @@ def _correlate(signal: Any, energy: Any, centre: int, lag: int, length: int) -> 
 
 @kernel
 def _find_peaks(
-    signal: Any,
-    energy: Any,
-    centres: Any,
-    first_lag: int,
-    windows: Any,
-    long_window: int,
-    periods: Any,
-    strengths: Any,
-    steadiness: Any,
-) -> None:
-    """Fill each frame's candidates. `windows` has a length for each lag."""
+    signal: Any, energy: Any, centres: Any, first_lag: int, windows: Any, long_window: int
+) -> tuple[Any, Any, Any]:
+    """Return each frame's periods, strengths and steadiness. `windows` has a length a lag."""
+    periods = np.ones((len(centres), CANDIDATES), np.float32)
+    strengths, steadiness = np.zeros_like(periods), np.zeros_like(periods)
     correlation = np.empty(len(windows))
     for frame, centre in enumerate(centres):
         for index, length in enumerate(windows):
@@ -105,6 +99,7 @@ def _find_peaks(
             if strengths[frame, place]:
                 lag = int(periods[frame, place] + 0.5)
                 steadiness[frame, place] = _correlate(signal, energy, centre, lag, long_window)
+    return periods, strengths, steadiness
 
 
 def _whole_vectors(length: Any) -> Any:
@@ -122,12 +117,8 @@ def _low_pass(cutoff: float) -> tuple[np.ndarray, int]:
 
 def _excerpt(samples: np.ndarray, start: int, length: int) -> np.ndarray:
     """Return samples, with the first and last repeated beyond the ends so as to make no step."""
-    excerpt = np.empty(length, np.float32)
-    inside = samples[max(start, 0) : start + length]
-    lead = max(-start, 0)
-    excerpt[:lead], excerpt[lead + len(inside) :] = samples[0], samples[-1]
-    excerpt[lead : lead + len(inside)] = inside
-    return excerpt
+    inside, lead = samples[max(start, 0) : start + length], max(-start, 0)
+    return np.pad(inside, (lead, length - lead - len(inside)), "edge")
 
 
 def find_candidates(
@@ -154,11 +145,8 @@ def find_candidates(
 
     energy = np.zeros(length + 1)
     np.cumsum(np.square(signal, dtype=np.float64), out=energy[1:])
-    periods = np.ones((len(times), CANDIDATES), np.float32)
-    strength, steadiness = np.zeros_like(periods), np.zeros_like(periods)
-    _find_peaks(
-        signal, energy, centres, int(lags[0]), windows, long_window, periods, strength, steadiness
-    )
+    found = _find_peaks(signal, energy, centres, int(lags[0]), windows, long_window)
+    periods, strength, steadiness = found
     hertz = np.float32(slow_rate) / periods
     strength[(hertz < floor / _RANGE_SLACK) | (hertz > ceiling * _RANGE_SLACK)] = 0
     half = math.ceil(shortest_window / 2)

@@ -6,7 +6,6 @@ import numpy as np
 
 from wenmai.speech.contours import Contours
 from wenmai.speech.pitch import runs
-from wenmai.speech.summaries import gaps
 from wenmai.speech.textgrid import Interval
 
 PHONATION, INSPIRATION = "phonation", "inspiration"
@@ -75,16 +74,13 @@ def find_sounds(contours: Contours, crying: bool) -> list[Interval]:
     return sounds
 
 
-def find_episodes(phonation: list[Interval], gap: float) -> list[Interval]:
-    """Group the phonation into episodes, each of which ends at `gap` seconds without any."""
-    if not phonation:
-        return []
-    breaks = np.flatnonzero(gaps(phonation) >= gap)
-    firsts, lasts = [0, *(breaks + 1)], [*breaks, len(phonation) - 1]
-    return [
-        Interval(phonation[first].start, phonation[last].end, str(number))
-        for number, (first, last) in enumerate(zip(firsts, lasts, strict=True), 1)
-    ]
+def joined(intervals: list[Interval], gap: float) -> list[Interval]:
+    """Join the intervals that touch, or that lie less than `gap` seconds apart."""
+    spans: list[Interval] = []
+    for item in intervals:
+        is_near = spans and (item.start <= spans[-1].end or item.start - spans[-1].end < gap)
+        spans.append(item._replace(start=spans.pop().start) if is_near else item)
+    return spans
 
 
 def within(intervals: list[Interval], span: Interval) -> list[Interval]:

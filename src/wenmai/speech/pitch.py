@@ -1,6 +1,6 @@
 """Pitch and voicing: the best path through each frame's candidate periods."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,48 +15,41 @@ _LEVEL_BLOCK_SECONDS = 2.0
 _LEVEL_RANGE_DB = 15.0
 _FAINTEST_POWER = 1e-12
 _COST_STEP = 0.005
-
-
-class _Costs(NamedTuple):
-    """The path's costs, in units of correlation, for frames `_COST_STEP` apart."""
-
-    voicing: float = 0.4
-    knee_db: float = -16.0  # Against the loudest sound nearby.
-    per_db_below: float = 0.027
-    per_db_above: float = 0.011
-    multiple: float = 0.8  # For a period that is only a multiple of a strong shorter one.
-    widest_margin: float = 0.15  # How much weaker the shorter one may be.
-    narrowest_margin: float = 0.06
-    steadiness_share: float = 0.2
-    per_octave_jumped: float = 2.0
-    switch: float = 0.9
-    least_steadiness: float = 0.65  # What a voiced run must reach somewhere.
-
-
-_COSTS = _Costs()
+# The path's costs, in units of correlation, for frames `_COST_STEP` apart.
+_VOICING_COST = 0.4
+_KNEE_DB = -16.0  # Against the loudest sound nearby.
+_PER_DB_BELOW = 0.027
+_PER_DB_ABOVE = 0.011
+_MULTIPLE_COST = 0.8  # For a period that is only a multiple of a strong shorter one.
+_WIDEST_MARGIN = 0.15  # How much weaker the shorter one may be.
+_NARROWEST_MARGIN = 0.06
+_STEADINESS_SHARE = 0.2
+_PER_OCTAVE_JUMPED = 2.0
+_SWITCH_COST = 0.9
+_LEAST_STEADINESS = 0.65  # What a voiced run must reach somewhere.
 
 
 @inlined
-def _merit(found: Any, frame: int, place: int, costs: Any) -> Any:
+def _merit(found: Any, frame: int, place: int) -> Any:
     hertz, strength, shorter = found.hertz[frame, place], found.strength[frame, place], 0.0
     for other in range(CANDIDATES):
         ratio = found.hertz[frame, other] / hertz
         if ratio > 1.5 and abs(ratio - np.rint(ratio)) < 0.06 * ratio:
             shorter = max(shorter, found.strength[frame, other])
-    blend = strength + costs.steadiness_share * (found.steadiness[frame, place] - strength)
+    blend = strength + _STEADINESS_SHARE * (found.steadiness[frame, place] - strength)
     # In a clean sound even a small lead is real: a cry's second harmonic often dwarfs its first.
-    margin = min(costs.widest_margin, costs.narrowest_margin + 1 - strength)
-    return blend - costs.multiple * max(0.0, shorter - strength + margin)
+    margin = min(_WIDEST_MARGIN, _NARROWEST_MARGIN + 1 - strength)
+    return blend - _MULTIPLE_COST * max(0.0, shorter - strength + margin)
 
 
 @kernel
-def _best_path(found: Any, octaves: Any, bias: Any, weight: float, costs: Any) -> Any:
+def _best_path(found: Any, octaves: Any, bias: Any, weight: float) -> Any:
     """Return each frame's state, by Viterbi search over the candidates and an unvoiced state."""
     back = np.empty((len(bias), CANDIDATES + 1), np.uint8)
     before, now = np.full(CANDIDATES + 1, -np.inf), np.empty(CANDIDATES + 1)
     before[_UNVOICED] = 0
     for frame in range(len(bias)):
-        switch = costs.switch if frame else 0.0
+        switch = _SWITCH_COST if frame else 0.0
         now[_UNVOICED], back[frame, _UNVOICED] = before[_UNVOICED], _UNVOICED
         for place in range(CANDIDATES):
             if before[place] - switch > now[_UNVOICED]:
@@ -67,10 +60,10 @@ def _best_path(found: Any, octaves: Any, bias: Any, weight: float, costs: Any) -
             best, source = before[_UNVOICED] - switch, _UNVOICED
             for other in range(CANDIDATES):
                 jump = abs(octaves[frame, place] - octaves[frame - 1, other])
-                total = before[other] - costs.per_octave_jumped * jump
+                total = before[other] - _PER_OCTAVE_JUMPED * jump
                 if total > best:
                     best, source = total, other
-            now[place] = best + weight * (_merit(found, frame, place, costs) + bias[frame])
+            now[place] = best + weight * (_merit(found, frame, place) + bias[frame])
             back[frame, place] = source
         before, now = now, before
     path, state = np.empty(len(bias), np.int64), _UNVOICED
@@ -90,7 +83,7 @@ def runs(flags: np.ndarray) -> np.ndarray:
 def _level_db(found: PitchCandidates, step: float) -> np.ndarray:
     """Return levels against the loudest periodic sound nearby, so that a knock mutes nothing."""
     level = 10 * np.log10(np.maximum(found.power, _FAINTEST_POWER))
-    periodic = found.steadiness.max(axis=1) > _COSTS.least_steadiness
+    periodic = found.steadiness.max(axis=1) > _LEAST_STEADINESS
     block = max(1, round(_LEVEL_BLOCK_SECONDS / step))
     peaks = np.maximum.reduceat(np.where(periodic, level, -120), np.arange(0, len(level), block))
     nearby = np.maximum(peaks, peaks.max() - _LEVEL_RANGE_DB)
@@ -100,16 +93,16 @@ def _level_db(found: PitchCandidates, step: float) -> np.ndarray:
 
 
 def _choose(found: PitchCandidates, step: float) -> np.ndarray:
-    above_knee = _level_db(found, step) - _COSTS.knee_db
-    bias = above_knee * np.where(above_knee < 0, _COSTS.per_db_below, _COSTS.per_db_above)
+    above_knee = _level_db(found, step) - _KNEE_DB
+    bias = above_knee * np.where(above_knee < 0, _PER_DB_BELOW, _PER_DB_ABOVE)
     bias[found.power < _FAINTEST_POWER] = -np.inf
     octaves = np.log2(found.hertz)
-    path = _best_path(found, octaves, bias - _COSTS.voicing, step / _COST_STEP, _COSTS)
+    path = _best_path(found, octaves, bias - _VOICING_COST, step / _COST_STEP)
     chosen = np.arange(len(path)), path % CANDIDATES
     f0 = np.where(path == _UNVOICED, np.nan, found.hertz[chosen].astype(float))
     steadiness = found.steadiness[chosen]
     for start, end in runs(path != _UNVOICED):
-        if steadiness[start:end].max() < _COSTS.least_steadiness:
+        if steadiness[start:end].max() < _LEAST_STEADINESS:
             f0[start:end] = np.nan
     return f0
 
@@ -123,7 +116,5 @@ def track_pitch(sound: Sound, floor: float, ceiling: float, step: float) -> np.n
         piece = times[start : start + size]
         return find_candidates(sound.samples, sound.rate, piece, floor, ceiling)
 
-    if len(times) <= size:
-        return _choose(search(0), step)
     pieces = map_threads(search, range(0, len(times), size))
     return _choose(PitchCandidates(*map(np.concatenate, zip(*pieces, strict=True))), step)

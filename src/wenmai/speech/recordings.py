@@ -13,9 +13,8 @@ from wenmai.files.log import ReadLog, some_of
 from wenmai.files.plain import read_text
 from wenmai.files.walk import InputFile, Inputs, list_files
 from wenmai.speech.contours import Voice
-from wenmai.speech.extra import MissingExtraError, require
 from wenmai.speech.sheet import SheetRow, match_rows, read_rows
-from wenmai.speech.sound import SUFFIXES, Sound, read_sound
+from wenmai.speech.sound import SUFFIXES, MissingExtraError, Sound, read_sound, require
 from wenmai.speech.textgrid import TextGrid, read_textgrid
 
 Value = TypeVar("Value")

@@ -11,12 +11,12 @@ import pandas as pd
 from wenmai.errors import WenmaiError
 from wenmai.files.walk import Inputs
 from wenmai.speech.align import align
-from wenmai.speech.contours import Contours, Voice, measure_contours
+from wenmai.speech.contours import Voice, measure_contours
 from wenmai.speech.delivery import delivery_features
 from wenmai.speech.differences import COLUMNS, AlignedReading, Differences, compare_readings
 from wenmai.speech.pronounce import spoken_words
 from wenmai.speech.recordings import LoadedRecording, Outcome, Recordings, as_recordings
-from wenmai.speech.scorer import ProsodyScorer, reading_features
+from wenmai.speech.scorer import Features, ProsodyScorer, reading_features
 from wenmai.speech.sound import Sound
 from wenmai.speech.textgrid import Interval
 from wenmai.speech.units import find_syllables
@@ -26,14 +26,6 @@ _LEAST_SYLLABLES = 2
 _SCORER = ProsodyScorer()
 
 
-class ReadingFeatures(NamedTuple):
-    """A reading's `features`, unless it has too few syllables, and its `words`, if aligned."""
-
-    contours: Contours
-    features: dict[str, float]
-    words: list[Interval]
-
-
 class ScoredReading(NamedTuple):
     score: float
     basis: str | None
@@ -41,17 +33,16 @@ class ScoredReading(NamedTuple):
     differences: Differences | None
 
 
-def measure_reading(sound: Sound, text: str = "", voice: Voice | None = None) -> ReadingFeatures:
+def measure_reading(sound: Sound, text: str, voice: Voice) -> tuple[AlignedReading, Features]:
+    """Return the reading, with words if aligned, and its features if it has syllables enough."""
     contours = measure_contours(sound, voice)
     syllables = find_syllables(sound, contours)
     if len(syllables.words) < _LEAST_SYLLABLES:
-        return ReadingFeatures(contours, {}, [])
+        return AlignedReading(contours, []), {}
     features, alignment = delivery_features(contours, syllables), align(sound, text)
-    if alignment is None:
-        return ReadingFeatures(contours, features, [])
-    return ReadingFeatures(
-        contours, features | reading_features(alignment, syllables), alignment.units.words
-    )
+    if alignment:
+        features |= reading_features(alignment, syllables)
+    return AlignedReading(contours, alignment.units.words if alignment else []), features
 
 
 def _said(words: list[Interval]) -> list[list[str]]:
@@ -65,18 +56,18 @@ def _score(
     text = text or take.recording.transcript()
     text = text or " ".join(word.label for word in marked or (model.words if model else []))
     foreign = in_other_language(take.recording, text)
-    measured = measure_reading(take.sound, "" if foreign else text, voice)
+    reading, features = measure_reading(take.sound, "" if foreign else text, voice)
     score, basis = np.nan, None
     if foreign:
         take.problems.append("not scored, since the model knows only English")
-    elif not measured.features:
+    elif not features:
         take.problems.append("too few syllables to score")
     else:
-        score = float(_SCORER.predict([measured.features])[0])
-        basis = "text" if measured.words else "sound"
-        if text.strip() and not measured.words:
+        score = float(_SCORER.predict([features])[0])
+        basis = "text" if reading.words else "sound"
+        if text.strip() and not reading.words:
             take.problems.append(UNALIGNED)
-    reading = AlignedReading(measured.contours, marked or measured.words)
+    reading = reading._replace(words=marked or reading.words)
     if model and _said(reading.words) == _said(model.words):
         return ScoredReading(score, basis, reading, compare_readings(reading, model))
     if model:

@@ -121,11 +121,9 @@ def match_rows(paths: Sequence[Path], rows: Iterable[SheetRow]) -> list[SheetRow
             speakers[tokens].append(row)
     for path in paths:
         folders[_key(path.stem)].add(path.parent)
-    return [
-        _only(
-            _by_file(path, files[_key(path.stem)], len(folders[_key(path.stem)]) == 1)
-            or _by_speaker(path, speakers),
-            path,
-        )
-        for path in paths
-    ]
+    matched = []
+    for path in paths:
+        name = _key(path.stem)
+        named = _by_file(path, files[name], unique=len(folders[name]) == 1)
+        matched.append(_only(named or _by_speaker(path, speakers), path))
+    return matched

@@ -1,12 +1,13 @@
 """A recording's samples, and what is wrong with them."""
 
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 
 from wenmai.errors import WenmaiError
-from wenmai.speech.extra import require
 
 SUFFIXES = (".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff")
 SHORTEST_SECONDS = 0.25
@@ -16,6 +17,21 @@ _CLIPPED_SHARE = 0.001
 _FULL_SCALE = 0.999
 # Praat's convention: a sample of 1 is one pascal, and 0 dB is 20 micropascals.
 _REFERENCE_POWER = 4e-10
+
+
+class MissingExtraError(WenmaiError):
+    """A library is missing. That is no fault of one recording, so it stops the whole job."""
+
+
+def require(module: str) -> ModuleType:
+    """Import a library of the `speech` extra."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise MissingExtraError(
+            f"Speech analysis needs {module.partition('.')[0]}, which is not installed. "
+            'Install the speech extra, in a clone of wenmai: pip install ".[speech]"'
+        ) from error
 
 
 def decibels(power: np.ndarray | float) -> np.ndarray:

@@ -36,17 +36,16 @@ def splice(sound: Sound, pieces: list[Interval]) -> tuple[np.ndarray, np.ndarray
     spans = [(max(0, round(a * sound.rate)), round(b * sound.rate)) for a, b, _ in pieces]
     cuts = [sound.samples[start:end] for start, end in spans]
     offset = np.float32(sound.samples.mean(dtype=float))
-    gains = [np.ones(len(cut), np.float32) for cut in cuts]
-    for gain in gains:
-        _fade(gain, sound.rate)
+    gains = [_faded(len(cut), sound.rate) for cut in cuts]
     return np.concatenate(cuts) - offset, np.concatenate(gains)
 
 
-def _fade(gain: np.ndarray, rate: int) -> None:
-    width = min(round(_FADE_SECONDS * rate), len(gain) // 2)
+def _faded(length: int, rate: int) -> np.ndarray:
+    """Return gains that rise to 1 at the start, and fall from it at the end."""
+    gain, width = np.ones(length, np.float32), min(round(_FADE_SECONDS * rate), length // 2)
     ramp = np.sin(np.pi / 2 * (np.arange(width) + 0.5) / max(width, 1)) ** 2
-    for end in (gain[:width], gain[::-1][:width]):
-        np.minimum(end, ramp, out=end)
+    gain[:width] = gain[::-1][:width] = ramp
+    return gain
 
 
 @dataclass(frozen=True)
@@ -57,10 +56,9 @@ class Spectrum:
     power: np.ndarray
 
     @classmethod
-    def of(cls, samples: np.ndarray, rate: int, gain: np.ndarray | None = None) -> Self:
+    def of(cls, samples: np.ndarray, rate: int, gain: np.ndarray | float = 1.0) -> Self:
         """Analyse the samples in sine windows that overlap by half, so that no energy is lost."""
-        gain = np.ones(len(samples), np.float32) if gain is None else gain.copy()
-        _fade(gain, rate)
+        gain = np.minimum(gain, _faded(len(samples), rate))
         hop = 2 ** math.ceil(math.log2(max(2, _FRAME_SECONDS * rate / 2)))
         padded = np.pad(samples * gain, (hop, hop + -len(samples) % hop))
         frames = np.lib.stride_tricks.sliding_window_view(padded, 2 * hop)[::hop]

@@ -8,7 +8,7 @@ import numpy as np
 from wenmai.speech.contours import STEP, Contours, band_powers
 from wenmai.speech.peaks import find_peaks
 from wenmai.speech.sound import Sound, decibels
-from wenmai.speech.textgrid import Interval, TextGrid, Tier
+from wenmai.speech.textgrid import Interval, TextGrid
 
 _SILENCES = {"sil", "sp", "spn", "pau", "h#", "<sil>", "<s>", "</s>", "<eps>", "<p:>", "#", "_"}
 _VOWEL_BAND = np.array([250.0, 3000.0])
@@ -31,9 +31,6 @@ class SpeechUnits(NamedTuple):
     def nuclei(self) -> list[Interval]:
         """The nucleus of each syllable."""
         return [part for part in self.phones if part.label == "nucleus"]
-
-    def as_textgrid(self, seconds: float, names: tuple[str, str]) -> TextGrid:
-        return TextGrid(0.0, seconds, list(map(Tier, names, self)))
 
 
 def units_in(grid: TextGrid) -> SpeechUnits:

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from wenmai.files.walk import Inputs
-from wenmai.speech.align import align, can_align
+from wenmai.speech.align import align
 from wenmai.speech.contours import measure_contours
-from wenmai.speech.pronounce import is_latin
+from wenmai.speech.pronounce import is_latin, spoken_words
 from wenmai.speech.recordings import (
     LoadedRecording,
     Recording,
@@ -13,7 +13,7 @@ from wenmai.speech.recordings import (
     as_recordings,
     note_files,
 )
-from wenmai.speech.textgrid import write_textgrid
+from wenmai.speech.textgrid import TextGrid, Tier, write_textgrid
 from wenmai.speech.units import SpeechUnits, find_syllables, units_in
 
 UNALIGNED = "could not be aligned to its transcript"
@@ -25,7 +25,7 @@ def in_other_language(recording: Recording, text: str) -> bool:
 
 
 def is_english(recording: Recording, text: str) -> bool:
-    return can_align(text) and not in_other_language(recording, text)
+    return not in_other_language(recording, text) and bool(spoken_words(text))
 
 
 def marked_units(take: LoadedRecording) -> SpeechUnits:
@@ -70,12 +70,9 @@ def write_alignments(recordings: Recordings | Inputs, text: str | None = None) -
         if units is None:
             contours = measure_contours(take.sound, study.voice)
             names, units = ("syllables", "parts"), find_syllables(take.sound, contours)
-        write_textgrid(units.as_textgrid(take.sound.seconds, names), take.recording.grid_path)
-        return {
-            "textgrid": str(take.recording.grid_path),
-            "units": names[0],
-            "count": len(units.words),
-        }
+        path, tiers = take.recording.grid_path, list(map(Tier, names, units))
+        write_textgrid(TextGrid(0.0, take.sound.seconds, tiers), path)
+        return {"textgrid": str(path), "units": names[0], "count": len(units.words)}
 
     rows = pd.DataFrame(
         [

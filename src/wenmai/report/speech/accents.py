@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from wenmai.report.charts import axis, chart
 from wenmai.report.page import Section, facts, heading, note, table, warning
-from wenmai.report.speech.blocks import in_pairs, problem_section
+from wenmai.report.speech.figures import in_pairs, problem_section
 from wenmai.speech.compare import FALSE_DISCOVERY_RATE, Comparison
 
 _SHOWN_FEATURES = 10
@@ -90,9 +90,8 @@ def _transfer(result: Comparison) -> Section:
         f"In {len(found)} features, {learner} differs from {native} and lies nearest {mother}. "
         f"The shift is 0 at {native} and 1 at {mother}."
     )
-    return Section(
-        "Transfer", [lead, *([table(found.head(2 * _SHOWN_FEATURES))] if len(found) else [])]
-    )
+    shown = [table(found.head(2 * _SHOWN_FEATURES))] if len(found) else []
+    return Section("Transfer", [lead, *shown])
 
 
 def _similarity(rows: pd.DataFrame, groups: pd.Series, layer: str) -> Markup:

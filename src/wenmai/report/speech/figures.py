@@ -1,12 +1,14 @@
-"""The charts of recordings, each specified once for the reports and the workbench."""
+"""The charts and blocks that several pages on speech show, in reports and the workbench."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from markupsafe import Markup
 
 from wenmai.report.charts import COLOURS, Figure, axis, figure
+from wenmai.report.page import Section, side_by_side, table
 
 _LOUDNESS_RANGE_DB = 45
 
@@ -56,3 +58,12 @@ def spectra(levels: pd.DataFrame, by: str) -> Figure:
     ]
     across, up = axis("frequency (Hz)"), axis("level (dB/Hz)")
     return figure(traces, xaxis=across, yaxis=up, showlegend=True)
+
+
+def in_pairs(charts: list[Markup]) -> list[Markup]:
+    return [side_by_side(*charts[first : first + 2]) for first in range(0, len(charts), 2)]
+
+
+def problem_section(rows: pd.DataFrame) -> Section:
+    named = rows[["file", "problem"]].dropna().drop_duplicates()
+    return Section("Recordings to check", [table(named)] if len(named) else [])

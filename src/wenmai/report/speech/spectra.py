@@ -9,7 +9,6 @@ from markupsafe import Markup
 from wenmai.report.charts import axis, chart
 from wenmai.report.page import Section, facts, note, table
 from wenmai.report.speech import figures
-from wenmai.report.speech.blocks import in_pairs, problem_section
 from wenmai.speech.episodes import PARTS, WHOLE
 
 _MOST_LINES = 10
@@ -62,8 +61,8 @@ def _figures(measures: pd.DataFrame, spectra: pd.DataFrame) -> list[Section]:
     overall = _spectra(spectra[whole], "series", "Whole episodes: mean levels over speakers.")
     errors = note("Means over speakers, with standard errors.")
     return [
-        Section("Spectra", [overall, *in_pairs(thirds)]),
-        Section("Change over an episode", [*in_pairs(changes), errors]),
+        Section("Spectra", [overall, *figures.in_pairs(thirds)]),
+        Section("Change over an episode", [*figures.in_pairs(changes), errors]),
     ]
 
 
@@ -102,6 +101,6 @@ def sections(tables: Mapping[str, pd.DataFrame]) -> list[Section]:
         Section("Overview", [facts(headline), note(caution)]),
         *_figures(measures, tables["spectra"]),
         _tests(tables),
-        problem_section(measures),
+        figures.problem_section(measures),
         Section("Episodes", [table(shown, f"{len(shown):,} of {len(episodes):,} episodes.")]),
     ]
