@@ -16,7 +16,7 @@ from wenmai.academic.expressions.terms import english_terms
 from wenmai.academic.moves.labelled import LabelledText
 from wenmai.academic.papers import Paper
 from wenmai.academic.suggestions.counting import build_book
-from wenmai.academic.suggestions.wording import key_of, words_of
+from wenmai.academic.wording import key_of, words_of
 from wenmai.ngram import NgramModel
 
 NO_LAST_WORD = {"DT", "'s", "its", "our", "their", "his", "her", "and", "or", ",", "(", "-"}

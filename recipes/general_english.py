@@ -7,8 +7,10 @@ import numpy as np
 
 from benchmarks.common import records_of
 from recipes.fields import SOURCES, records
-from wenmai.academic.expressions.reference import PATH, ReferenceCorpus, lemma_rates
+from wenmai.academic.expressions.reference import KIND, PATH, VERSION, ReferenceCorpus, lemma_rates
 from wenmai.academic.expressions.units import NO_ROLE, LemmaUnits
+from wenmai.compiled.keytable import KeyTable
+from wenmai.files.models import Stored, save_stored
 from wenmai.language.english import analyze
 
 UNITS, SENTENCES = 25_000, 15_000
@@ -28,6 +30,17 @@ def general_texts(data):
 def without_rare(units):
     _, numbers, counts = np.unique(units.keys, return_inverse=True, return_counts=True)
     return LemmaUnits(np.where(counts[numbers] >= FEWEST_USES, units.keys, 0), units.bounds)
+
+
+def save(reference, path):
+    """Write the units as numbers in a list of keys. No spelling is stored."""
+    table = KeyTable()
+    arrays = {"keys": reference.keys, "rates": reference.rates.astype(np.float32)}
+    for role, units in reference.units.items():
+        numbers = table.add(units.keys) - 1
+        arrays[role] = numbers.astype(np.min_scalar_type(len(table)))
+        arrays[f"{role} sizes"] = np.diff(units.bounds).astype(np.uint8)
+    save_stored(path, KIND, VERSION, Stored(arrays | {"unit keys": table.keys()}, {}))
 
 
 def main():
@@ -50,7 +63,7 @@ def main():
     for key in first.keys() & second.keys():
         rates[int(key)] = max(rates.get(int(key), 0), min(first[key], second[key]))
     keys = sorted(rates)
-    ReferenceCorpus(units, np.array(keys), np.array([rates[key] for key in keys])).save(PATH)
+    save(ReferenceCorpus(units, np.array(keys), np.array([rates[key] for key in keys])), PATH)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ import pytest
 
 from wenmai import WenmaiError, academic, evaluate
 from wenmai.academic.moves.patterns import Patterns
-from wenmai.academic.suggestions.wording import written
 from wenmai.academic.views import Views
+from wenmai.academic.wording import written
 from wenmai.language.english import analyze, lemmatize
 
 FIRST, SECOND = BODY = ["Tides matter to ports.", "We measure them."]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from wenmai import WenmaiError
 from wenmai.academic import Suggester, read_papers, review_text
-from wenmai.academic.suggestions.wording import words_of
+from wenmai.academic.wording import words_of
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenmai.academic.citations import BRACKETED, YEAR
+from wenmai.academic.wording import BRACKETED, YEAR
 from wenmai.language.english.analysis import Analysis, Strings
 from wenmai.language.english.tags import CHUNK_LABELS, among
 from wenmai.text.codes import bounds_of, hash_strings, ranges, to_text

@@ -14,7 +14,7 @@ from wenmai.text.codes import owners
 # A pattern's words, by their distance from its first. Shapes of one kind make the same pattern,
 # so the gap in `DT * they` is one to three words.
 _SHAPES = (((0,), 0), ((0, 1), 1), ((0, 1, 2), 2), ((0, 2), 3), ((0, 3), 3), ((0, 4), 3))
-_FEWEST_UNITS = 2
+_FEWEST_UNITS, _MOST_UNITS = 2, 30_000
 _MOST_PATTERNS = 20_000
 _MOST_PASSES = 8
 _LEAST_WEIGHT = 1e-7
@@ -25,7 +25,6 @@ class Boosting(NamedTuple):
 
     rounds: int = 2000
     accuracy: float = 0.99
-    most_units: int = 30_000
 
 
 def _occurrences(units: LemmaUnits) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
@@ -122,7 +121,7 @@ class Stumps(NamedTuple):
 
 
 def train_stumps(target: LemmaUnits, general: LemmaUnits, boosting: Boosting) -> Stumps:
-    target, general = target.sample(boosting.most_units), general.sample(boosting.most_units)
+    target, general = target.sample(_MOST_UNITS), general.sample(_MOST_UNITS)
     bounds = np.append(general.bounds, target.bounds[1:] + len(general.keys))
     sides = np.repeat([0, 1], [len(general.bounds) - 1, len(target.bounds) - 1])
     table = KeyTable()

@@ -14,8 +14,8 @@ from wenmai.academic.expressions.units import (
     SUBJECT_MARK,
     LemmaUnits,
 )
-from wenmai.academic.suggestions.wording import written
 from wenmai.academic.views import NUMBER, View, joined_keys
+from wenmai.academic.wording import written
 from wenmai.compiled.keytable import KeyTable
 from wenmai.language.english.analysis import Analysis
 from wenmai.language.english.tags import CHUNK_LABELS, among

@@ -1,14 +1,13 @@
 """What a field is held against: the shipped general English, or the user's own texts."""
 
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from wenmai.academic.expressions.units import NO_ROLE, ROLES, LemmaUnits, RoleReader
 from wenmai.compiled.keytable import KeyTable
-from wenmai.files.models import SHIPPED, Stored, load_stored, save_stored
+from wenmai.files.models import SHIPPED, load_stored
 from wenmai.language.english.analysis import Analysis
 from wenmai.text.codes import bounds_of, hash_strings
 
@@ -37,16 +36,6 @@ class ReferenceCorpus(NamedTuple):
 
     def rates_of(self, lemmas: list[str]) -> np.ndarray:
         return np.append(0.0, self.rates)[KeyTable(self.keys).find(hash_strings(lemmas))]
-
-    def save(self, path: str | Path) -> None:
-        """Write the units as numbers in a list of keys. No spelling is stored."""
-        table = KeyTable()
-        arrays = {"keys": self.keys, "rates": self.rates.astype(np.float32)}
-        for role, units in self.units.items():
-            numbers = table.add(units.keys) - 1
-            arrays[role] = numbers.astype(np.min_scalar_type(len(table)))
-            arrays[f"{role} sizes"] = np.diff(units.bounds).astype(np.uint8)
-        save_stored(path, KIND, VERSION, Stored(arrays | {"unit keys": table.keys()}, {}))
 
 
 @cache

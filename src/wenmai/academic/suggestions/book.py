@@ -1,20 +1,22 @@
 """A field's phrases, counted by move, and the file that holds them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 
-from wenmai.academic.suggestions.wording import key_of
+from wenmai.academic.wording import key_of
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.files.models import SHIPPED, Stored, load_stored, nest
 from wenmai.ngram.trie import ABSENT, Trie
-from wenmai.ngram.vocabulary import UNKNOWN
+from wenmai.ngram.vocabulary import START, UNKNOWN
 from wenmai.text.codes import bounds_of
 
 KIND, VERSION = "suggestions", 1
 FIELDS = ("computer-science", "life-science")
+_CONSIDERED, _HANDY_LENGTH = 30, 110
 _LISTS = ("words", "sentences", "sources")
 _ARRAYS = ("counts", "tags", "classes", "shares", "tokens", "sentence_moves", "sentence_papers")
 
@@ -80,6 +82,28 @@ class PhraseBook:
         children = self.children(node)
         place = children.start + int(self.trie.words[children].searchsorted(np.int32(word)))
         return place if place < children.stop and self.trie.words[place] == word else ABSENT
+
+    @cached_property
+    def _index(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The tokens' places by word, each word's bounds among them, and where sentences open."""
+        edges = bounds_of(np.bincount(self.tokens, minlength=len(self.words)))
+        return np.argsort(self.tokens, kind="stable"), edges, np.flatnonzero(self.tokens == START)
+
+    def example(self, phrase: Sequence[int], move: int | None) -> tuple[str, str]:
+        """Return a sentence of handy length and its source, or two empty strings."""
+        if not self.sentences or not phrase:
+            return "", ""
+        places, edges, openings = self._index
+        step, rarest = min(enumerate(phrase), key=lambda each: edges[each[1] + 1] - edges[each[1]])
+        starts = places[edges[rarest] : edges[rarest + 1]] - step
+        for step, word in enumerate(phrase):
+            starts = starts[self.tokens.take(starts + step, mode="clip") == word]
+        found = openings.searchsorted(starts, "right") - 1
+        found = found if move is None else found[self.sentence_moves[found] == move]
+        if not len(found):
+            return "", ""
+        best = min(found[:_CONSIDERED], key=lambda n: abs(len(self.sentences[n]) - _HANDY_LENGTH))
+        return self.sentences[best], self.sources[self.sentence_papers[best]]
 
     def stored(self) -> Stored:
         arrays = {name: _narrow(getattr(self, name)) for name in _ARRAYS}

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenmai.academic.citations import YEAR
 from wenmai.academic.suggestions.book import PhraseBook
+from wenmai.academic.wording import YEAR
 from wenmai.language.english.tags import UPOS
 from wenmai.ngram.trie import ABSENT
 from wenmai.ngram.vocabulary import END
@@ -58,11 +58,8 @@ def _steps(
         word, chance = int(book.trie.words[children.start + place]), float(seen[place]) / total
         is_word = word > END and (book.tags[word] != _PUNCT or book.words[word] == ",")
         if chance and is_word and _is_reusable(book.words[word]):
-            cost = path.cost * min(chance * _WORTH_OF_A_WORD, 1)
-            yield (
-                chance,
-                Continuation(cost, (*path.words, word), children.start + place, path.context),
-            )
+            cost, node = path.cost * min(chance * _WORTH_OF_A_WORD, 1), children.start + place
+            yield chance, Continuation(cost, (*path.words, word), node, path.context)
 
 
 def _sure_ending(

@@ -8,7 +8,7 @@ from wenmai import progress
 from wenmai.academic.moves.tagger import MoveTagger
 from wenmai.academic.papers import Paper
 from wenmai.academic.suggestions.book import PhraseBook
-from wenmai.academic.suggestions.wording import key_of, words_of
+from wenmai.academic.wording import key_of, words_of
 from wenmai.errors import WenmaiError
 from wenmai.language.english.analysis import Strings
 from wenmai.language.english.tagging import shipped_tagger

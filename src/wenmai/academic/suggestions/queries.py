@@ -8,7 +8,7 @@ import numpy as np
 from Stemmer import Stemmer
 
 from wenmai.academic.suggestions.book import PhraseBook
-from wenmai.academic.suggestions.wording import key_of, slots_of
+from wenmai.academic.wording import key_of, slots_of
 from wenmai.errors import WenmaiError
 from wenmai.language.english.tags import UPOS
 from wenmai.language.stop_words import NEGATIONS

@@ -10,9 +10,8 @@ import numpy as np
 from wenmai.academic.suggestions import queries
 from wenmai.academic.suggestions.book import FIELDS, KIND, VERSION, PhraseBook, open_book
 from wenmai.academic.suggestions.continuations import Continuation, attested, phrases
-from wenmai.academic.suggestions.examples import ExampleSentences
 from wenmai.academic.suggestions.prediction import NextWordModel, largest
-from wenmai.academic.suggestions.wording import key_of, words_of, written
+from wenmai.academic.wording import key_of, words_of, written
 from wenmai.errors import WenmaiError
 from wenmai.estimator import Estimator
 from wenmai.files.models import Stored
@@ -94,7 +93,7 @@ class Suggester(Estimator):
 
     def _use(self, book: PhraseBook) -> Self:
         self.book, self.moves = book, book.moves
-        self._predictor, self._examples = NextWordModel(book), ExampleSentences(book)
+        self._predictor = NextWordModel(book)
         self.next_words("A")  # Loads the compiled code now, so that no keystroke waits for it.
         return self
 
@@ -192,7 +191,7 @@ class Suggester(Estimator):
         before = place.history[len(place.history) - path.context :]
         context = written(place.typed[max(len(place.typed) - path.context, 0) :])
         count = int(self.book.counts_in(move)[path.node])
-        example = self._examples.of([*before, *path.words], move)
+        example = self.book.example([*before, *path.words], move)
         return Suggestion(text, count, context, place.half, *example)
 
     def suggest(self, prefix: str = "", move: str | None = None, top: int = 5) -> list[Suggestion]:
@@ -220,7 +219,7 @@ class Suggester(Estimator):
 
     def _phrase(self, phrase: Sequence[int], count: int, move: int | None) -> Suggestion:
         text = written(self.book.words[word] for word in phrase)
-        return Suggestion(text, count, "", "", *self._examples.of(phrase, move))
+        return Suggestion(text, count, "", "", *self.book.example(phrase, move))
 
     def find(self, query: str, move: str | None = None, top: int = 10) -> list[Suggestion]:
         """Return the commonest phrases that fit a query, such as `play|plays a * role`."""
