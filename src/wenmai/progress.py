@@ -1,7 +1,7 @@
 """What long work says about itself. The library is silent until a face starts listening."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 
@@ -32,6 +32,16 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+class _WithoutNotes(Listener):
+    def __init__(self, heard: Listener) -> None:
+        vars(self).update(stage=heard.stage, advance=heard.advance, finish=heard.finish)
+
+
+def without_notes() -> AbstractContextManager[None]:
+    """Return a context for work whose notes are about steps that the user did not ask for."""
+    return listening(_WithoutNotes(_listener.get()))
 
 
 def stage(description: str, total: int | None = None) -> None:

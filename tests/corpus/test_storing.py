@@ -190,3 +190,46 @@ def test_the_released_pages_files_become_analyses_and_columns(tmp_path):
     assert values(corpus, "stance_sampled") == {"b": None, "c": "against"}
     assert corpus.analyses["codes"].settings == {"codebook": "pets: cat"}
     assert corpus.analyses["stance"].settings["pro"] == "貓"
+
+
+def test_a_removed_documents_row_does_not_land_on_its_namesake(twice_numbered, mine_rows):
+    mine_rows([{"id": 2, "text": "第三個檔案"}], "c.jsonl")
+    with pytest.raises(wenmai.WenmaiError, match="Several files have a document '1'"):
+        wenmai.remove(twice_numbered.path, "1")
+    assert wenmai.remove(twice_numbered.path, "1", where="source=a.jsonl") == 1
+    with pytest.raises(wenmai.WenmaiError, match="If it was removed"):
+        wenmai.assign(twice_numbered.path, {"document": [0], "id": [1], "note": ["x"]})
+
+
+def test_an_old_sheet_leaves_a_newer_result_alone(mine_rows, tmp_path):
+    corpus = mine_rows(posts(1, 2, 3))
+    store(corpus, "topics", {"topic": [1, 2, None]})
+    sheet = corpus.documents().astype({"topic": float}).assign(mine=[3, None, 4])
+    sheet.to_csv(tmp_path / "sheet.csv", index=False)
+    store(corpus, "topics", {"topic": [5, 6, 7]})
+    wenmai.assign(corpus, tmp_path / "sheet.csv")
+    assert (corpus.column("topic").cells(), corpus.column("mine").cells()) == (
+        ["5", "6", "7"],
+        ["3", None, "4"],
+    )
+    assert wenmai.assign(corpus, sheet, "topic").column("topic").cells() == ["1", "2", "7"]
+
+
+def test_an_empty_selection_stores_nothing(mine_rows):
+    corpus = mine_rows(posts(1, 2))
+    model = wenmai.mining.Classifier.train(["tea", "rice"], ["a", "b"])
+    wenmai.classify(model, corpus, store="guess")
+    with pytest.raises(wenmai.WenmaiError, match="No document is chosen"):
+        wenmai.classify(model, corpus.select("id=9"), store="guess")
+    with pytest.raises(wenmai.WenmaiError, match="holds no numbers"):
+        corpus.select("guess>0.5")
+    assert values(corpus, "guess") == {"1": "a", "2": "a"}
+    assert wenmai.drop(corpus, "guess").columns == ["id", "source"]
+
+
+def test_a_later_files_column_stays_apart_from_a_stored_one(mine_rows):
+    store(mine_rows(posts(1)), "topics", {"theme": [3]})
+    corpus = mine_rows(posts(2, theme="sport"), "more.jsonl")
+    assert corpus.column("theme").cells() == ["3", None]
+    assert corpus.column("document_theme").cells() == [None, "sport"]
+    assert [d.metadata for d in corpus] == [{"theme": "3"}, {"document_theme": "sport"}]

@@ -45,13 +45,6 @@ class Column(NamedTuple):
     def cells(self, rows: np.ndarray | slice = slice(None)) -> list[Any]:
         return [self.values[code] for code in self.codes[rows].tolist()]
 
-    def over(self, other: "Column") -> "Column":
-        """Return this column with the other's values in its blanks, and no value that is unused."""
-        values, codes = Column.joined([self, other])
-        own, others = np.split(codes, 2)
-        is_filled = np.array(list(map(bool, values)), bool)
-        return Column(values, np.where(is_filled[own], own, others)).take()
-
     def take(self, rows: np.ndarray | slice = slice(None)) -> "Column":
         """Return these rows, without the values that no row has."""
         used, codes = np.unique(self.codes[rows], return_inverse=True)

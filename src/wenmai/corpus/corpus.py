@@ -149,6 +149,8 @@ class Corpus:
         shard, row = self.snapshot.locate(number)
         document = shard.entry(row).document
         for name, stored in self.snapshot.stored_columns.items():
+            if name in document.metadata:
+                document.metadata[f"document_{name}"] = document.metadata.pop(name)
             if value := stored.column.values[stored.column.codes[number]]:
                 document.metadata[name] = value
         return document

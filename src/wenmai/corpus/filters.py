@@ -74,6 +74,8 @@ def _compared(column: Column, name: str, sign: str, limit: str) -> np.ndarray:
         raise WenmaiError(
             f"{name}{sign}{limit} needs a number. For dates, use `since=` and `until=`."
         )
+    if any(column.values) and np.isnan(numbers[:-1]).all():
+        raise WenmaiError(f"{name} holds no numbers, so {name}{sign}{limit} can choose nothing.")
     return _COMPARISONS[sign](numbers[:-1], numbers[-1])
 
 

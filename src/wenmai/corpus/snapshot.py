@@ -147,9 +147,14 @@ class Snapshot:
         own = [n for n in OWN_COLUMNS if any(any(shard.field(n).values) for shard in self.shards)]
         return list(dict.fromkeys([*own, *(name for s in self.shards for name in s.metadata)]))
 
+    def _file_names(self) -> dict[str, str]:
+        """Return the files' columns by their shown names. A later file may bring a stored name."""
+        taken = set(map(str.lower, self.stored_columns))
+        return {"document_" * (name.lower() in taken) + name: name for name in self.file_columns}
+
     @property
     def column_names(self) -> list[str]:
-        return list(dict.fromkeys([*self.file_columns, *self.stored_columns]))
+        return [*self._file_names(), *self.stored_columns]
 
     def column_name(self, name: str) -> str:
         """Return a column's name as the corpus spells it."""
@@ -160,13 +165,13 @@ class Snapshot:
         return name if name in names else names[0]
 
     def column(self, name: str) -> Column:
-        """Return a column. A file's column fills the blanks of a stored one of the same name."""
         known = self._columns
         if name not in known:
-            found = self.column_name(name)
-            column = Column.joined([self._part(shard, found) for shard in self.shards])
-            if stored := self.stored_columns.get(found):
-                column = stored.column.over(column)
+            if (found := self.column_name(name)) in self.stored_columns:
+                column = self.stored_columns[found].column
+            else:
+                own = self._file_names()[found]
+                column = Column.joined([self._part(shard, own) for shard in self.shards])
             known[name] = column
         return known[name]
 

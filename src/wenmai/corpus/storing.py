@@ -28,6 +28,8 @@ def require_storable(corpus: Corpus, name: str, made_by: str) -> None:
     analysis = snapshot.analyses.get(_spelt_as(name, snapshot.analyses))
     if snapshot.is_temporary:
         raise WenmaiError("Only a corpus can store a result. First make one with `mine()`.")
+    if made_by != ASSIGNED and not len(corpus):
+        raise WenmaiError("No document is chosen, so nothing is stored. Check the filters.")
     if not name or name != name.strip() or {*name} & {*"=<>"}:
         raise WenmaiError(f"{name!r} cannot name a column, since no filter could then name it.")
     if name.lower() in _RESERVED or (

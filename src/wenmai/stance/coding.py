@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from wenmai.corpus.assigning import documents_in
 from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.joining import documents_in
 from wenmai.corpus.results import ColumnNames, document_rows
 from wenmai.corpus.source import SourceLike, as_corpus
 from wenmai.errors import WenmaiError

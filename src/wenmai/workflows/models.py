@@ -1,5 +1,7 @@
 """The registry of the kinds of model, behind `train` and `evaluate`."""
 
+from dataclasses import fields, replace
+from inspect import signature
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
@@ -73,14 +75,20 @@ def train(
     """Train a model on labelled data, save it, and return any rows that describe its training.
 
     Args:
-        kind: A key of `KINDS`, such as "classifier". `options` go to that class's constructor.
+        kind: A key of `KINDS`, such as "classifier". `options` go to that class's constructor,
+            but for those of reading, such as `label=`.
         data: Labelled files, read as `reading` says. Models of documents take any source.
         output: The model file to write.
 
     Example:
-        >>> rows = wenmai.train("classifier", corpus, "m.model", wenmai.ReadOptions(label="board"))
+        >>> rows = wenmai.train("classifier", corpus, "m.model", label="board")
     """
-    model = estimator_class(kind)(**options)
+    maker = estimator_class(kind)
+    of_reading = {field.name for field in fields(ReadOptions)} - signature(maker).parameters.keys()
+    reading = replace(
+        reading or ReadOptions(), **{n: options.pop(n) for n in of_reading & options.keys()}
+    )
+    model = maker(**options)
     rows = model.fit_data(*_labelled(model, data, reading))
     model.save(output)
     return rows

@@ -26,7 +26,8 @@ def write_report(corpus: SourceLike, path: str | Path | None = None) -> Path:
         raise WenmaiError("This input is no corpus, so name the report's file with `path=`.")
     path = Path(path or corpus.path / REPORT)
     progress.stage("Writing the report")
-    write_corpus_report(corpus, path)
+    with progress.without_notes():  # The report says such things itself.
+        write_corpus_report(corpus, path)
     return path
 
 

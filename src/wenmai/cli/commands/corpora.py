@@ -148,9 +148,7 @@ def assign(corpus: str, table: str, columns: tuple[str, ...], **filters: Any) ->
     """
     from wenmai.workflows.reporting import renew_report
 
-    stored = wenmai.assign(wenmai.Corpus(corpus).select(**filters), table, columns).snapshot
-    renew_report(corpus)
-    progress.note(f"The stored columns are: {', '.join(stored.stored_columns) or 'none'}.")
+    renew_report(wenmai.assign(wenmai.Corpus(corpus).select(**filters), table, columns).path)
 
 
 @command()
