@@ -96,6 +96,9 @@ def test_commands_train_judge_and_score_with_the_users_own_labels(
     assert "噪音,against" in (tmp_path / "words.csv").read_text("utf-8")
     assert [row["stance"] for row in rows("stance", data, "--model", train[-1])] == labels
     assert rows("evaluate", train[-1], data)[0]["f_avg"] == 1
+    other = write_csv(tmp_path / "other.csv", text=["好"], Stance=["讚"])
+    message = run("evaluate", train[-1], other).stderr
+    assert "讚" in message and "挺" in message and "--" not in message
 
 
 def test_labels_of_one_side_are_refused():

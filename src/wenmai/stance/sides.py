@@ -26,16 +26,16 @@ def _key(label: object) -> str:
 
 
 def sides_of(
-    labels: Iterable[object], own: Mapping[str, int] | None = None, where: str = ""
+    labels: Iterable[object], own: Mapping[str, int] | None = None, where: str = "", mend: str = ""
 ) -> np.ndarray:
-    """Return each label's side. `own` has those of a user's labels, beside the usual ones."""
+    """Return each label's side, by the usual names and the user's `own`. `mend` adds advice."""
     written = list(map(str, labels))
     keys = {label: _key(label) for label in set(written)}
     known = _SIDE_OF | {_key(label): side for label, side in (own or {}).items()}
     if unknown := sorted(label for label, key in keys.items() if key not in known):
         raise WenmaiError(
             f"{where}It is unclear which side these labels take: {', '.join(unknown[:8])}. Write "
-            "favor, against or none; or, in training, name yours with `favor=` and `against=`."
+            f"one of: {', '.join([*dict.fromkeys([*SIDES, *(own or ())])][:12])}.{mend}"
         )
     return np.array([known[keys[label]] for label in written], np.int64)
 
@@ -64,4 +64,5 @@ def label_sides(
         )
     if named:
         return {name: named.get(_key(name), NONE) for name in names}
-    return dict(zip(names, sides_of(names).tolist(), strict=True))
+    sides = sides_of(names, mend=" Or name yours with `favor=` and `against=`.")
+    return dict(zip(names, sides.tolist(), strict=True))
