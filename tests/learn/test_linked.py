@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from wenmai.learn.linked import label_linked
-from wenmai.learn.relaxation import link_affinities
+from wenmai.learn.linked import label_linked, link_affinities
 
 
 @pytest.mark.parametrize("shift", [0, 1])

@@ -20,7 +20,9 @@ def folder(tmp_path, monkeypatch, run):
 
 def test_perplexity_counts_sentence_ends_and_leaves_out_unknown_words(folder, rows):
     model = NgramModel.train(TEXT, 2)
-    total, unknown = model.score("the ship sank"), model.distribution("the ship")[0]
+    total = model.score_many(["the ship sank"])[0]
+    tokens, _ = model.vocabulary.encode(["the ship"])
+    unknown = model.trie.distribution(tokens[:-1])[0]
     assert rows("lm", "perplexity", "model", "-", stdin="the ship sank\n\n") == [
         {
             "perplexity": pytest.approx(10 ** (-(total - unknown) / 3)),

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from wenmai.errors import WenmaiError
 from wenmai.lm import LanguageModel, rescore
 from wenmai.lm.hypotheses import Hypotheses
-from wenmai.lm.measures import paired_bootstrap
 from wenmai.lm.nbest import Utterance, read_nbest
+from wenmai.lm.rescoring import paired_bootstrap
 
 TEXT = ["the ship left the port", "the sheep ate the grass", "a ship came to port"] * 3
 PAIRS = [

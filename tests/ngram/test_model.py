@@ -92,7 +92,8 @@ def test_estimated_discounts_agree_with_the_textbook(threshold):
 @given(corpora, st.text("abz", max_size=4), st.integers(1, 4), st.integers(0, 2), st.booleans())
 def test_every_context_sums_to_one(train, context, order, threshold, opens):
     model = NgramModel.train(train, order, prune=[threshold])
-    assert (10 ** model.distribution(" ".join(context), opens)).sum() == pytest.approx(1, abs=1e-5)
+    tokens = model.vocabulary.encode([" ".join(context)])[0][0 if opens else 1 : -1]
+    assert (10 ** model.trie.distribution(tokens)).sum() == pytest.approx(1, abs=1e-5)
 
 
 @given(st.lists(st.text(" \t\u3000ab貓😀", max_size=9), max_size=5), st.booleans())
@@ -107,25 +108,29 @@ def test_words_are_split_as_python_splits_them(sentences, by_character):
 def test_a_literal_unk_is_an_ordinary_word():
     literal = NgramModel.train(["a <unk> b", "<unk> b"])
     renamed = NgramModel.train(["a x b", "x b"])
-    assert literal.score("<unk> b new") == renamed.score("x b new")
+    assert literal.score_many(["<unk> b new"]) == renamed.score_many(["x b new"])
 
 
 def test_sentence_markers_in_the_text_are_not_counted_twice():
     marked, plain = NgramModel.train(["<s> a b </s>", "<s> b </s>"]), NgramModel.train(["a b", "b"])
-    assert marked.score("a b") == plain.score("<s> a b </s>") == plain.score("a b")
+    assert (
+        marked.score_many(["a b"])
+        == plain.score_many(["<s> a b </s>"])
+        == plain.score_many(["a b"])
+    )
 
 
 def test_large_batches_score_as_single_sentences_do():
     text = zipf_text(2, 30_000)
     model = NgramModel.train(text, 3)
-    assert model.score_many(text)[::997].tolist() == [model.score(line) for line in text[::997]]
+    assert model.score_many(text)[::997].tolist() == [model.score_many([s])[0] for s in text[::997]]
     assert len(model.score_many([])) == 0
 
 
 def test_next_words_come_likeliest_first():
     model = NgramModel.train(["we show it", "we show that", "we argue that"])
     assert [word for word, _ in model.next_words("we", 2)] == ["show", "argue"]
-    assert model.next_words("that", 1, opens_sentence=False)[0][0] == "</s>"
+    assert model.next_words("we show that", 1)[0][0] == "</s>"
 
 
 @pytest.mark.parametrize("order", [1, 3, 9])
@@ -151,6 +156,6 @@ def test_bad_requests_are_refused(sentences, options, message):
 
 def test_a_string_is_not_a_list_of_its_characters():
     model = NgramModel.train(["the ship left"])
-    assert model.score_many("the ship").tolist() == [model.score("the ship")]
+    assert model.score_many("the ship").tolist() == model.score_many(["the ship"]).tolist()
     with pytest.raises(WenmaiError, match="list of sentences"):
         NgramModel.train("the ship left")

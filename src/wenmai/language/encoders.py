@@ -17,7 +17,6 @@ from wenmai.language.features import KIND_MASK, SIGN, Occurrences
 from wenmai.language.segmenter import Segmenter
 from wenmai.language.tokens import Tokens
 from wenmai.learn.columns import commonest_columns, count_keys
-from wenmai.learn.lsi import LSI
 from wenmai.learn.matrices import Matrix
 from wenmai.learn.weighting import TfIdf
 from wenmai.text.codes import batches, bounds_of
@@ -141,6 +140,9 @@ class NgramEncoder(Encoder):
         return encoder
 
 
+WORDS_ONLY = NgramEncoder(stems=0, characters=0, character_pairs=0, signs=0, opening=False)
+
+
 @dataclass(eq=False)
 class LsiEncoder(Encoder):
     """Dense rows, by latent semantic indexing of the TF-IDF of n-grams.
@@ -164,6 +166,8 @@ class LsiEncoder(Encoder):
         return self.weighting(self.ngrams.transform(texts)) @ self.axes
 
     def fit_transform(self, texts: Sequence[str]) -> np.ndarray:
+        from wenmai.learn.lsi import LSI
+
         self.ngrams.segmenter = self.segmenter
         counts = self.ngrams.fit_transform(texts)
         self.weighting = TfIdf(TfIdf.fit(counts).weights * self.ngrams.emphasis)

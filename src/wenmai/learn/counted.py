@@ -5,6 +5,7 @@ signed, and are not weighted.
 """
 
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any, Self
 
 import numpy as np
@@ -16,13 +17,12 @@ from wenmai.learn.calibration import Scorer, fit_calibrated
 from wenmai.learn.feature_scores import SCORES, score_features
 from wenmai.learn.linear import LinearModel, train_linear
 from wenmai.learn.matrices import Matrix, as_sparse, beside, best, group_sums, presence, shares
-from wenmai.learn.neighbours import NeighbourModel
-from wenmai.learn.rules import RuleModel
 from wenmai.learn.validation import Labels, number_classes
 from wenmai.learn.weighting import TfIdf, inverse_frequency
 
 METHODS = ("blend", "svm", "bayes", "logistic", "knn", "rules")
-_MODELS: dict[str, Any] = {"knn": NeighbourModel, "rules": RuleModel}
+# These are imported only when they are used, to spare the start-up of the others.
+_MODELS = {"knn": "wenmai.learn.neighbours:NeighbourModel", "rules": "wenmai.learn.rules:RuleModel"}
 _LOGISTIC_COST = 20
 _LEAST_PURITY = 0.05
 
@@ -64,7 +64,7 @@ class Hyperparameters:
 
     def fit_model(self, matrix: csr_array, classes: np.ndarray) -> Scorer:
         if self.method in _MODELS:
-            return _MODELS[self.method].fit(matrix, classes)
+            return resolve_name(_MODELS[self.method]).fit(matrix, classes)
         cost = self.cost * (_LOGISTIC_COST if self.method == "logistic" else 1)
         return train_linear(matrix, classes, self.method, cost, self.balanced, False, self.seed)
 
@@ -126,6 +126,7 @@ class CountClassifier(Scorer):
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:
-        model = _MODELS.get(stored.settings["method"], LinearModel).restored(stored.part("model"))
+        name = _MODELS.get(stored.settings["method"])
+        model = (resolve_name(name) if name else LinearModel).restored(stored.part("model"))
         parts = {"model": model, "weighting": TfIdf.restored(stored.part("weighting"))}
         return super().restored(Stored({}, stored.settings | parts))

@@ -1,76 +1,60 @@
 """How much each column says about the rows' classes. Logarithms are to base 2."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
 from wenmai.errors import require_choice
 from wenmai.learn.matrices import Matrix, as_sparse, group_sums, presence, shares
 
+SCORES = (
+    "information-gain",
+    "cross-entropy",
+    "mutual-information",
+    "weight-of-evidence",
+    "chi-square",
+    "frequency",
+)
 
-class _Table(NamedTuple):
+
+class _Contingency:
     """A contingency table of rows. `having` is classes × columns, and `sizes` classes × 1."""
 
-    having: np.ndarray
-    sizes: np.ndarray
+    def __init__(self, having: np.ndarray, sizes: np.ndarray) -> None:
+        self.having, self.sizes = having, sizes
+        self.share, self.prior = having.sum(0) / sizes.sum(), sizes / sizes.sum()
 
-    @property
-    def column_share(self) -> np.ndarray:
-        return self.having.sum(0) / self.sizes.sum()
+    def _smoothed_classes(self) -> np.ndarray:
+        """Return P(c|w), with one more row shared out by P(c), so that no logarithm is infinite."""
+        return shares(self.having + self.prior, 0)
 
-    @property
-    def class_share(self) -> np.ndarray:
-        return self.sizes / self.sizes.sum()
+    def cross_entropy(self) -> np.ndarray:
+        """Return P(w) Σ P(c|w) log(P(c|w) / P(c))."""
+        given = shares(self.having, 0)
+        return self.share * (given * np.log2(np.where(given > 0, given / self.prior, 1))).sum(0)
 
+    def information_gain(self) -> np.ndarray:
+        """Return H(C) - H(C | w present or absent), which is the cross entropy of both cases."""
+        absent = _Contingency(self.sizes - self.having, self.sizes)
+        return self.cross_entropy() + absent.cross_entropy()
 
-def _cross_entropy(table: _Table) -> np.ndarray:
-    """Return P(w) Σ P(c|w) log(P(c|w) / P(c))."""
-    given = shares(table.having, 0)
-    ratio = np.where(given > 0, given / table.class_share, 1)
-    return table.column_share * (given * np.log2(ratio)).sum(0)
+    def mutual_information(self) -> np.ndarray:
+        """Return Σ P(c) log(P(w|c) / P(w)), which is 0 at most, as published."""
+        return (self.prior * np.log2(self._smoothed_classes() / self.prior)).sum(0)
 
+    def weight_of_evidence(self) -> np.ndarray:
+        """Return P(w) Σ P(c) |log(P(c|w) (1 - P(c)) / (P(c) (1 - P(c|w))))|."""
+        given, prior = self._smoothed_classes(), self.prior
+        if len(prior) < 2:
+            return np.zeros(given.shape[1])
+        odds_ratio = given * (1 - prior) / (prior * (1 - given))
+        return self.share * (prior * np.abs(np.log2(odds_ratio))).sum(0)
 
-def _information_gain(table: _Table) -> np.ndarray:
-    """Return H(C) - H(C | w present or absent), which is the cross entropy of both cases."""
-    return _cross_entropy(table) + _cross_entropy(_Table(table.sizes - table.having, table.sizes))
-
-
-def _mutual_information(table: _Table) -> np.ndarray:
-    """Return Σ P(c) log(P(w|c) / P(w)), which is 0 at most, as published."""
-    ratio = _smoothed_classes(table) / table.class_share
-    return (table.class_share * np.log2(ratio)).sum(0)
-
-
-def _weight_of_evidence(table: _Table) -> np.ndarray:
-    """Return P(w) Σ P(c) |log(P(c|w) (1 - P(c)) / (P(c) (1 - P(c|w))))|."""
-    given, prior = _smoothed_classes(table), table.class_share
-    if len(prior) < 2:
-        return np.zeros(given.shape[1])
-    odds_ratio = given * (1 - prior) / (prior * (1 - given))
-    return table.column_share * (prior * np.abs(np.log2(odds_ratio))).sum(0)
-
-
-def _chi_square(table: _Table) -> np.ndarray:
-    """Return Pearson's statistic for the table of classes by present and absent."""
-    share = table.column_share
-    spread = table.sizes * share * (1 - share)
-    return (np.square(table.having - table.sizes * share) / np.where(spread > 0, spread, 1)).sum(0)
-
-
-def _smoothed_classes(table: _Table) -> np.ndarray:
-    """Return P(c|w), with one more row shared out by P(c), so that no logarithm is infinite."""
-    return shares(table.having + table.class_share, 0)
-
-
-_FORMULAS: dict[str, Callable[[_Table], np.ndarray]] = {
-    "information-gain": _information_gain,
-    "cross-entropy": _cross_entropy,
-    "mutual-information": _mutual_information,
-    "weight-of-evidence": _weight_of_evidence,
-    "chi-square": _chi_square,
-}
-SCORES = (*_FORMULAS, "frequency")
+    def chi_square(self) -> np.ndarray:
+        """Return Pearson's statistic for the table of classes by present and absent."""
+        expected = self.sizes * self.share
+        spread = expected * (1 - self.share)
+        return (np.square(self.having - expected) / np.where(spread > 0, spread, 1)).sum(0)
 
 
 def score_features(
@@ -86,4 +70,5 @@ def score_features(
         return as_sparse(counts).sum(axis=0, dtype=np.float64)
     _, classes, sizes = np.unique(np.asarray(labels), return_inverse=True, return_counts=True)
     having = group_sums(presence(counts), classes, len(sizes)).astype(np.float64)
-    return _FORMULAS[score](_Table(having, sizes[:, None].astype(np.float64)))
+    table = _Contingency(having, sizes[:, None].astype(np.float64))
+    return getattr(table, score.replace("-", "_"))()

@@ -1,4 +1,4 @@
-"""Choosing among a recogniser's hypotheses."""
+"""Choosing among a recogniser's hypotheses, and the error rates before and after."""
 
 import math
 from pathlib import Path
@@ -11,10 +11,10 @@ from wenmai import progress
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.lm.features import Weights, default_weights, features_of, is_chinese, weigh
 from wenmai.lm.hypotheses import Hypotheses
-from wenmai.lm.measures import summarise
 from wenmai.lm.model import LanguageModel
 from wenmai.lm.nbest import Lists, read_nbest
 
+_RESAMPLES = 10_000
 _REPORT = (
     "{measure} is {first_pass:.2f}% at first, {rescored:.2f}% rescored and {oracle:.2f}% at "
     "best. The change is {change_low:+.2f} to {change_high:+.2f} points (95% paired bootstrap "
@@ -28,6 +28,32 @@ class Rescored(NamedTuple):
     rows: pd.DataFrame
     summary: pd.DataFrame
     weights: Weights
+
+
+def paired_bootstrap(changes: np.ndarray, lengths: np.ndarray, seed: int) -> dict[str, float]:
+    """Resample utterances, for a 95% interval of the change in points and a two-sided p."""
+    # Utterances that are alike are drawn together, so the time does not grow with their number.
+    kinds, counts = np.unique(np.column_stack([changes, lengths]), axis=0, return_counts=True)
+    draws = np.random.default_rng(seed).multinomial(len(changes), counts / len(changes), _RESAMPLES)
+    change, length = (draws @ kinds).T
+    low, high = np.percentile(100 * change / np.maximum(length, 1), [2.5, 97.5])
+    rarer = min(np.count_nonzero(change >= 0), np.count_nonzero(change <= 0))
+    p_value = min(1.0, 2 * (rarer + 1) / (_RESAMPLES + 1))
+    return {"change_low": float(low), "change_high": float(high), "p_value": p_value}
+
+
+def _error_rates(lists: Hypotheses, chosen: np.ndarray, seed: int) -> dict:
+    """Return the error rates of the utterances that have a reference."""
+    before, after, used = lists.errors[lists.firsts], lists.errors[chosen], lists.referenced
+    return {
+        "measure": lists.measure,
+        "utterances": int(used.sum()),
+        "tokens": int(lists.reference_lengths.sum()),
+        "first_pass": lists.percent(before.sum()),
+        "rescored": lists.percent(after.sum()),
+        "oracle": lists.percent(lists.fewest_errors.sum()),
+        **paired_bootstrap((after - before)[used], lists.reference_lengths[used], seed),
+    }
 
 
 def _tuned_weights(model: LanguageModel, dev: Hypotheses, general: bool) -> Weights:
@@ -98,6 +124,6 @@ def rescore(
         return Rescored(rows, pd.DataFrame(), weights)
     errors = np.where(lists.referenced, lists.errors[chosen], np.nan)
     rows["errors"] = pd.array(errors, "Int64")
-    summary = summarise(lists, chosen, seed)
+    summary = _error_rates(lists, chosen, seed)
     progress.note(_REPORT.format(**summary))
     return Rescored(rows, pd.DataFrame([summary]), weights)

@@ -11,6 +11,9 @@ from wenmai.files.options import NO_COLUMN, ReadOptions
 from wenmai.files.tables import column_key
 
 Item = TypeVar("Item")
+MOST_LABELS = 1000
+# Weights are columns × labels, so many labels leave room for fewer columns.
+_MOST_COLUMNS, _MOST_WEIGHTS = 300_000, 30_000_000
 _LABEL_NAMES = tuple("label category class 類別 类别 分類 分类 標籤 标签 folder".split())
 
 
@@ -52,6 +55,20 @@ def only_labelled(items: Sequence[Item], labels: list[str]) -> tuple[list[Item],
     if unlabelled := labels.count(""):
         progress.note(f"Documents without a label, left out: {unlabelled:,}.")
     return list(compress(items, labels)), list(filter(None, labels))
+
+
+def column_budget(labels: Sequence[str]) -> int:
+    """Return how many columns to keep for these labels. Too few labels, or too many, fail."""
+    count = len(set(labels))
+    if count < 2:
+        found = f"all have the label {labels[0]!r}" if count else "there are none"
+        raise WenmaiError(f"Examples of at least two labels are needed, but {found}.")
+    if count > MOST_LABELS:
+        raise WenmaiError(
+            f"There are {count:,} different labels, and the limit is {MOST_LABELS:,}. "
+            "Check that `label=` names the right column."
+        )
+    return min(_MOST_COLUMNS, _MOST_WEIGHTS // count)
 
 
 def titled_text(document: Document) -> str:

@@ -146,12 +146,10 @@ class _ArpaReader:
         ]
 
     def chunks(self, start: int, end: int) -> Iterator[tuple[int, int]]:
-        while True:
-            cut = self.content.find(b"\n", start + _CHUNK_BYTES, end) + 1 or end
+        while cut := self.content.find(b"\n", start + _CHUNK_BYTES, end) + 1:
             yield start, cut
-            if cut == end:
-                return
             start = cut
+        yield start, end
 
     def entries(self, order: int, start: int, end: int) -> _Entries:
         data = self.data[start:end]

@@ -61,25 +61,15 @@ class NgramModel:
         scores = self.trie.token_scores(self.trie.match(tokens))
         return np.add.reduceat(scores, bounds[:-1], dtype=np.float64)
 
-    def score(self, sentence: str) -> float:
-        """Return the score of the whole sentence, its end included."""
-        return float(self._score_batch([sentence])[0])
-
     def score_many(self, sentences: Sequence[str]) -> np.ndarray:
-        batches = list(in_batches([sentences] if isinstance(sentences, str) else sentences))
-        spread = map_threads if len(batches) > 1 else map
-        return np.concatenate([np.empty(0), *spread(self._score_batch, batches)])
+        """Return the score of each whole sentence, its end included."""
+        batches = in_batches([sentences] if isinstance(sentences, str) else sentences)
+        return np.concatenate([np.empty(0), *map_threads(self._score_batch, batches)])
 
-    def distribution(self, context: str, opens_sentence: bool = True) -> np.ndarray:
-        """Return the score of each of `vocabulary.words` after `context`."""
+    def next_words(self, context: str, top: int = 10) -> list[tuple[str, float]]:
+        """Return the likeliest words after a sentence's opening, with scores. `</s>` ends it."""
         tokens, _ = self.vocabulary.encode([context])
-        return self.trie.distribution(tokens[0 if opens_sentence else 1 : -1])
-
-    def next_words(
-        self, context: str, top: int = 10, opens_sentence: bool = True
-    ) -> list[tuple[str, float]]:
-        """Return the likeliest words after `context`, with scores. `</s>` ends the sentence."""
-        scores = self.distribution(context, opens_sentence)[END:]
+        scores = self.trie.distribution(tokens[:-1])[END:]
         least = np.partition(scores, -top)[-top] if 0 < top < len(scores) else -np.inf
         best = np.flatnonzero(scores >= least)
         best = best[np.argsort(-scores[best], kind="stable")][:top]

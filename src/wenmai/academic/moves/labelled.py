@@ -16,12 +16,9 @@ from wenmai.files.document import Document
 from wenmai.files.log import some_of
 from wenmai.files.options import NO_COLUMN
 from wenmai.files.plain import read_bytes
-from wenmai.files.tables import column_key
-from wenmai.files.tables.read import read_tables
-from wenmai.files.walk import suffix_of
+from wenmai.files.tables import column_key, is_table, read_tables
 
 _TEXT_COLUMNS = ("document", "doc", "doc_id", "paper", "paper_id", "abstract_id", "source")
-_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl")
 _LARGEST_PATTERN_FILE = 1 << 21
 
 
@@ -43,9 +40,7 @@ def paired(texts: Sequence[Any], labels: Sequence[Any] | None = None) -> list[La
 
 
 def _holds_patterns(file: Path, encoding: str | None) -> bool:
-    if suffix_of(file.name) not in _TABLES or not file.is_file():
-        return False
-    if file.stat().st_size > _LARGEST_PATTERN_FILE:
+    if not (is_table(file) and file.is_file()) or file.stat().st_size > _LARGEST_PATTERN_FILE:
         return False
     names = [*PATTERN_COLUMNS, *MOVE_COLUMNS]
     tables = read_tables(read_bytes(file), str(file), names, encoding, None, True)

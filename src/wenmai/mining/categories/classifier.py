@@ -14,7 +14,7 @@ from wenmai.errors import WenmaiError
 from wenmai.files.log import some_of
 from wenmai.files.models import Stored, nest
 from wenmai.files.options import ReadOptions
-from wenmai.language.encoders import NgramEncoder
+from wenmai.language.encoders import WORDS_ONLY, NgramEncoder
 from wenmai.learn.counted import CountClassifier, Hyperparameters
 from wenmai.learn.matrices import Matrix
 from wenmai.learn.validation import (
@@ -26,30 +26,12 @@ from wenmai.learn.validation import (
     overall_scores,
 )
 from wenmai.mining.categories.reasons import explained
-from wenmai.mining.labelled import labels_of, only_labelled, titled_text
+from wenmai.mining.labelled import column_budget, labels_of, only_labelled, titled_text
 from wenmai.mining.text_model import TextModel
 from wenmai.text.codes import batches, bounds_of, hash_strings
 from wenmai.text.given import is_missing, listed_texts
 
-MOST_LABELS = 1000
 _BATCH_CHARACTERS = 8_000_000
-# Weights are columns × labels, so many labels leave room for fewer columns.
-_MOST_COLUMNS, _MOST_WEIGHTS = 300_000, 30_000_000
-WORDS_ONLY = NgramEncoder(stems=0, characters=0, character_pairs=0, signs=0, opening=False)
-
-
-def column_budget(labels: Sequence[str]) -> int:
-    """Return how many columns to keep for these labels. Too few labels, or too many, fail."""
-    count = len(set(labels))
-    if count < 2:
-        found = f"all have the label {labels[0]!r}" if count else "there are none"
-        raise WenmaiError(f"Examples of at least two labels are needed, but {found}.")
-    if count > MOST_LABELS:
-        raise WenmaiError(
-            f"There are {count:,} different labels, and the limit is {MOST_LABELS:,}. "
-            "Check that `label=` names the right column."
-        )
-    return min(_MOST_COLUMNS, _MOST_WEIGHTS // count)
 
 
 def _score_table(right: Sequence[str], predicted: Any, details: bool) -> pd.DataFrame:

@@ -19,6 +19,7 @@ def train_classifier(
     """Train a `Classifier` with these `options`, save it as `output`, and return its labels' rows.
 
     `source` is labelled documents, read as `reading` says. With `folds=`, the rows have scores.
+    The options are the arguments of `Classifier`, and `help(wenmai.mining.Classifier)` lists them.
 
     Example:
         >>> rows = wenmai.mining.train_classifier(corpus, "m", wenmai.ReadOptions(label="board"))

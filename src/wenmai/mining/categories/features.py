@@ -11,13 +11,11 @@ from scipy.sparse import csr_array
 from wenmai.corpus.source import Source, SourceLike, open_source
 from wenmai.errors import require_choice
 from wenmai.files.options import ReadOptions
-from wenmai.language.encoders import NgramEncoder
+from wenmai.language.encoders import WORDS_ONLY, NgramEncoder
 from wenmai.learn.columns import commonest_columns
 from wenmai.learn.feature_scores import SCORES, score_features
 from wenmai.learn.matrices import best, group_sums, presence
-from wenmai.learn.rules import RuleModel
-from wenmai.mining.categories.classifier import WORDS_ONLY, column_budget
-from wenmai.mining.labelled import labels_of, only_labelled, titled_text
+from wenmai.mining.labelled import column_budget, labels_of, only_labelled, titled_text
 
 
 def _first_spellings(encoder: NgramEncoder, texts: list[str], columns: np.ndarray) -> list[str]:
@@ -85,6 +83,8 @@ def rules(source: SourceLike, reading: ReadOptions | None = None, *, top: int = 
         >>> len(wenmai.mining.rules(corpus, wenmai.ReadOptions(label="stance"), top=1))
         3
     """
+    from wenmai.learn.rules import RuleModel
+
     counts, labels, spell = _labelled_words(open_source(source, reading))
     model = RuleModel.fit(counts, labels)
     order = np.lexsort((-model.supports, -model.confidences, model.outcomes))

@@ -22,11 +22,9 @@ from wenmai.files.options import ReadOptions
 from wenmai.files.tables import read_table
 from wenmai.files.walk import suffix_of, walk
 from wenmai.language.encoders import NgramEncoder
-from wenmai.learn.linked import label_linked
+from wenmai.learn.linked import label_linked, link_affinities
 from wenmai.learn.matrices import presence
-from wenmai.learn.relaxation import link_affinities
-from wenmai.mining.categories.classifier import column_budget
-from wenmai.mining.labelled import labels_of, titled_text
+from wenmai.mining.labelled import column_budget, labels_of, titled_text
 from wenmai.mining.text_model import tokenizer_of
 
 Link = tuple[str, str]

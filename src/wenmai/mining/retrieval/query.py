@@ -70,22 +70,17 @@ class _Parser:
         return self._next() == token and bool(self._tokens.pop())
 
     def whole(self) -> Node:
-        tree = self._either(0)
+        tree = self._joined("OR", 0)
         if self._tokens:
             raise self._fail("a bracket closes that was never opened")
         return tree
 
-    def _either(self, depth: int) -> Node:
-        parts = [self._both(depth)]
-        while self._take("OR"):
-            parts.append(self._both(depth))
-        return grouped("OR", parts)
-
-    def _both(self, depth: int) -> Node:
-        parts = [self._near(depth)]
-        while self._take("AND") or self._next() == "NOT":
-            parts.append(self._near(depth))
-        return grouped("AND", parts)
+    def _joined(self, operator: str, depth: int) -> Node:
+        """Read parts that are joined by OR, or by AND, which binds closer and which NOT implies."""
+        parts: list[Node] = []
+        while not parts or self._take(operator) or (operator, self._next()) == ("AND", "NOT"):
+            parts.append(self._joined("AND", depth) if operator == "OR" else self._near(depth))
+        return grouped(operator, parts)
 
     def _near(self, depth: int) -> Node:
         tree = self._run(depth)
@@ -114,7 +109,7 @@ class _Parser:
         if self._take("NOT"):
             return Operation("NOT", (self._one(depth + 1),))
         if self._take("("):
-            tree = self._either(depth + 1)
+            tree = self._joined("OR", depth + 1)
             if not self._take(")"):
                 raise self._fail("a bracket is not closed")
             return tree

@@ -28,42 +28,38 @@ _BLOCK_CELLS = 1 << 22
 _BATCH_CELLS = 1 << 28
 
 
-def _batch(
-    corpus: Corpus, queries: list[str], first: int, top: int, method: str, like: np.ndarray | None
-) -> list[Ranking]:
-    planned, collection = plans(corpus, queries, method == "blend"), Collection.of(corpus.snapshot)
-    ranker = IndexRanker(corpus, planned, method)
-    size = max(1, _BLOCK_CELLS // (top if method in INDEXED else collection.size))
-    parts = []
-    for start in range(0, len(queries), size):
-        block = slice(start, start + size)
-        if method in INDEXED:
-            best, middles = ranker.best(block, top)
-        else:
-            from wenmai.mining.retrieval.spaces import rank
-
-            best = rank(corpus, planned[block], method, top, like)
-            middles = np.full(best.documents.shape, -1)
-        cells = np.nonzero(best.documents >= 0)
-        askers, documents, middles = cells[0] + start, best.documents[cells], middles[cells]
-        if len(unread := np.flatnonzero(middles < 0)):
-            middles[unread] = ranker.passages(askers[unread], documents[unread])[1]
-        shown = snippets(collection, documents, middles)
-        parts.append(Ranking(askers + first, cells[1], documents, best.scores[cells], *shown))
-    return parts
-
-
 def _found(
     corpus: Corpus, queries: list[str], top: int, method: str, like: np.ndarray | None
 ) -> Iterator[Ranking]:
-    is_shared = method in INDEXED and len(queries) >= 2 * _FEWEST_FOR_A_THREAD
+    """Yield the results of batches of queries, a block of each batch at a time."""
+    collection, is_indexed = Collection.of(corpus.snapshot), method in INDEXED
+    is_shared = is_indexed and len(queries) >= 2 * _FEWEST_FOR_A_THREAD
     share = max(_FEWEST_FOR_A_THREAD, -(-len(queries) // core_count()))
-    room = min(_QUERIES_AT_ONCE, 1 + _BATCH_CELLS // Collection.of(corpus.snapshot).size)
-    size = min(room, share) if is_shared else room
-    for parts in (map_threads if is_shared else map)(
-        lambda first: _batch(corpus, queries[first : first + size], first, top, method, like),
-        range(0, len(queries), size),
-    ):
+    room = min(_QUERIES_AT_ONCE, 1 + _BATCH_CELLS // collection.size)
+    batch_size = min(room, share) if is_shared else room
+    block_size = max(1, _BLOCK_CELLS // (top if is_indexed else collection.size))
+
+    def batch(first: int) -> list[Ranking]:
+        planned = plans(corpus, queries[first : first + batch_size], method == "blend")
+        ranker, parts = IndexRanker(corpus, planned, method), []
+        for start in range(0, len(planned), block_size):
+            block = slice(start, start + block_size)
+            if is_indexed:
+                best, middles = ranker.best(block, top)
+            else:
+                from wenmai.mining.retrieval.spaces import rank
+
+                best = rank(corpus, planned[block], method, top, like)
+                middles = np.full(best.documents.shape, -1)
+            cells = np.nonzero(best.documents >= 0)
+            askers, documents, middles = cells[0] + start, best.documents[cells], middles[cells]
+            if len(unread := np.flatnonzero(middles < 0)):
+                middles[unread] = ranker.passages(askers[unread], documents[unread])[1]
+            shown = snippets(collection, documents, middles)
+            parts.append(Ranking(askers + first, cells[1], documents, best.scores[cells], *shown))
+        return parts
+
+    for parts in (map_threads if is_shared else map)(batch, range(0, len(queries), batch_size)):
         yield from parts
 
 

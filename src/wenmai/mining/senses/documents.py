@@ -21,6 +21,7 @@ def train_senses(
     """Train a `SenseTagger` with these `options`, save it as `output`, and return its words' rows.
 
     `source` is tagged uses, read as `reading` says. With `glosses=` it may be an empty list.
+    The options are the arguments of `SenseTagger`: `help(wenmai.mining.SenseTagger)` lists them.
 
     Example:
         >>> uses = {"text": ["a bank loan", "a river bank"], "lemma": "bank", "sense": ["a", "b"]}

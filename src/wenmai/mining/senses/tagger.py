@@ -23,8 +23,6 @@ from wenmai.files.options import ReadOptions
 from wenmai.language.tokenizer import Tokenizer
 from wenmai.language.tokens import Tokens
 from wenmai.learn.columns import count_ids, count_keys, used_columns
-from wenmai.learn.counted import CountClassifier, Hyperparameters
-from wenmai.learn.linear import LinearModel
 from wenmai.learn.matrices import beside, presence, rows_with, softmax
 from wenmai.learn.weighting import TfIdf
 from wenmai.mining.senses.context import Use, clues, lemma_keys, word_clue_keys
@@ -35,7 +33,6 @@ from wenmai.text.characters import fold
 from wenmai.text.codes import owners
 
 METHODS = ("trained", "frequent", "gloss")
-_TRAINING = Hyperparameters(cost=3.0, entropy_exponent=0.5)
 _BATCH = 5000
 _GLOSS_INVERSE_TEMPERATURE = 4.0
 _FIRST_SENSE_EDGE = 1e-3
@@ -66,11 +63,13 @@ def _by_frequency(senses: Sequence[str]) -> _Word:
 
 def _by_training(matrix: csr_array, senses: Sequence[str], counted: int) -> _Word:
     """Return a word's classifier. The first `counted` columns are clues, and the rest a vector."""
+    from wenmai.learn.counted import CountClassifier, Hyperparameters
+
     matrix, columns = used_columns(matrix)
     emphasis = np.ones(np.count_nonzero(columns < counted), np.float32)
-    fitted = CountClassifier.fit(matrix, senses, _TRAINING, emphasis)
-    model = fitted.model
-    assert isinstance(model, LinearModel)
+    plan = Hyperparameters(cost=3.0, entropy_exponent=0.5)
+    fitted = CountClassifier.fit(matrix, senses, plan, emphasis)
+    model: Any = fitted.model  # The default method gives a linear one.
     biases, weights = (fitted.inverse_temperature * each for each in (model.biases, model.weights))
     return _Word(fitted.classes.tolist(), biases, columns, fitted.weighting.weights, weights)
 
