@@ -1,10 +1,12 @@
 import re
 import shutil
 
+import pandas as pd
 import pytest
 
 import wenmai
 from wenmai.mining.counts.codes import save_codebook
+from wenmai.report.corpus.groups import telling_columns
 from wenmai.report.methods import methods_note
 from wenmai.stance import StanceAnalysis
 
@@ -64,3 +66,13 @@ def test_faulty_analyses_stop_neither_and_the_filter_is_named(corpus, tmp_path):
     assert "cannot be applied" in page
     assert "cannot be shown" in page
     assert "line 1" in note
+
+
+def test_many_stored_topics_are_not_taken_for_a_tally(tmp_path):
+    subjects = ("tea", "rice", "train", "school", "rain", "music", "football")
+    texts = [f"{word} {word}ish {word}less number {n}" for n in range(12) for word in subjects]
+    corpus = wenmai.mine(pd.DataFrame({"text": [*texts, "the"]}), tmp_path / "c", report=False)
+    wenmai.topics(corpus, 7, store="theme")
+    assert len(values := corpus.column("theme").values) > 5
+    assert "0" in values
+    assert "theme" in telling_columns(corpus)

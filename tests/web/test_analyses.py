@@ -128,3 +128,57 @@ def test_the_loose_files_of_a_released_corpus_show_and_are_kept(open_api, tmp_pa
         assert {r["document"]: r["stance"] for r in api("labels")["table"]["rows"]} == labelled
         api("labels", {}, doc=0, side="favor")
     assert wenmai.Corpus(path).snapshot.catalogue.format > 1
+
+
+def test_typing_stays_with_the_analysis_in_view_when_a_command_stores_another(api, corpus_path):
+    api("codebook", {"text": "food: 牛丼"})
+    api("debate", {"pro": "支持", "con": "反對"})
+    wenmai.codes(corpus_path, {"rest": "週休"}, store="theirs")
+    wenmai.trend(corpus_path, pro=["贊成"], con=["成本"], store="other")
+    assert (api("codebook")["name"], api("debate")["name"]) == ("theirs", "other")
+    assert api("codes", analysis="codes")["totals"]["rows"][0]["code"] == "food"
+    for name, keywords in (("stance", {"支持", "反對"}), ("other", {"贊成", "成本"})):
+        assert {r["keyword"] for r in api("trend", analysis=name)["keywords"]["rows"]} == keywords
+    api("labels", {}, doc=0, side="favor", analysis="stance")
+    api("codebook", {"text": "food: 牛丼 OR 飯"}, analysis="codes")
+    api("debate", {"pro": "支持\n很好"}, analysis="stance")
+    assert wenmai.codes(corpus_path, analysis="theirs")["code"].tolist() == ["rest"]
+    assert api("debate", analysis="other")["texts"]["pro"] == "贊成"
+    assert api("labels", analysis="other")["table"]["rows"] == []
+
+
+def test_a_label_reaches_the_post_in_view_after_a_command_removes_others(api, corpus_path):
+    offered = sorted(api("unlabelled")["table"]["rows"], key=lambda row: row["document"])
+    gone, post = offered[0], offered[1]
+    wenmai.remove(corpus_path, [gone["id"]])
+    assert abs(post["key"]) < 2**53
+    api("labels", {"key": post["key"]}, doc=post["document"], side="favor")
+    refusal = api.refusal("labels", {"key": gone["key"]}, doc=gone["document"], side="favor")
+    assert "no longer in the corpus" in refusal
+    assert [row["id"] for row in api("labels")["table"]["rows"]] == [post["id"]]
+
+
+def test_a_stray_date_does_not_squeeze_the_trend(open_api, tmp_path):
+    dates = [*pd.date_range("2024-03-10", periods=300, freq="5min"), pd.Timestamp("2023-01-01")]
+    texts = [f"{'支持' if number % 3 else '反對'} {number}" for number in range(len(dates))]
+    wenmai.mine(pd.DataFrame({"date": dates, "text": texts}), tmp_path / "c", report=False)
+    api = open_api(tmp_path / "c")
+    api("debate", {"pro": "支持", "con": "反對", "events": "2024-03-09 eve"})
+    found = api("trend")
+    for chart in ("support", "volume"):
+        assert found[chart]["layout"]["xaxis"]["range"][0].startswith("2024-03-08")
+    assert (found["strays"], sum(row["posts"] for row in found["periods"]["rows"])) == (1, 301)
+    assert "counted but not drawn: 1." in api("report").decode()
+    assert api("trend", by="month")["strays"] == 0
+
+
+def test_key_words_by_period_are_the_librarys_and_open_their_lines(api, corpus_path):
+    since = "2024-03-06 12:00"
+    found = api("keywords", by="week", since=since)
+    expected = wenmai.keywords(wenmai.Corpus(corpus_path).select(since=since), "week", content=True)
+    assert found["table"]["rows"] == expected.head(50).to_dict("records") != []
+    weeks = {row["group"]: row for row in found["groups"]["rows"]}
+    for row in found["table"]["rows"]:
+        dates = {name: weeks[row["group"]][name] for name in ("since", "until")}
+        lines = api("concordance", q=row["word"], match="lemma", own=1, **dates)
+        assert lines["table"]["total"] == row["count"]

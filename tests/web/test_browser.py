@@ -402,3 +402,31 @@ def test_extract_reads_what_came_last_and_asks_before_losing_corrections(page):
     page.once("dialog", lambda dialog: dialog.dismiss())
     press(page, "Clear")
     assert "title = {Waves}" in saved(page, "BibTeX")
+
+
+def test_key_words_of_a_period_open_that_periods_lines(page):
+    page.goto("/keywords")
+    page.get_by_label("Or compare the groups of").select_option("week")
+    count = page.locator(".card:has-text('against the other groups') td.number a").first
+    expected = int(count.inner_text())
+    count.click()
+    expect(page.locator(".card:has(.kwic) h2")).to_contain_text(re.compile(f"^{expected} hit"))
+
+
+def test_an_open_page_keeps_to_its_post_and_codebook_while_commands_run(page, corpus_path):
+    page.goto("/stance")
+    shown = page.locator(".post a").inner_text()
+    wenmai.remove(corpus_path, ["p002" if shown == "p001" else "p001"])
+    with page.expect_response("**/api/labels?*"):
+        press(page, "For")
+    corpus = wenmai.Corpus(corpus_path)
+    assert corpus.ids(corpus.select("stance_labelled=favor").numbers) == [shown]
+    page.get_by_role("link", name="Codes").click()
+    expect(page.get_by_label("Codebook")).to_be_visible()
+    wenmai.codes(corpus_path, {"rest": "週休"}, store="theirs")
+    wenmai.remove(corpus_path, ["formula"])
+    page.get_by_label("Codebook").fill("food: 牛丼")
+    press(page, "Save and count")
+    expect(page.locator(".size")).to_contain_text(f"All {len(corpus) - 1} ")
+    page.get_by_role("link", name="theirs").click()
+    expect(page.get_by_label("Codebook")).to_have_value(re.compile("^rest"))

@@ -4,10 +4,13 @@ import csv
 import io
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 from lxml import html
 
 import wenmai
+from wenmai.web.answers import to_json
 
 FILTERS = [{}, {"where": "board=workplace", "since": "2024-03-06 12:00"}, {"has": "週休"}]
 
@@ -224,3 +227,12 @@ def test_a_page_past_the_end_is_the_last_page(api):
     table = api("words", offset=99_999)["table"]
     assert table["rows"]
     assert table["offset"] + len(table["rows"]) == table["total"]
+
+
+def test_a_table_travels_with_its_types_and_with_null_for_what_json_lacks():
+    cells = {"whole": [1, 2], "real": [np.inf, 0.5], "gap": pd.array([None, 3], "Int64")}
+    rows = pd.DataFrame(cells | {"words": [["a"], []], "text": ["x", None]})
+    first, second = json.loads(to_json({"table": rows}))["table"]["rows"]
+    assert repr([*first.values()]) == "[1, None, None, ['a'], 'x']"
+    assert repr([*second.values()]) == "[2, 0.5, 3, [], None]"
+    assert json.loads(to_json({"table": pd.DataFrame()}))["table"] == {"columns": [], "rows": []}

@@ -32,12 +32,15 @@ _STYLE = {
 _TEMPLATE_KEYS = ("hovertemplate", "texttemplate")
 _ARRAYS = pd.Series, pd.Index, np.ndarray, np.generic
 _SEQUENCES = list, tuple, range, pd.Series, pd.Index, np.ndarray
+_PLAIN_TYPES = {int, bool, type(None)}
 
 
 def _plain(value: Any) -> Any:
     """Return JSON values, with every string made safe to display unless it is Markup."""
+    if type(value) in _PLAIN_TYPES:
+        return value
     if isinstance(value, str):
-        is_safe = isinstance(value, Markup) or not ("<" in value or "&" in value or ">" in value)
+        is_safe = not ("<" in value or "&" in value or ">" in value) or isinstance(value, Markup)
         return str(value) if is_safe else escape(value, quote=False)
     if isinstance(value, float):
         return float(f"{value:.6g}") if -np.inf < value < np.inf else None
@@ -47,7 +50,7 @@ def _plain(value: Any) -> Any:
         return _plain(value.tolist())
     if isinstance(value, _SEQUENCES):
         return [each if type(each) is int else _plain(each) for each in value]
-    return value if isinstance(value, int) else None if pd.isna(value) else str(value)
+    return None if pd.isna(value) else str(value)
 
 
 @dataclass

@@ -48,14 +48,15 @@ def bars(rows: pd.DataFrame, label: str, measure: str, colour: int = 0) -> Figur
 
 def period_bars(rows: pd.DataFrame, measure: str, height: int = 240) -> Figure:
     """Return a bar for each row of a `Timeline.table`."""
-    trace = {"x": rows["period"], "y": rows[measure], "hovertext": rows["period"], "points": rows}
+    periods = rows["period"].tolist()
+    trace = {"x": periods, "y": rows[measure], "hovertext": periods, "points": rows}
     trace |= {"type": "bar", "hovertemplate": "%{hovertext}<br>%{y:,}<extra></extra>"}
     return figure([trace], height, xaxis=DATES, yaxis=axis(measure, nticks=height // 40))
 
 
 def dispersion_bars(rows: pd.DataFrame, documents: pd.DataFrame | None, height: int) -> Figure:
-    """Return the hits along the text. `documents` are set off, and named if they have room."""
-    trace = {"x": rows["start"], "y": rows["hits"], "offset": 0, "width": 85 / len(rows)}
+    """Return hits by equal stretches. `documents` are set off, and named if they have room."""
+    trace = {"dx": 100 / len(rows), "y": rows["hits"], "offset": 0, "width": 85 / len(rows)}
     trace |= {"type": "bar", "hovertemplate": "%{x}%: %{y:,}<extra></extra>", "points": rows}
     names, starts = ([], []) if documents is None else (documents["id"], [*documents["start"]])
     labels = [

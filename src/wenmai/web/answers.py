@@ -26,23 +26,23 @@ class Download:
     suffix: str
 
 
-def _cells(column: pd.Series) -> list[Any]:
-    values = column.to_numpy(object, copy=True)
-    values[pd.isna(values)] = None
-    if column.dtype.kind == "f":
-        values[np.isinf(column.to_numpy(float, na_value=0))] = None
-    return values.tolist()
+def _table(rows: pd.DataFrame) -> dict[str, Any]:
+    """Return a table in which a missing or infinite cell is null, since JSON has neither."""
+    # Taking the columns one by one would cost more than the rest of a small answer.
+    cells, names = rows.to_numpy(object, copy=True), list(map(str, rows.columns.tolist()))
+    cells[pd.isna(cells)] = None
+    floats = cells[:, are_floats := [dtype.kind == "f" for dtype in rows.dtypes.tolist()]]
+    cells[:, are_floats] = np.where(np.isinf(floats.astype(float)), None, floats)
+    return {"columns": names, "rows": [dict(zip(names, c, strict=True)) for c in cells.tolist()]}
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Figure):
         return vars(value)
     if isinstance(value, TablePage):
-        return vars(value) | _plain(value.rows)
+        return vars(value) | _table(value.rows)
     if isinstance(value, pd.DataFrame):
-        names, columns = list(map(str, value.columns)), [_cells(c) for _, c in value.items()]
-        rows = [dict(zip(names, cells, strict=True)) for cells in zip(*columns, strict=True)]
-        return {"columns": names, "rows": rows}
+        return _table(value)
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -12,6 +13,7 @@ from werkzeug.datastructures import MultiDict
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.filters import conditions
 from wenmai.corpus.hits import find
+from wenmai.corpus.storing import find_analysis
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.files.output import write_table
 from wenmai.web.answers import Download, TablePage
@@ -62,10 +64,20 @@ class Ask:
         """Return one of the library's messages in the terms of the page that asks."""
         return worded(self.bench.uploads.plain(message), self.view, self.language)
 
+    @cached_property
+    def whole(self) -> Corpus:
+        """The unfiltered corpus, which stays the same while the question is answered."""
+        return self.bench.corpus()
+
+    def analysis(self, kind: str) -> str | None:
+        """Return the name of the stored `analysis` that the page shows, or else of the latest."""
+        latest = find_analysis(self.whole, kind)
+        return latest and find_analysis(self.whole, kind, self.text("analysis") or latest)
+
     def corpus(self, prefix: str = "") -> Corpus:
         """Return the documents that pass the filter bar, or the second one that `prefix` names."""
         since, until, has = (self.text(prefix + name) or None for name in ("since", "until", "has"))
-        whole, where = self.bench.corpus(), tuple(self.values.getlist(f"{prefix}where"))
+        whole, where = self.whole, tuple(self.values.getlist(f"{prefix}where"))
         chosen = where, since, until, self.flag("borrowed")
 
         def select() -> Corpus:
@@ -82,7 +94,7 @@ class Ask:
 
     def version(self, *names: object) -> Hashable:
         """Return a key that changes with any stored column or analysis among these names."""
-        catalogue = self.bench.corpus().snapshot.catalogue
+        catalogue = self.whole.snapshot.catalogue
         wanted = {name.lower() for name in names if isinstance(name, str)}
         stored = (*catalogue.columns.items(), *catalogue.analyses.items())
         return frozenset(file for name, file in stored if name.lower() in wanted)

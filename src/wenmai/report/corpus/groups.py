@@ -21,7 +21,8 @@ def _is_telling(corpus: Corpus, name: str) -> bool:
     if len(column.values) > _MOST_GROUPS + 1:
         return False
     sizes = Counter(filter(None, column.cells(corpus.numbers)))
-    is_tally = name != "label" and len(sizes) > 5 and "0" in sizes and all(map(str.isdigit, sizes))
+    is_category = name == "label" or name in corpus.analyses
+    is_tally = not is_category and len(sizes) > 5 and "0" in sizes and all(map(str.isdigit, sizes))
     covered = sum(sizes.values())
     is_common = covered >= _LEAST_COVERED * len(corpus)
     return is_common and max(sizes.values()) <= _MOST_IN_ONE * covered and not is_tally

@@ -9,6 +9,7 @@ import pandas as pd
 from markupsafe import Markup
 from rich.cells import chop_cells
 
+from wenmai.mining.distribution import timeline
 from wenmai.report.charts import COLOURS, Figure, axis, figure, rules
 from wenmai.report.figures import ABOVE, DATES
 from wenmai.stance.sides import SIDES
@@ -16,7 +17,24 @@ from wenmai.stance.trends import Series, Trend
 
 _SIDE_COLOURS = (COLOURS[0], COLOURS[1], "#c9ced3")
 _HOVER_WIDTH, _HOVER_LINES = 64, 2
+_PERIODS_WITH_ROOM = 400
 SHARE = {"tickformat": ".0%", "range": [-0.03, 1.03]}
+
+
+def _drawn(trend: Trend) -> slice:
+    """Return the periods that charts span: all, unless stray dates would leave the rest no room."""
+    starts = trend.timeline.starts
+    if len(starts) <= _PERIODS_WITH_ROOM or not (line := timeline(trend.series[0].debate.corpus)):
+        return slice(None)
+    events = np.array([event.date for event in trend.timeline.events], "M8[s]")
+    rows = (np.searchsorted(starts, np.append(events, line.span), "right") - 1).clip(0)
+    return slice(rows.min(), rows.max() + 1)
+
+
+def strays(trend: Trend) -> int:
+    """Return how many posts lie outside the span of the charts."""
+    posts = np.array([series.rows["posts"] for series in trend.series])
+    return int(posts.sum() - posts[:, _drawn(trend)].sum())
 
 
 def _along(trend: Trend, traces: list[dict], height: int, **layout: Any) -> Figure:
@@ -35,14 +53,14 @@ def _along(trend: Trend, traces: list[dict], height: int, **layout: Any) -> Figu
     ]
     # Every chart has the same range, so that they line up.
     margin = np.diff(starts).min() * 0.7 if len(starts) > 1 else np.timedelta64(1, "h")
-    across = DATES | {"range": [starts[0] - margin, max([starts[-1], *places]) + margin]}
+    first, last = starts[_drawn(trend)][[0, -1]]
+    across = DATES | {"range": [first - margin, max([last, *places]) + margin]}
     return figure(traces, height, xaxis=across, shapes=rules(places), annotations=marks, **layout)
 
 
 def _points(series: Series, side: str | None = None) -> pd.DataFrame:
-    return pd.DataFrame({"period": series.timeline.names(), "side": side}).reset_index(
-        names="number"
-    )
+    names = series.timeline.names()
+    return pd.DataFrame({"number": range(len(names)), "period": names, "side": side})
 
 
 def _hovers(series: Series) -> list[Markup]:

@@ -4,7 +4,6 @@ from typing import Any
 
 from wenmai import progress
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.storing import find_analysis
 from wenmai.files.codebook import parse_codebook
 from wenmai.mining.counts import codes
 from wenmai.report.figures import bars, heat_map
@@ -14,11 +13,7 @@ from wenmai.web.pages.documents import SETS
 _TESTS = ["code", "chi_square", "p", "cramers_v", "reliable"]
 
 
-def _name(ask: Ask) -> str | None:
-    return find_analysis(ask.bench.corpus(), codes.KIND)
-
-
-def _counts(corpus: Corpus, name: str | None, by: str) -> dict[str, Any]:
+def _counts(corpus: Corpus, name: str | None, by: str | None) -> dict[str, Any]:
     rules = parse_codebook(codes.stored_codebook(corpus, name))
     coded = codes.apply_rules(corpus, rules)
     totals = codes.count_codes(corpus, coded)
@@ -32,7 +27,7 @@ def _counts(corpus: Corpus, name: str | None, by: str) -> dict[str, Any]:
 
 def _coded(ask: Ask) -> Any:
     chosen = ask.text("code"), ask.text("by"), ask.values.get("group")
-    return ask.result(codes.coded_documents, *chosen, _name(ask))
+    return ask.result(codes.coded_documents, *chosen, ask.analysis(codes.KIND))
 
 
 SETS["code"] = _coded
@@ -40,23 +35,23 @@ SETS["code"] = _coded
 
 @answers("codebook")
 def codebook(ask: Ask) -> dict[str, Any]:
-    corpus = ask.bench.corpus()
-    if name := _name(ask):
-        progress.note(codes.codes_notice(corpus, name))
-    return {"text": codes.stored_codebook(corpus)}
+    if name := ask.analysis(codes.KIND):
+        progress.note(codes.codes_notice(ask.whole, name))
+    return {"text": codes.stored_codebook(ask.whole, name), "name": name or codes.KIND}
 
 
 @answers("codebook", "POST")
 def save_codebook(ask: Ask) -> dict[str, Any]:
     """Keep the text even with a fault in it, so that no typing is lost."""
     with ask.bench.changing(typed=True):
-        codes.save_codebook(ask.bench.corpus(), ask.sent("text", str))
+        codes.save_codebook(ask.whole, ask.sent("text", str), ask.text("analysis"))
     return {}
 
 
 @answers("codes")
 def counts(ask: Ask) -> dict[str, Any]:
     """Return the counts, or for a download a row for each coded document."""
+    name, by = ask.analysis(codes.KIND), ask.text("by") or None
     if ask.text("download"):
-        return {"table": codes.codes(ask.corpus(), by=ask.text("by") or None, documents=True)}
-    return ask.result(_counts, _name(ask), ask.text("by"))
+        return {"table": codes.codes(ask.corpus(), by=by, documents=True, analysis=name)}
+    return ask.result(_counts, name, by)

@@ -55,7 +55,7 @@ def _words(corpus: Corpus, number: int, part: slice) -> np.ndarray:
 @answers("document")
 def document(ask: Ask) -> dict[str, Any]:
     """Return one part of a document. Offsets are code points from the start of the part."""
-    corpus = ask.bench.corpus()
+    corpus = ask.whole
     number = ask.number("doc", most=len(corpus) - 1)
     found = corpus.document(number)
     first = ask.number("part", ask.number("start") // _PART) * _PART

@@ -37,9 +37,8 @@ def _groups(corpus: Corpus, *names: str) -> list[tuple[str, Any]]:
 
 @answers("overview")
 def overview(ask: Ask) -> dict[str, Any]:
-    corpus = ask.bench.corpus()
-    groups = ask.result(_groups, *(name for name in corpus.columns if name not in ("id", "date")))
-    warnings = list(map(ask.worded, last_reading(corpus).warnings()))
+    groups = ask.result(_groups, *(n for n in ask.whole.columns if n not in ("id", "date")))
+    warnings = list(map(ask.worded, last_reading(ask.whole).warnings()))
     return ask.result(_overview) | {"groups": groups, "warnings": warnings}
 
 

@@ -17,18 +17,27 @@ from wenmai.web.pages.documents import SETS, listing
 _QUEUED, _SHOWN_CHARACTERS, _PROPOSED = 20, 1200, 15
 
 
+def _analysis(ask: Ask) -> "stance.StanceAnalysis":
+    return stance.StanceAnalysis(ask.corpus(), ask.analysis("stance"))
+
+
+def _keys(ask: Ask) -> np.ndarray:
+    """Return each post's key, cut to fit JavaScript's numbers. Removals leave it unchanged."""
+    return np.concatenate([shard.keys for shard in ask.whole.snapshot.shards]) >> 11
+
+
 def _trend(ask: Ask) -> Any:
     corpus, by = ask.corpus(), ask.text("by")
-    stored, usual = stance.StanceAnalysis(corpus), ask.version(*USUAL_COLUMNS)
+    stored, usual = _analysis(ask), ask.version(*USUAL_COLUMNS)
     debate = ask.remember(lambda: stance.Debate(corpus), corpus, "debate", version=usual)
 
     def work() -> Any:
         progress.stage("Judging the posts")
-        return stance.StanceAnalysis(debate).trend(by)
+        return stance.StanceAnalysis(debate, ask.analysis("stance")).trend(by)
 
     # The settings may name columns, such as that of the authors.
     version = stored.state, ask.version(stored.name, by, *stored.settings.values())
-    return ask.remember(work, debate, by, version=version)
+    return ask.remember(work, debate, stored.name, by, version=version)
 
 
 def _posts(ask: Ask) -> np.ndarray:
@@ -47,7 +56,7 @@ def _is_sample(ask: Ask) -> bool:
 
 @answers("debate")
 def texts(ask: Ask) -> dict[str, Any]:
-    analysis = stance.StanceAnalysis(ask.corpus())
+    analysis = _analysis(ask)
     if analysis.is_stored:
         progress.note(change_notice(analysis.corpus, analysis.name))
     return {"texts": analysis.texts, "name": analysis.name, "filters": analysis.view.filters}
@@ -56,7 +65,7 @@ def texts(ask: Ask) -> dict[str, Any]:
 @answers("debate", "POST")
 def save_texts(ask: Ask) -> dict[str, Any]:
     with ask.bench.changing(typed=True):
-        analysis = stance.StanceAnalysis(ask.bench.corpus())
+        analysis = _analysis(ask)
         analysis.save(**{name: ask.sent(name, str) for name in analysis.texts if name in ask.body})
     return {}
 
@@ -64,7 +73,7 @@ def save_texts(ask: Ask) -> dict[str, Any]:
 @answers("trend")
 def trend(ask: Ask) -> dict[str, Any]:
     """Return the trend, or for a download a row for each post."""
-    if not stance.StanceAnalysis(ask.corpus()).is_ready:
+    if not _analysis(ask).is_ready:
         return {"periods": None}
     found = _trend(ask)
     if ask.text("download"):
@@ -76,6 +85,7 @@ def trend(ask: Ask) -> dict[str, Any]:
         "totals": {side: rows[side].sum() for side in SIDES},
         "overall": {k: None if np.isnan(v) else v for k, v in found.series[0].overall().items()},
         "unit": timeline.unit,
+        "strays": figures.strays(found),
         "events": [event.name for event in timeline.events],
         "support": figures.support(found, height=270) if is_drawn else None,
         "volume": figures.volume(found, 240) if is_drawn else None,
@@ -87,7 +97,7 @@ def trend(ask: Ask) -> dict[str, Any]:
 
 @answers("grown")
 def grown(ask: Ask) -> dict[str, Any]:
-    analysis = stance.StanceAnalysis(ask.corpus())
+    analysis = _analysis(ask)
     rows = stance.grow_keywords(analysis.view, analysis.lists.pro, analysis.lists.con, _PROPOSED)
     return {"table": rows[~rows["seed"]]}
 
@@ -95,7 +105,7 @@ def grown(ask: Ask) -> dict[str, Any]:
 @answers("unlabelled")
 def unlabelled(ask: Ask) -> dict[str, Any]:
     """Return the least certain posts, or random ones for a sample and while nothing can judge."""
-    analysis, rows = stance.StanceAnalysis(ask.corpus()), None
+    analysis, rows = _analysis(ask), None
     view, size = analysis.view, _QUEUED + ask.number("skipped", most=10_000)
     done = [number for number in analysis.labelled | analysis.sampled if view.chosen[number]]
     if not _is_sample(ask):
@@ -107,14 +117,13 @@ def unlabelled(ask: Ask) -> dict[str, Any]:
         rows = stance.coding_sample(view, size + len(known))
         rows = rows[~rows["document"].isin(known)]
     posts = listing(view, rows["document"].to_numpy(), _SHOWN_CHARACTERS)
-    return {"table": posts, "done": len(done)}
+    return {"table": posts.assign(key=_keys(ask)[posts["document"]]), "done": len(done)}
 
 
 @answers("labels")
 def labelled(ask: Ask) -> dict[str, Any]:
     """Return the labelled posts in view, as a table that a stance model can be trained on."""
-    corpus = ask.corpus()
-    analysis = stance.StanceAnalysis(corpus)
+    corpus, analysis = ask.corpus(), _analysis(ask)
     given = {n: s for n, s in (analysis.labelled | analysis.sampled).items() if corpus.chosen[n]}
     rows = listing(corpus, np.array(list(given), np.int64), None)
     is_random = [number in analysis.sampled for number in given]
@@ -123,9 +132,13 @@ def labelled(ask: Ask) -> dict[str, Any]:
 
 @answers("labels", "POST")
 def label(ask: Ask) -> dict[str, Any]:
-    """Keep a label. An empty `side` takes it back."""
+    """Keep a label for the post with the `key` that was sent. An empty `side` takes it back."""
     with ask.bench.changing(typed=True):
-        corpus = ask.bench.corpus()
-        number = ask.number("doc", most=len(corpus) - 1)
-        stance.StanceAnalysis(corpus).label(number, ask.text("side"), _is_sample(ask))
+        number = ask.number("doc")
+        if "key" in ask.body:
+            same = np.flatnonzero(_keys(ask) == ask.sent("key", int)).tolist()
+            if not same:
+                raise WenmaiError("That post is no longer in the corpus.")
+            number = number if number in same else same[0]
+        _analysis(ask).label(number, ask.text("side"), _is_sample(ask))
     return {}

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wenmai.corpus.corpus import Corpus
+from wenmai.corpus.groups import groups_of
 from wenmai.errors import require_choice
 from wenmai.mining.frequency import words
 from wenmai.mining.keyness import GENERAL, REST, keywords
@@ -37,6 +39,16 @@ def frequency_list(ask: Ask) -> dict[str, Any]:
     return {"table": ask.page(rows), "figure": figure}
 
 
+def _by_group(corpus: Corpus, by: str, content: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the key words, and each group's first ones. A period has the dates that select it."""
+    rows, groups = keywords(corpus, by, None, content), groups_of(corpus, corpus.numbers, by)
+    leading = rows.groupby("group", sort=False).agg(words=("word", lambda w: [*w[:CHARTED]]))
+    if groups.name == "period":
+        dates = pd.Series(corpus.snapshot.dates[corpus.numbers]).groupby(groups)
+        leading = leading.join(dates.agg(since="min", until="max"))
+    return rows, leading.reset_index()
+
+
 @answers("keywords")
 def key_words(ask: Ask) -> dict[str, Any]:
     """Return the key words. `against` may be `filter`: the second filter, whose prefix is `b_`."""
@@ -45,9 +57,8 @@ def key_words(ask: Ask) -> dict[str, Any]:
     # Anything else would be taken for a file on this machine.
     require_choice("reference", against, (GENERAL, REST, "filter"))
     if by := ask.text("by"):
-        rows = ask.result(keywords, by, None, content)
-        leading = rows.groupby("group", sort=False)["word"].agg(lambda each: [*each[:CHARTED]])
-        return {"table": ask.page(rows), "groups": leading.rename("words").reset_index()}
+        rows, groups = ask.result(_by_group, by, content)
+        return {"table": ask.page(rows), "groups": groups}
     other = ask.corpus("b_") if against == "filter" else None
     rows = ask.result(keywords, None, against if other is None else other, content)
     figure = top_bars(rows, "word", "log_likelihood")

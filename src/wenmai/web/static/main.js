@@ -54,7 +54,7 @@ const draw = latest(async (signal, resultsOnly) => {
   const restoreFocus = () => document.activeElement === document.body && refocus(key);
   results.setAttribute("aria-busy", "true");
   /** @type {[{default: View}, unknown]} */
-  const [{ default: view }] = await Promise.all([import(`./views/${name}.js`), resultsOnly || loadState()]);
+  const [{ default: view }] = await Promise.all([import(`./views/${name}.js`), loadState()]);
   if (signal.aborted) return;
   const isReady = view.standalone || state.documents > 0;
   drawMenu(name);

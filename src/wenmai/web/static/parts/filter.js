@@ -13,7 +13,7 @@ const BORROWED = t(
 );
 const apply = (changes) => go(here(changes), true);
 
-export const groupColumns = () => state.columns.filter((name) => !["id", "date", "title"].includes(name));
+const groupColumns = () => state.columns.filter((name) => !["id", "date", "title"].includes(name));
 export const groupings = () => [state.dated ? PERIODS : {}, groupColumns()];
 export const groupingName = (by) => (Object.hasOwn(PERIODS, by) ? PERIODS[by] : by);
 

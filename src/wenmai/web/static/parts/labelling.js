@@ -1,5 +1,5 @@
 // Labelling posts one at a time, by button or by the keys 1 to 4.
-import { changed, current, documentAt } from "./address.js";
+import { changed, documentAt } from "./address.js";
 import { card, hint, link } from "./cards.js";
 import { fill, h } from "./dom.js";
 import { button, select } from "./fields.js";
@@ -9,8 +9,8 @@ import { questionSavers } from "./table.js";
 
 const KINDS = { labels: t("The least certain first"), coded: t("A random sample") };
 
-/** Return the card, and `renew`, which asks again which posts to offer. `labelled` is called after each label. */
-export function labelling(labelled) {
+/** Return the card, and `renew`, which asks again which posts to offer. `labelled` is called after a label. */
+export function labelling(values, labelled) {
   let queue = [];
   const given = [];
   let done = 0;
@@ -27,9 +27,9 @@ export function labelling(labelled) {
   }
 
   const renew = latest(async (signal) => {
-    const found = await ask("unlabelled", changed(current(), { kind: kind.value, skipped: passed.size }), { signal });
+    const found = await ask("unlabelled", changed(values, { kind: kind.value, skipped: passed.size }), { signal });
     // The post in view stays, or a key meant for it would label another.
-    const isNew = (row) => !passed.has(row.document) && row.document !== queue[0]?.document;
+    const isNew = (row) => !passed.has(row.key) && row.key !== queue[0]?.key;
     [queue, done] = [[...queue.slice(0, 1), ...found.table.rows.filter(isNew)], found.done];
     show();
   });
@@ -42,10 +42,10 @@ export function labelling(labelled) {
   function choose(side) {
     const row = queue.shift();
     if (!row) return;
-    passed.add(row.document);
+    passed.add(row.key);
     if (side) {
-      const label = { doc: row.document, kind: kind.value };
-      given.push({ row, label, saving: post("labels", {}, { ...label, side }).then(labelled) });
+      const label = { doc: row.document, kind: kind.value, analysis: values.get("analysis") };
+      given.push({ row, label, saving: post("labels", { key: row.key }, { ...label, side }).then(labelled) });
       done += 1;
     } else if (!queue.length) renew();
     show();
@@ -54,18 +54,18 @@ export function labelling(labelled) {
   async function undo() {
     const { row, label, saving } = given.pop();
     queue.unshift(row);
-    passed.delete(row.document);
+    passed.delete(row.key);
     done -= 1;
     show();
     await saving;
-    await post("labels", {}, label).then(labelled);
+    await post("labels", { key: row.key }, label).then(labelled);
   }
 
   const back = button(t("Undo"), undo, { class: "quiet" });
   const choices = Object.entries({ ...SIDES, "": t("Skip") }).map(([side, name], index) =>
     button([h("kbd", { "aria-hidden": "true" }, String(index + 1)), name], () => choose(side), { class: side }),
   );
-  const below = h("p.row.hint", tally, back, questionSavers("labels"));
+  const below = h("p.row.hint", tally, back, questionSavers("labels", values));
   const element = card(t("Label posts"), kind, shown, h("div.row", choices), below);
   element.tabIndex = -1;
   element.addEventListener("keydown", (event) => {

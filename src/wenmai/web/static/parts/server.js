@@ -88,13 +88,13 @@ export function latest(work, pause = 0) {
   return Object.assign(run, { stop: () => running.abort() });
 }
 
-/** Return a function that saves what is typed, in order, so that nothing is lost to a reload. */
-export function autosaver(name, bodyOf) {
+/** Return a function that saves what is typed into an `analysis`, in order, so that nothing is lost to a reload. */
+export function autosaver(name, analysis, bodyOf) {
   let [saving, saved] = [Promise.resolve(), bodyOf()];
   async function keep() {
     const body = bodyOf();
     const changes = Object.entries(body).filter(([key, text]) => text !== saved[key]);
-    if (changes.length) await post(name, Object.fromEntries(changes));
+    if (changes.length) await post(name, Object.fromEntries(changes), { analysis });
     saved = body;
   }
   return () => {

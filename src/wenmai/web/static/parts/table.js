@@ -31,7 +31,8 @@ export const questionSavers = (name, values = current()) =>
 /** Return buttons that download a table that the page holds. */
 export const tableSavers = (table, stem) => savers((format) => download("table", { download: format }, table, stem));
 
-export const perDocument = (question) => h("p.row.hint", t("A row for each document:"), questionSavers(question));
+export const perDocument = (name, values = current()) =>
+  h("p.row.hint", t("A row for each document:"), questionSavers(name, values));
 export const cutShort = (shown, all) =>
   all > shown && hint(t("The first {0} of {1} rows. A download has them all.", shown, all));
 
@@ -89,12 +90,12 @@ export function pagedTable(title, question, page, shown, ...above) {
   return card(title, questionSavers(question), above, grid(page.rows, shown, sorting), pager(page));
 }
 
-/** Return a table that came whole. */
+/** Return a table that came whole. If it names the rows to be `shown`, only a download has the others. */
 export function wholeTable(title, table, stem, shown = linked(null, ...table.columns), ...below) {
-  const holder = h("div");
+  const [holder, listed] = [h("div"), table.shown ?? table.rows];
   function draw(column = "", descending = false) {
     const order = (a, b) => (a === b ? 0 : a == null ? 1 : b == null ? -1 : a > b === descending ? -1 : 1);
-    const rows = column ? table.rows.toSorted((a, b) => order(a[column], b[column])) : table.rows;
+    const rows = column ? listed.toSorted((a, b) => order(a[column], b[column])) : listed;
     const drawn = grid(rows.slice(0, SHOWN_AT_MOST), shown, { column, descending, by: draw });
     fill(holder, drawn, cutShort(SHOWN_AT_MOST, rows.length)).querySelector("[aria-sort] button")?.focus();
   }

@@ -1,4 +1,4 @@
-// What Clusters and Topics share: their settings, choosing a stored analysis, and keeping a new one.
+// Choosing a stored analysis, and what Clusters and Topics share: their settings, and keeping a new fit.
 import { changed, current, go, here, kept, linesOf, to } from "./address.js";
 import { card, hint, link, tabs } from "./cards.js";
 import { h } from "./dom.js";
@@ -7,6 +7,11 @@ import { labelled, t } from "./language.js";
 import { post, state } from "./server.js";
 
 const storedAt = (analysis) => here({ analysis, count: null, seed: null });
+const storedOf = (kind) => Object.keys(state.analyses).filter((name) => state.analyses[name] === kind);
+
+/** Return tabs for the stored analyses of a `kind`, if there is another than the one that is shown. */
+export const analysisTabs = (kind, shown) =>
+  storedOf(kind).some((name) => name !== shown) && tabs(labelled(storedOf(kind), String), storedAt, shown);
 
 export const fitting = ({ count, submit }) => [
   count(t("How many"), "count", t("Automatic"), 2, 500),
@@ -29,7 +34,7 @@ export function themeColumns(unit, href) {
 
 /** Return the card that says which analysis of this `kind` is shown. */
 export function analysisCard(kind, { name, filters, method, seed, fitted, chosen }) {
-  const stored = Object.keys(state.analyses).filter((each) => state.analyses[each] === kind);
+  const stored = storedOf(kind);
   async function keep(body) {
     if (stored.some((each) => each.toLowerCase() === body.name.toLowerCase())) {
       if (!confirm(t("Replace the stored “{0}”?", body.name))) return;
@@ -43,6 +48,5 @@ export function analysisCard(kind, { name, filters, method, seed, fitted, chosen
   const { input, submit } = fieldsOf(new URLSearchParams({ name: stored.length ? "" : kind }));
   const label = t("Keep it for the commands, the report and the filter, as");
   const keeper = !name && form("form.row", keep, input(label, "name", { required: true }), submit(t("Keep")));
-  const others = stored.length > (name ? 1 : 0) && tabs(labelled(stored, String), storedAt, name);
-  return [others, card(name ? t("Stored as “{0}”", name) : t("Not stored"), null, about, keeper)];
+  return [analysisTabs(kind, name), card(name ? t("Stored as “{0}”", name) : t("Not stored"), null, about, keeper)];
 }

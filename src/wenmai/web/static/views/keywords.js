@@ -1,8 +1,8 @@
-import { kept, linesOf, whereAlso } from "../parts/address.js";
+import { kept, linesOf, periodOf, whereAlso } from "../parts/address.js";
 import { beside, failure, hint, link } from "../parts/cards.js";
 import { chart } from "../parts/chart.js";
 import { h } from "../parts/dom.js";
-import { filterBar, groupColumns } from "../parts/filter.js";
+import { filterBar, groupings } from "../parts/filter.js";
 import { t } from "../parts/language.js";
 import { linked, pagedTable, wholeTable } from "../parts/table.js";
 
@@ -10,7 +10,9 @@ const CHOICES = { general: t("General language"), rest: t("The rest of the corpu
 const AGAINST = { general: t("general language"), rest: t("the rest of the corpus"), filter: t("the second filter") };
 
 function keyWords({ table, against, groups, figure, opposite }, by, theirs) {
-  const href = (row) => linesOf(row.word, by ? whereAlso(by, row.group) : {});
+  const narrowed = (row) => [row.group, row.since ? periodOf(row) : whereAlso(by, row.group)];
+  const filters = new Map(groups?.rows.map(narrowed));
+  const href = (row) => linesOf(row.word, filters.get(row.group) ?? {});
   const theirLines = (row) => theirs && linesOf(row.word, theirs);
   const shown = {
     group: Boolean(by),
@@ -34,7 +36,7 @@ export default {
   lead: t("Words that the filtered documents use far more than others do."),
   controls: ({ choice, tick }) => [
     choice(t("Compare with"), "against", { "": t("Automatic") }, CHOICES),
-    choice(t("Or compare the groups of"), "by", { "": "–" }, groupColumns()),
+    choice(t("Or compare the groups of"), "by", { "": "–" }, ...groupings()),
     tick(t("With function words"), "all"),
   ],
   async results(values, question) {

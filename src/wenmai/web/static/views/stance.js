@@ -1,4 +1,4 @@
-import { current, kept, to } from "../parts/address.js";
+import { changed, kept, to } from "../parts/address.js";
 import { card, columns, fact, failure, hint, nothing, notice } from "../parts/cards.js";
 import { chart } from "../parts/chart.js";
 import { fill, h, listed } from "../parts/dom.js";
@@ -8,6 +8,7 @@ import { labelling } from "../parts/labelling.js";
 import { figure, labelled, named, percent, SIDES, t } from "../parts/language.js";
 import { ask, autosaver, Cancelled, latest } from "../parts/server.js";
 import { linked, perDocument, wholeTable } from "../parts/table.js";
+import { analysisTabs } from "../parts/themes.js";
 
 const PAUSE = 400;
 const EARLIER = { mode: "lines", line: { color: "#8a969e", dash: "dot", width: 1.5 }, hoverinfo: "skip" };
@@ -15,13 +16,23 @@ const NOT_READY = t(
   "Give both sides keywords to see the result here. Or give neither any, and label posts on both sides.",
 );
 
+// The filter, with the name of the analysis in view: a command may store a later one meanwhile.
+let asked = new URLSearchParams();
+
 function postsOf({ period = "", number = null, side = "" }) {
   const label = [period, SIDES[side]].filter(Boolean).join(" · ");
-  return to("documents", { set: "stance", label, period: number, side, ...kept(["by"]) });
+  return to("documents", {
+    set: "stance",
+    label,
+    period: number,
+    side,
+    analysis: asked.get("analysis"),
+    ...kept(["by"]),
+  });
 }
 
 /** Return the totals and the chart of support. `earlier` is the line of support before the last change. */
-function summary({ overall, totals, unit, events, support }, earlier) {
+function summary({ overall, totals, unit, events, support, strays }, earlier) {
   const range = t("Support, {0} to {1}", percent(overall.low), percent(overall.high));
   const sides = Object.keys(SIDES).map((side) => fact(SIDES[side], figure(totals[side]), postsOf({ side })));
   const facts = h("div.facts", overall.support != null && fact(range, percent(overall.support), postsOf({})), sides);
@@ -32,6 +43,7 @@ function summary({ overall, totals, unit, events, support }, earlier) {
   drawn.firstChild.after(facts);
   const key = [t("Bars are 95% intervals."), earlier && t("The dotted line is from before the last change.")];
   drawn.append(hint([...key, ...events.map((name, index) => `(${index + 1}) ${name}`)].filter(Boolean).join(" ")));
+  if (strays) drawn.append(hint(t("Posts far outside this span, counted but not drawn: {0}.", strays)));
   return drawn;
 }
 
@@ -39,6 +51,7 @@ function details({ periods, keywords, method, warnings, unit, volume }) {
   for (const trace of volume?.data ?? []) trace.name = named(trace.name);
   const [name] = periods.columns;
   const posts = (side) => (row) => postsOf({ period: row[name], number: periods.rows.indexOf(row), side });
+  const filled = { ...periods, shown: periods.rows.filter((row) => row.posts) };
   const lines = ({ keyword: q }) => to("concordance", { q, match: q.includes("*") && "wildcard", own: true });
   const side = { cell: (row) => SIDES[row.side] };
   const words = { keyword: { href: lines }, side, count: { href: lines }, denied: true, gain: true };
@@ -50,15 +63,15 @@ function details({ periods, keywords, method, warnings, unit, volume }) {
     chart(t("Posts by {0}", groupingName(unit)), "posts", volume, postsOf),
     card(t("How these figures came about"), null, hint(method.join(" ")), h("div.stack", warnings.map(notice))),
     keywords.rows.length > 0 && wholeTable(t("Keywords"), keywords, "stance-keywords", words),
-    wholeTable(t("Periods"), periods, "trend", shown, perDocument("trend")),
+    wholeTable(name === "period" ? t("Periods") : unit, filled, "trend", shown, perDocument("trend", asked)),
   ];
 }
 
-function editor(texts, update, about) {
+function editor(texts, name, update, about) {
   const [pro, con] = [texts.pro, texts.con].map((text) => h("textarea", { rows: 4 }, text));
   const events = h("textarea", { rows: 2, placeholder: t("2024-05-20 The hearing") }, texts.events);
   const lines = (box) => listed(box.value).join("\n");
-  const keep = autosaver("debate", () => ({ pro: lines(pro), con: lines(con), events: events.value }));
+  const keep = autosaver("debate", name, () => ({ pro: lines(pro), con: lines(con), events: events.value }));
   const [send, proposed] = [() => keep().then(update), h("div.chips")];
   function proposal({ keyword, side, example }) {
     function accept() {
@@ -73,7 +86,7 @@ function editor(texts, update, about) {
   }
   async function propose() {
     await keep();
-    const { rows } = (await ask("grown", current())).table;
+    const { rows } = (await ask("grown", asked)).table;
     fill(proposed, rows.length ? rows.map(proposal) : hint(t("Nothing was found.")));
   }
   const fields = form("form.lists", send, [
@@ -93,11 +106,12 @@ export default {
   async results(values, question) {
     if (!(await question("selection")).documents) return nothing(t("No document passes the filter."));
     const { texts, name, filters } = await question("debate");
+    asked = changed(values, { analysis: name });
     const [top, bottom] = [h("div.stack"), h("div.stack")];
     let line;
     const update = latest(async (signal) => {
       try {
-        const found = await ask("trend", values, { signal });
+        const found = await ask("trend", asked, { signal });
         const earlier = line;
         line = found.support?.data.at(-1);
         fill(top, found.periods ? summary(found, earlier) : card(null, null, nothing(NOT_READY)));
@@ -110,9 +124,9 @@ export default {
       labeller.renew();
     });
     const later = latest(() => top.isConnected && update(), PAUSE);
-    const labeller = labelling(() => void later());
+    const labeller = labelling(asked, () => void later());
     await update();
     const about = hint(t("Kept as “{0}”.", name), " ", filters.length > 0 && t("Filter: {0}.", filters.join("; ")));
-    return [top, columns(editor(texts, update, about), labeller.element), bottom];
+    return [analysisTabs("stance", name), top, columns(editor(texts, name, update, about), labeller.element), bottom];
   },
 };
