@@ -166,6 +166,14 @@ def test_an_input_method_types_and_highlights_fall_right_after_emoji(page):
     expect(page.locator(".drawer .current")).to_have_text("野家")
 
 
+def test_a_stretch_of_the_dispersion_opens_its_lines(page):
+    page.goto("/concordance?q=的")
+    page.locator(".chart .point").nth(50).hover(force=True)
+    expect(page.locator(".hovertext").first).to_have_text(re.compile(r"^50%: \d+$"))
+    click_point(page, ".chart .point:nth-child(51)")
+    expect(page).to_have_url(re.compile(r"offset=[1-9]"))
+
+
 def test_markup_shows_as_text(page, markup):
     page.goto("/overview")
     expect(page.locator(".ytick", has_text="<img src=x")).to_be_attached()

@@ -57,7 +57,7 @@ def period_bars(rows: pd.DataFrame, measure: str, height: int = 240) -> Figure:
 def dispersion_bars(rows: pd.DataFrame, documents: pd.DataFrame | None, height: int) -> Figure:
     """Return hits by equal stretches. `documents` are set off, and named if they have room."""
     trace = {"dx": 100 / len(rows), "y": rows["hits"], "offset": 0, "width": 85 / len(rows)}
-    trace |= {"type": "bar", "hovertemplate": "%{x}%: %{y:,}<extra></extra>", "points": rows}
+    trace |= {"type": "bar", "hovertemplate": "%{x}: %{y:,}<extra></extra>", "points": rows}
     names, starts = ([], []) if documents is None else (documents["id"], [*documents["start"]])
     labels = [
         ABOVE | {"text": name[: int(room)], "x": start, "xanchor": "left", "font": {"size": 11}}

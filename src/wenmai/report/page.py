@@ -114,10 +114,10 @@ def language_of(corpus: "Corpus") -> str:
     return "en" if not balance else "zh-Hans" if balance > 0 else "zh-Hant"
 
 
-def render_page(
-    title: str, sections: Iterable[Section], lead: str = "", language: str = "en"
-) -> str:
-    """Return the page. Browsers choose fonts by `language`, which is that of the quoted text."""
+def write_page(
+    path: str | Path, title: str, sections: Iterable[Section], lead: str = "", language: str = "en"
+) -> None:
+    """Write the page. Browsers choose fonts by `language`, which is that of the quoted text."""
     shown = [section for section in sections if section.blocks]
     plotly = ""
     if any(isinstance(b, Markup) and 'class="chart"' in b for s in shown for b in s.blocks):
@@ -125,12 +125,6 @@ def render_page(
 
         plotly = Markup(get_plotlyjs())
     head = {"title": title, "lead": lead, "language": language, "version": version("wenmai")}
-    return _ASSETS.get_template("page.html").render(head, sections=shown, plotly=plotly)
-
-
-def write_page(
-    path: str | Path, title: str, sections: Iterable[Section], lead: str = "", language: str = "en"
-) -> None:
-    page = render_page(title, sections, lead, language)
+    page = _ASSETS.get_template("page.html").render(head, sections=shown, plotly=plotly)
     with text_output(path) as stream:
         stream.write(page)

@@ -11,7 +11,7 @@ from wenmai.mining import sample
 from wenmai.mining.themes import bags
 from wenmai.mining.themes.topics import shown_themes
 from wenmai.report.corpus.themes import theme_sections
-from wenmai.report.page import render_page
+from wenmai.report.page import write_page
 
 THEMES = {
     "sport": "球隊 比賽 教練 冠軍 球員 籃球 裁判 得分",
@@ -110,10 +110,11 @@ def test_small_selections_and_bad_requests(corpus, run, rows):
     assert "no column 'age'" in run("topics", corpus.path, "--by", "age").stderr
 
 
-def test_the_report_shows_them_as_text(corpus):
+def test_the_report_shows_them_as_text(corpus, tmp_path):
     sections = theme_sections(corpus)
     assert [section.title for section in sections] == ["Clusters", "Topics"]
-    page = render_page("", sections).partition("</head>")[2]
+    write_page(tmp_path / "r.html", "", sections)
+    page = (tmp_path / "r.html").read_text("utf-8").partition("</head>")[2]
     assert "shares by week" in page
     assert "shares by theme" in page
     assert "<b>food" not in page

@@ -22,9 +22,10 @@ SHARE = {"tickformat": ".0%", "range": [-0.03, 1.03]}
 
 
 def _drawn(trend: Trend) -> slice:
-    """Return the periods that charts span: all, unless stray dates would leave the rest no room."""
+    """Return the periods that charts span: all, unless stray dates would squeeze a lone series."""
     starts = trend.timeline.starts
-    if len(starts) <= _PERIODS_WITH_ROOM or not (line := timeline(trend.series[0].debate.corpus)):
+    is_crowded = len(starts) > _PERIODS_WITH_ROOM and not trend.compared
+    if not (is_crowded and (line := timeline(trend.series[0].debate.corpus))):
         return slice(None)
     events = np.array([event.date for event in trend.timeline.events], "M8[s]")
     rows = (np.searchsorted(starts, np.append(events, line.span), "right") - 1).clip(0)
@@ -33,8 +34,8 @@ def _drawn(trend: Trend) -> slice:
 
 def strays(trend: Trend) -> int:
     """Return how many posts lie outside the span of the charts."""
-    posts = np.array([series.rows["posts"] for series in trend.series])
-    return int(posts.sum() - posts[:, _drawn(trend)].sum())
+    posts = trend.series[0].rows["posts"].to_numpy()
+    return int(posts.sum() - posts[_drawn(trend)].sum())
 
 
 def _along(trend: Trend, traces: list[dict], height: int, **layout: Any) -> Figure:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wenmai import progress, stance
-from wenmai.corpus.storing import change_notice
+from wenmai.corpus.storing import change_notice, find_analysis
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.report.stance import figures
 from wenmai.stance.discussion import USUAL_COLUMNS
@@ -17,8 +17,10 @@ from wenmai.web.pages.documents import SETS, listing
 _QUEUED, _SHOWN_CHARACTERS, _PROPOSED = 20, 1200, 15
 
 
-def _analysis(ask: Ask) -> "stance.StanceAnalysis":
-    return stance.StanceAnalysis(ask.corpus(), ask.analysis("stance"))
+def _analysis(ask: Ask, debate: "stance.Debate | None" = None) -> "stance.StanceAnalysis":
+    """Return the analysis in view. The latest is opened without its name, as by the command."""
+    name, latest = ask.analysis("stance"), find_analysis(ask.whole, "stance")
+    return stance.StanceAnalysis(debate or ask.corpus(), None if name == latest else name)
 
 
 def _keys(ask: Ask) -> np.ndarray:
@@ -33,11 +35,11 @@ def _trend(ask: Ask) -> Any:
 
     def work() -> Any:
         progress.stage("Judging the posts")
-        return stance.StanceAnalysis(debate, ask.analysis("stance")).trend(by)
+        return _analysis(ask, debate).trend(by)
 
     # The settings may name columns, such as that of the authors.
     version = stored.state, ask.version(stored.name, by, *stored.settings.values())
-    return ask.remember(work, debate, stored.name, by, version=version)
+    return ask.remember(work, debate, by, version=version)
 
 
 def _posts(ask: Ask) -> np.ndarray:
