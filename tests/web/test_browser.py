@@ -10,6 +10,8 @@ import pytest
 
 import wenmai
 from wenmai import progress
+from wenmai.corpus.hits import find
+from wenmai.mining.distribution import dispersion
 from wenmai.web.pages import start
 from wenmai.web.server import Server
 
@@ -166,12 +168,16 @@ def test_an_input_method_types_and_highlights_fall_right_after_emoji(page):
     expect(page.locator(".drawer .current")).to_have_text("野家")
 
 
-def test_a_stretch_of_the_dispersion_opens_its_lines(page):
+def test_a_stretch_of_the_dispersion_opens_its_lines(page, corpus_path):
     page.goto("/concordance?q=的")
-    page.locator(".chart .point").nth(50).hover(force=True)
-    expect(page.locator(".hovertext").first).to_have_text(re.compile(r"^50%: \d+$"))
-    click_point(page, ".chart .point:nth-child(51)")
-    expect(page).to_have_url(re.compile(r"offset=[1-9]"))
+    corpus = wenmai.Corpus(corpus_path)
+    rows = dispersion(corpus, find(corpus, "的")).to_dict("records")
+    row = max(rows[1:], key=lambda each: each["hits"])
+    bar = f".chart .point:nth-child({rows.index(row) + 1})"
+    page.locator(bar).first.hover(force=True)
+    expect(page.locator(".hovertext").first).to_have_text(f"{row['start']:.0f}%: {row['hits']}")
+    click_point(page, bar)
+    expect(page).to_have_url(re.compile(f"offset={row['first']}$"))
 
 
 def test_markup_shows_as_text(page, markup):
