@@ -196,6 +196,9 @@ def test_a_removed_documents_row_does_not_land_on_its_namesake(twice_numbered, m
     mine_rows([{"id": 2, "text": "第三個檔案"}], "c.jsonl")
     with pytest.raises(wenmai.WenmaiError, match="Several files have a document '1'"):
         wenmai.remove(twice_numbered.path, "1")
+    with pytest.raises(wenmai.WenmaiError, match="Several files have a document '1'"):
+        wenmai.similar(twice_numbered.path, "1")
+    assert list(wenmai.similar(twice_numbered.select("source=b.jsonl"), "1")["document"]) == [3]
     assert wenmai.remove(twice_numbered.path, "1", where="source=a.jsonl") == 1
     with pytest.raises(wenmai.WenmaiError, match="If it was removed"):
         wenmai.assign(twice_numbered.path, {"document": [0], "id": [1], "note": ["x"]})

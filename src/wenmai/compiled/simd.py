@@ -21,6 +21,11 @@ WINDOW = 4 * LANES
 LINE = 16  # Floats in a cache line.
 
 
+def padded(width: int) -> int:
+    """Return the width at which kernels hold rows of `width` numbers."""
+    return -(-width // LANES) * LANES
+
+
 def aligned_zeros(*shape: int) -> np.ndarray:
     """Return floats that start on a cache line, so that no vector straddles two lines."""
     size = math.prod(shape)

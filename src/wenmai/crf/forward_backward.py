@@ -14,10 +14,11 @@ from wenmai.compiled.simd import (
     lane_sum,
     load,
     maximum,
+    padded,
     splat,
     store,
 )
-from wenmai.crf.lattice import Lattice, Weights, checked_mask, padded
+from wenmai.crf.lattice import Lattice, Weights, checked_mask
 from wenmai.crf.scores import apply_mask, fill_scores
 
 # Together these floors keep every sum above the smallest normal 32-bit float.

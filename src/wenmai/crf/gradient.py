@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wenmai.compiled.kernel import inlined
-from wenmai.compiled.simd import LANES, aligned_zeros, lane_max, load, maximum, splat, store
+from wenmai.compiled.simd import LANES, aligned_zeros, lane_max, load, maximum, padded, splat, store
 from wenmai.crf.forward_backward import Chain, Trellis, exponentiate, forward_backward
-from wenmai.crf.lattice import UNKNOWN, Targets, padded
+from wenmai.crf.lattice import UNKNOWN, Targets
 
 
 class Workspace(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenmai.compiled.simd import LANES, aligned_zeros
+from wenmai.compiled.simd import aligned_zeros, padded
 from wenmai.errors import WenmaiError
 from wenmai.text.codes import bounds_of, ranges
 
@@ -127,10 +127,6 @@ class Weights(NamedTuple):
         places = [*range(known), -1]
         larger.transitions[np.ix_(places, places)] = self.transitions
         return larger
-
-
-def padded(labels: int) -> int:
-    return -(-labels // LANES) * LANES
 
 
 def checked_mask(allowed: np.ndarray | None, positions: int, labels: int) -> np.ndarray:

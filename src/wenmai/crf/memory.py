@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from wenmai import progress
-from wenmai.crf.lattice import padded
+from wenmai.compiled.simd import padded
 from wenmai.errors import WenmaiError
 
 GIGABYTE = 1e9

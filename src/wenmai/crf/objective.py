@@ -7,10 +7,10 @@ add to one number, so the result is the same on any number of cores.
 import numpy as np
 
 from wenmai.compiled.kernel import kernel
-from wenmai.compiled.simd import LANES, aligned_zeros, load, store
+from wenmai.compiled.simd import LANES, aligned_zeros, load, padded, store
 from wenmai.compiled.threads import map_threads
 from wenmai.crf.gradient import Workspace, sequence_gradient, take_transition
-from wenmai.crf.lattice import Lattice, Targets, Weights, padded
+from wenmai.crf.lattice import Lattice, Targets, Weights
 from wenmai.crf.scores import fill_scores
 from wenmai.text.codes import batches
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from wenmai.compiled.kernel import inlined, kernel
-from wenmai.compiled.simd import LANES, load, maximum, splat, store
-from wenmai.crf.lattice import Lattice, Weights, checked_mask, padded
+from wenmai.compiled.simd import LANES, load, maximum, padded, splat, store
+from wenmai.crf.lattice import Lattice, Weights, checked_mask
 from wenmai.crf.scores import apply_mask, fill_scores
 
 

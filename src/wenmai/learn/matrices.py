@@ -5,8 +5,6 @@ from typing import Any
 import numpy as np
 from scipy.sparse import coo_array, csc_array, csr_array, hstack, issparse
 
-from wenmai.compiled.simd import LANES
-
 # A NumPy array or a SciPy sparse array.
 Matrix = Any
 
@@ -84,11 +82,6 @@ def group_sums(matrix: Matrix, groups: np.ndarray, count: int) -> np.ndarray:
         return coo_array((matrix.data, places), (count, matrix.shape[1])).toarray()
     cells = np.ones(len(groups), np.float32), groups, np.arange(len(groups) + 1)
     return csc_array(cells, (count, len(groups))) @ matrix
-
-
-def padded(width: int) -> int:
-    """Return the width at which kernels hold rows of `width` numbers."""
-    return -(-width // LANES) * LANES
 
 
 def best(scores: np.ndarray, count: int) -> np.ndarray:

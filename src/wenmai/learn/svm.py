@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wenmai.compiled.kernel import kernel
-from wenmai.compiled.simd import LANES, lane_max, load, maximum, splat, store
-from wenmai.learn.matrices import kernel_form, padded, row_sums
+from wenmai.compiled.simd import LANES, lane_max, load, maximum, padded, splat, store
+from wenmai.learn.matrices import kernel_form, row_sums
 
 _MOST_PASSES = 1000
 _FEWEST_PASSES_ALLOWED = 40

@@ -12,10 +12,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wenmai.compiled.kernel import kernel
-from wenmai.compiled.simd import LANES, exp, lane_sum, load, splat, store
+from wenmai.compiled.simd import LANES, exp, lane_sum, load, padded, splat, store
 from wenmai.compiled.threads import map_threads
 from wenmai.errors import WenmaiError
-from wenmai.learn.matrices import as_sparse, group_sums, kernel_form, padded, shares
+from wenmai.learn.matrices import as_sparse, group_sums, kernel_form, shares
 
 # Each method's Dirichlet priors: on a document's topics, and on a topic's words.
 PRIORS = {"lda": (0.1, 0.05), "plsa": (1e-3, 0.01)}

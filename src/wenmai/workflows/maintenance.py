@@ -10,6 +10,7 @@ from wenmai.corpus.columns import Column
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.corrections import correct
 from wenmai.corpus.filters import Where, conditions, matching
+from wenmai.corpus.results import with_ids
 from wenmai.corpus.writer import Writer
 from wenmai.errors import WenmaiError
 from wenmai.workflows.reporting import renew_report
@@ -29,19 +30,6 @@ def _forget_inputs(writer: Writer, taken: list[int]) -> None:
         files = [Path(origin).resolve() for origin in origins]
         used = {str(path) for file in files for path in (file, *file.parents)}
         writer.catalogue.inputs = {path: inputs[path] for path in inputs if path in used}
-
-
-def _with_ids(corpus: Corpus, ids: list[str]) -> Corpus:
-    """Return the documents with these ids. Files that number their rows alike make an id unsafe."""
-    view, files = corpus.select({"id": ids}), dict[str, str]()
-    sources = view.snapshot.cells("source", view.numbers)
-    for name, source in zip(view.ids(view.numbers), sources, strict=True):
-        if files.setdefault(name, source) != source:
-            raise WenmaiError(
-                f"Several files have a document {name!r}, so nothing was removed. Add "
-                f'`where="source={source}"` for one of them, or give `where="id={name}"` for all.'
-            )
-    return view
 
 
 def remove(
@@ -84,7 +72,7 @@ def remove(
                 progress.note(f"Rows that another file gave too, and so are kept: {kept:,}.")
         else:
             corpus = corpus.select(where, since, until)
-            numbers = (_with_ids(corpus, ids) if ids else corpus).numbers.tolist()
+            numbers = (with_ids(corpus, ids) if ids else corpus).numbers.tolist()
             count, erased = len(numbers), set(numbers)
             writer.withdraw(numbers, lambda each: each.document in erased)
         if numbers:

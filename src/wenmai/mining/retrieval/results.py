@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from wenmai import progress
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.results import ColumnNames, document_rows
+from wenmai.corpus.results import ColumnNames, document_rows, with_ids
 from wenmai.errors import WenmaiError
 from wenmai.mining.kwic import KIND_NAMES
 
@@ -49,7 +50,7 @@ def result_table(
 
 
 def numbers_of(corpus: Corpus, documents: str | int | Iterable[str | int]) -> list[int]:
-    """Return the documents' numbers. A string is an id, and names the first that has it."""
+    """Return the documents' numbers. A string is an id, which must not be several files'."""
     listed = [documents] if isinstance(documents, str | int | np.integer) else list(documents)
     size = len(corpus.chosen)
     ids = corpus.ids(np.arange(size)) if any(isinstance(name, str) for name in listed) else []
@@ -62,6 +63,10 @@ def numbers_of(corpus: Corpus, documents: str | int | Iterable[str | int]) -> li
             )
         if not isinstance(name, str) and not 0 <= name < size:
             raise WenmaiError(f"{corpus.name} has no document number {name}.")
+    if len(firsts) < len(ids):  # Where ids repeat, the one in view is meant.
+        with progress.without_notes():
+            view = with_ids(corpus, (name for name in listed if isinstance(name, str)))
+        firsts |= dict(zip(view.ids(view.numbers[::-1]), view.numbers[::-1].tolist(), strict=True))
     return [firsts[name] if isinstance(name, str) else int(name) for name in listed]
 
 
