@@ -5,14 +5,16 @@ Both share out each count among the topics in proportion to (the document's weig
 Starting from clusters, not from noise, gives clearer topics in fewer passes.
 """
 
+from functools import reduce
 from itertools import pairwise
+from operator import iadd
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from wenmai.compiled.kernel import kernel
-from wenmai.compiled.simd import LANES, exp, lane_sum, load, padded, splat, store
+from wenmai.compiled.simd import LANES, aligned_zeros, exp, lane_sum, load, padded, splat, store
 from wenmai.compiled.threads import map_threads
 from wenmai.errors import WenmaiError
 from wenmai.learn.matrices import as_sparse, group_sums, kernel_form, shares
@@ -55,23 +57,27 @@ def _share_out(
 ) -> None:
     """Update each document's `expected` counts, and add to `word_sums` unless that is empty."""
     width = word_weights.shape[1]
-    weights = np.empty(width, np.float32)
+    weights, ratios = np.empty(width, np.float32), np.empty(len(word_weights), np.float32)
     for document in range(len(bounds) - 1):
-        sums = expected[document]
+        sums, first = expected[document], np.uint64(bounds[document])
+        cells = range(first, np.uint64(bounds[document + 1]))
         for _ in range(passes):
             _weigh(sums, prior, is_lda, weights)
-            sums[:] = 0
-            for cell in range(np.uint64(bounds[document]), np.uint64(bounds[document + 1])):
-                word = words[cell] * width
-                total = splat(np.float32(1e-30))
+            # In two loops, so that no cell waits for the division of the one before it.
+            for cell in cells:
+                word, total = words[cell] * width, splat(np.float32(1e-30))
                 for at in range(0, width, LANES):
                     total += load(weights, at) * load(word_weights, word + at)
-                ratio = splat(counts[cell] / lane_sum(total))
-                for at in range(0, width, LANES):
-                    share = ratio * load(word_weights, word + at) * load(weights, at)
-                    store(sums, at, load(sums, at) + share)
+                ratios[cell - first] = counts[cell] / lane_sum(total)
+            for at in range(0, width, LANES):
+                weight, total = load(weights, at), splat(np.float32(0))
+                for cell in cells:
+                    word = words[cell] * width + at
+                    share = splat(ratios[cell - first]) * load(word_weights, word) * weight
+                    total += share
                     if len(word_sums):
-                        store(word_sums, word + at, load(word_sums, word + at) + share)
+                        store(word_sums, word, load(word_sums, word) + share)
+                store(sums, at, total)
 
 
 class TopicModel(NamedTuple):
@@ -88,12 +94,12 @@ class TopicModel(NamedTuple):
     def _word_weights(self) -> np.ndarray:
         """Return words × topics, with columns of zeros up to a width that the kernels take."""
         (size, count), prior = self.tallies.shape, PRIORS[self.method][1]
-        weights = np.zeros((size + 1, padded(count)), np.float32)
+        weights = aligned_zeros(size + 1, padded(count))
         weights[:-1, :count] = self.tallies
         weights[-1, :count] = self.tallies.sum(axis=0) + (size - 1) * prior
         _weigh(weights.ravel(), prior, self.method == "lda", weights.ravel())
         weights[-1, count:] = np.inf
-        return weights[:-1] / weights[-1]
+        return np.divide(weights[:-1], weights[-1].copy(), out=weights[:-1])
 
     def expect(
         self, counts: csr_array, expected: np.ndarray, passes: int, learn: bool = False
@@ -103,15 +109,15 @@ class TopicModel(NamedTuple):
         settings = PRIORS[self.method][0], self.method == "lda", passes
 
         def share_out(part: tuple[int, int]) -> np.ndarray:
-            (first, end), sums = part, np.zeros_like(weights if learn else weights[:0])
+            (first, end), sums = part, aligned_zeros(len(weights) * learn, weights.shape[1])
             cells = bounds[first : end + 1], words, values
             _share_out(*cells, expected[first:end], weights, sums, *settings)
-            return sums[:, : self.tallies.shape[1]]
+            return sums
 
-        if len(values) * passes < _CELLS_WORTH_THREADS:
-            return share_out((0, len(expected)))
-        cuts = np.searchsorted(bounds, np.arange(1, _PARTS) * len(values) // _PARTS).tolist()
-        return np.add.reduce(list(map_threads(share_out, pairwise([0, *cuts, len(expected)]))))
+        parts = _PARTS if len(values) * passes >= _CELLS_WORTH_THREADS else 1
+        cuts = np.searchsorted(bounds, np.arange(1, parts) * len(values) // parts).tolist()
+        sums = reduce(iadd, map_threads(share_out, pairwise([0, *cuts, len(expected)])))
+        return sums[:, : self.tallies.shape[1]]
 
     def infer(self, counts: csr_array, passes: int = 20) -> np.ndarray:
         """Return P(topic | document), for new documents too. An empty one gets equal shares."""
