@@ -13,7 +13,7 @@ from wenmai.learn.weighting import tf_idf
 def test_lsi_matches_a_full_svd(themed):
     space = LSI.fit(themed[0], 4)
     _, strengths, axes = np.linalg.svd(themed[0].toarray())
-    assert np.allclose(space.strengths, strengths[:4], rtol=1e-3)
+    assert np.allclose(np.linalg.norm(space(themed[0]), axis=0), strengths[:4], rtol=1e-3)
     assert np.allclose(np.abs(axes[:4] @ space.axes), np.eye(4), atol=0.02)
 
 

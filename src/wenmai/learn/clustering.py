@@ -119,10 +119,6 @@ def find_clusters(
     Rows are TF-IDF weights of unit length, or signed vectors. Those are centred, and since they are
     no counts, `mixture` is `kmeans` for them. `seed` decides the random choices. To save time, the
     first clusters may be found from only `start` rows.
-
-    Example:
-        >>> wenmai.learn.find_clusters([[1, -1], [2, -1], [-1, 1]], 2).labels.tolist()
-        [0, 0, 1]
     """
     require_choice("clustering method", method, METHODS)
     matrix = as_sparse(matrix) if issparse(matrix) else np.asarray(matrix, np.float32)

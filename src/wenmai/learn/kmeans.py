@@ -1,9 +1,8 @@
-"""k-means by cosine, on dense or sparse rows."""
+"""k-means by cosine."""
 
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import issparse
 
 from wenmai.learn.matrices import Matrix, group_sums, unit_rows
 
@@ -20,17 +19,13 @@ class Centres(NamedTuple):
     cohesion: float
 
 
-def _dense(rows: Matrix) -> np.ndarray:
-    return rows.toarray() if issparse(rows) else rows
-
-
-def _spread_seeds(rows: Matrix, count: int, random: np.random.Generator) -> np.ndarray:
+def _spread_seeds(rows: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
     """Return seeds by greedy k-means++, which stops once every row coincides with a seed."""
     seeds: list[np.ndarray] = []
     distances = np.asarray((rows * rows).sum(axis=1), np.float64)
     while len(seeds) < count and distances.max() > 1e-5:
         candidates = random.choice(len(distances), _SEED_CANDIDATES, p=distances / distances.sum())
-        vectors = _dense(rows[candidates])
+        vectors = rows[candidates]
         outcomes = np.minimum(distances[:, None], np.maximum(1 - rows @ vectors.T, 0))
         winner = outcomes.sum(axis=0).argmin()
         seeds.append(vectors[winner])
@@ -39,7 +34,7 @@ def _spread_seeds(rows: Matrix, count: int, random: np.random.Generator) -> np.n
 
 
 def settle(rows: Matrix, centres: np.ndarray) -> Centres:
-    """Run Lloyd's passes over unit rows from these centres. An emptied cluster starts afresh."""
+    """Run Lloyd's passes over unit rows, dense or sparse. An emptied cluster starts afresh."""
     labels = np.full(rows.shape[0], -1)
     for _ in range(_MOST_PASSES):
         cosines = rows @ np.ascontiguousarray(centres.T)
@@ -55,9 +50,8 @@ def settle(rows: Matrix, centres: np.ndarray) -> Centres:
     return Centres(labels, centres, float((sums * centres).sum() / len(labels)))
 
 
-def spherical_kmeans(matrix: Matrix, count: int, *, restarts: int = 4, seed: int = 0) -> Centres:
+def spherical_kmeans(points: np.ndarray, count: int, *, restarts: int, seed: int = 0) -> Centres:
     """Return the most cohesive of several runs. There are fewer clusters if fewer rows differ."""
-    rows = unit_rows(matrix if issparse(matrix) else np.asarray(matrix, np.float32))
-    random = np.random.default_rng(seed)
+    rows, random = unit_rows(np.asarray(points, np.float32)), np.random.default_rng(seed)
     runs = (settle(rows, _spread_seeds(rows, count, random)) for _ in range(restarts))
     return max(runs, key=lambda run: run.cohesion)

@@ -30,10 +30,9 @@ def _orthonormal(vectors: np.ndarray) -> np.ndarray:
 
 @dataclass
 class LSI:
-    """`axes` is columns × dimensions, and `strengths` holds the singular values."""
+    """`axes` is columns × dimensions, strongest first."""
 
     axes: np.ndarray
-    strengths: np.ndarray
 
     @classmethod
     def fit(cls, matrix: Matrix, dimensions: int = 100, *, passes: int = 4, seed: int = 0) -> Self:
@@ -45,7 +44,7 @@ class LSI:
             basis = _orthonormal(matrix @ _orthonormal(matrix.T @ basis))
         projected = matrix.T @ basis
         axes, strengths = _principal_axes(projected)
-        return cls(projected @ (axes / strengths)[:, :dimensions], strengths[:dimensions])
+        return cls(projected @ (axes / strengths)[:, :dimensions])
 
     def __call__(self, matrix: Matrix) -> np.ndarray:
         """Return the rows' coordinates, which are to be compared by cosine."""

@@ -48,6 +48,7 @@ def _share_out(
     bounds: np.ndarray,
     words: np.ndarray,
     counts: np.ndarray,
+    ratios: np.ndarray,
     expected: np.ndarray,
     word_weights: np.ndarray,
     word_sums: np.ndarray,
@@ -55,9 +56,12 @@ def _share_out(
     is_lda: bool,
     passes: int,
 ) -> None:
-    """Update each document's `expected` counts, and add to `word_sums` unless that is empty."""
+    """Update each document's `expected` counts, and add to `word_sums` unless that is empty.
+
+    `ratios` is room for a number for each cell of one document.
+    """
     width = word_weights.shape[1]
-    weights, ratios = np.empty(width, np.float32), np.empty(len(word_weights), np.float32)
+    weights = np.empty(width, np.float32)
     for document in range(len(bounds) - 1):
         sums, first = expected[document], np.uint64(bounds[document])
         cells = range(first, np.uint64(bounds[document + 1]))
@@ -107,10 +111,11 @@ class TopicModel(NamedTuple):
         """Improve the documents' `expected` counts in place. With `learn`, return the words'."""
         (bounds, words, values), weights = kernel_form(counts), self._word_weights()
         settings = PRIORS[self.method][0], self.method == "lda", passes
+        longest = np.diff(bounds).max(initial=0)
 
         def share_out(part: tuple[int, int]) -> np.ndarray:
             (first, end), sums = part, aligned_zeros(len(weights) * learn, weights.shape[1])
-            cells = bounds[first : end + 1], words, values
+            cells = bounds[first : end + 1], words, values, np.empty(longest, np.float32)
             _share_out(*cells, expected[first:end], weights, sums, *settings)
             return sums
 

@@ -1,8 +1,5 @@
 from .analysis import StanceAnalysis as StanceAnalysis
-from .coding import agreement as agreement
 from .coding import coding_sample as coding_sample
-from .coding import consensus as consensus
-from .coding import read_codings as read_codings
 from .debate import Debate as Debate
 from .events import read_events as read_events
 from .jobs import judge_documents as judge_documents

@@ -13,7 +13,7 @@ import pandas as pd
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.joining import documents_in
 from wenmai.corpus.results import ColumnNames, document_rows
-from wenmai.corpus.source import SourceLike, as_corpus
+from wenmai.corpus.source import SourceLike
 from wenmai.errors import WenmaiError
 from wenmai.files.tables import column_key, read_table
 from wenmai.stance.discussion import Discussion
@@ -55,21 +55,13 @@ def coding_sample(
     return sheet.rename(columns={name: f"document_{name}" for name in added})
 
 
-def read_codings(
-    corpus: SourceLike, paths: Sheets, own: Mapping[str, int] | None = None
-) -> dict[str, dict[int, str]]:
+def read_codings(corpus: Corpus, paths: Sheets, model: "StanceModel | None" = None) -> Codings:
     """Return each coder's stances by document number, from sheets about a `corpus`.
 
-    A coder is one of the files `paths`, or a column such as `stance 2`. `own` gives the sides of
-    unusual labels, as a model's `labels` do.
-
-    Example:
-        >>> _ = Path("coded.csv").write_text("id,stance\\np002,pro")
-        >>> wenmai.stance.read_codings(corpus, "coded.csv")
-        {'stance': {1: 'favor'}}
+    A coder is one of the files `paths`, or a column such as `stance 2`. The labels that a `model`
+    was trained with are understood too.
     """
-    corpus = as_corpus(corpus)
-    codings: dict[str, dict[int, str]] = {}
+    codings, own = dict[str, dict[int, str]](), model.labels if model else None
     files = [paths] if isinstance(paths, str | Path) else list(paths)
     for path in files:
         table = read_table(path, ["document", "id", "text", "stance"])
@@ -92,18 +84,13 @@ def read_codings(
 def _by_document(codings: Codings) -> dict[int, Counter[str]]:
     given: dict[int, Counter[str]] = defaultdict(Counter)
     for coding in codings.values():
-        for number, side in zip(coding, sides_of(coding.values()), strict=True):
-            given[number][SIDES[side]] += 1
+        for number, side in coding.items():
+            given[number][side] += 1
     return given
 
 
 def consensus(codings: Codings) -> dict[int, str]:
-    """Return each post's stance by most of the coders in `codings`. A tie leaves it out.
-
-    Example:
-        >>> wenmai.stance.consensus({"A": {0: "favor", 1: "none"}, "B": {1: "against"}})
-        {0: 'favor'}
-    """
+    """Return each post's stance by most of the coders in `codings`. A tie leaves it out."""
     ranked = {number: counts.most_common(2) for number, counts in _by_document(codings).items()}
     return {n: top[0][0] for n, top in ranked.items() if len(top) < 2 or top[0][1] > top[1][1]}
 
@@ -112,7 +99,7 @@ def coded_labels(corpus: Corpus, coded: Labels | Sheets, model: "StanceModel | N
     """Return a sample's labels as they are given, or as the consensus of its coders' sheets."""
     if coded is None or isinstance(coded, Mapping):
         return coded
-    return consensus(read_codings(corpus, coded, model.labels if model else None))
+    return consensus(read_codings(corpus, coded, model))
 
 
 def _agreement(codings: Codings) -> dict[str, float]:
@@ -131,19 +118,14 @@ def _agreement(codings: Codings) -> dict[str, float]:
     if len(codings) == 2:
         uses = (np.bincount(sides_of(c[n] for n in shared), None, 3) for c in codings.values())
         found["kappa"] = beyond(float(np.dot(*uses)) / len(shared) ** 2)
-    return found | {
-        "alpha": beyond(float(totals @ (totals - 1) / (codes.sum() * (codes.sum() - 1))))
-    }
+    chance = float(totals @ (totals - 1) / (codes.sum() * (codes.sum() - 1)))
+    return found | {"alpha": beyond(chance)}
 
 
 def agreement(codings: Codings, judgement: Judgement | None = None) -> pd.DataFrame:
     """Return the share of equal codes, Cohen's kappa and Krippendorff's alpha of pairs of coders.
 
     `codings` are as `read_codings` gives them. A `judgement` takes part as the coder "wenmai".
-
-    Example:
-        >>> wenmai.stance.agreement({"A": {0: "pro"}, "B": {0: "con"}})["agreement"].tolist()
-        [0.0]
     """
     coders = dict(codings)
     if judgement is not None:

@@ -44,7 +44,7 @@ def fingerprints(posts: Posts) -> tuple[np.ndarray, np.ndarray]:
 
 
 def originals(
-    keys: np.ndarray, lengths: np.ndarray, authors: np.ndarray, groups: np.ndarray | int = 0
+    keys: np.ndarray, lengths: np.ndarray, authors: np.ndarray, groups: np.ndarray
 ) -> np.ndarray:
     """Return a mask of the first of equal posts in each group. An author below 0 is unknown."""
     writers = np.where(authors < 0, -1 - np.arange(len(keys)), authors + 1) * (lengths < _LONG)

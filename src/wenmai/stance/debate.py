@@ -81,7 +81,7 @@ class Debate(Discussion):
     ) -> pd.DataFrame:
         """Return how far the coders of these `sheets` agree, also with a model or lists."""
         model = open_model(model)
-        codings = read_codings(self.corpus, sheets, model.labels if model else None)
+        codings = read_codings(self.corpus, sheets, model)
         judgement = self.judge(model, pro, con, target=target) if model or pro or con else None
         return agreement(codings, judgement)
 

@@ -1,5 +1,6 @@
 """The posts in view, with their threads, authors, targets and copies."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Self
 
@@ -9,12 +10,40 @@ from wenmai.corpus.columns import Column
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.source import SourceLike, as_corpus
 from wenmai.errors import WenmaiError
-from wenmai.stance.authors import AUTHOR_COLUMNS, THREAD_COLUMNS, find_column, numbered
+from wenmai.files.options import NO_COLUMN
+from wenmai.files.tables import column_key
 from wenmai.stance.copies import fingerprints, originals
 from wenmai.stance.posts import Posts
 from wenmai.stance.targets import TARGET_COLUMNS, places_among, target_column
 
+AUTHOR_COLUMNS = """
+author author_id user_id uid user username user_name screen_name push_userid 作者 用戶 用户 用户id
+用户昵称 使用者 帳號 账号 發文者 发布者 留言者
+""".split()
+THREAD_COLUMNS = """
+thread thread_id conversation_id article_id link_id submission_id 討論串 讨论串 文章編號 文章id
+""".split()
+_NOBODY = {"", "[deleted]", "[user]", "@user", "anonymous", "unknown", "n/a", "nan", "null", "匿名"}
 USUAL_COLUMNS = (*THREAD_COLUMNS, *AUTHOR_COLUMNS, *TARGET_COLUMNS)
+
+
+def _find_column(corpus: Corpus, given: str | None, usual: Sequence[str]) -> str | None:
+    """Return the `given` column, None for 'none', or else the first that has a `usual` name."""
+    if given:
+        return None if given.lower() == NO_COLUMN else given
+    columns = {column_key(name): name for name in corpus.columns}
+    return next(filter(None, (columns.get(column_key(name)) for name in usual)), None)
+
+
+def _numbered(corpus: Corpus, name: str | None) -> np.ndarray:
+    """Return a number for each post's value, or -1, since the nameless are not one person."""
+    if name is None:
+        return np.full(len(corpus), -1)
+    values, codes = corpus.column(name)
+    blank = [n for n, value in enumerate(values) if (value or "").strip().lower() in _NOBODY]
+    numbers = np.arange(len(values))
+    numbers[blank] = -1
+    return numbers[codes[corpus.numbers]]
 
 
 class Discussion:
@@ -31,10 +60,10 @@ class Discussion:
         if not len(corpus):
             raise WenmaiError(f"{corpus.name} has no post in view. Check the filters.")
         self._named = {"thread": thread, "author": author, "target_column": target_column}
-        self.thread = find_column(corpus, thread, THREAD_COLUMNS)
-        self.author = find_column(corpus, author, AUTHOR_COLUMNS)
-        self.target_column = find_column(corpus, target_column, TARGET_COLUMNS)
-        self.threads, self.authors = numbered(corpus, self.thread), numbered(corpus, self.author)
+        self.thread = _find_column(corpus, thread, THREAD_COLUMNS)
+        self.author = _find_column(corpus, author, AUTHOR_COLUMNS)
+        self.target_column = _find_column(corpus, target_column, TARGET_COLUMNS)
+        self.threads, self.authors = _numbered(corpus, self.thread), _numbered(corpus, self.author)
         self.posts = Posts.in_view(corpus)
         self.keys, self.lengths = fingerprints(self.posts)
 
@@ -66,9 +95,8 @@ class Discussion:
         """Return the posts of this `target`. Their `usual_column` serves unless one was named."""
         whole = self
         if usual_column and not self._named["target_column"]:
-            whole = self.part(
-                self.corpus, target_column=find_column(self.corpus, None, [usual_column])
-            )
+            column = _find_column(self.corpus, None, [usual_column])
+            whole = self.part(self.corpus, target_column=column)
         if target is None or whole.targets is None:
             return whole
         numbers = self.corpus.numbers[places_among([target], whole.targets) == 0]

@@ -83,13 +83,24 @@ class Judgement:
         lead = np.diff(np.sort(self.probabilities)[:, 1:])[:, 0]
         return np.where(self.known == UNLABELLED, lead if self.model else abs(self.scores), 1)
 
+    def given(self, rows: np.ndarray) -> np.ndarray:
+        """Return what the error is measured on: held-out probabilities, or the lists' decisions."""
+        return self.held_out[rows] if self.model else np.eye(3)[self.guesses[rows]]
+
+    def measure(self, given: np.ndarray, sides: np.ndarray, source: ErrorSource) -> None:
+        """Record the error, from what posts of these true `sides` were `given`."""
+        self.error_source = source
+        self.correction = Correction.measure(given, sides, source is ErrorSource.TRAINING_ELSEWHERE)
+        if len(sides):
+            self.check = self.model.decide(given) if self.model else given.argmax(axis=1), sides
+
     def votes(self, rows: np.ndarray, periods: np.ndarray, count: int) -> Votes:
         """Return the corrected votes of the posts at `rows`, which fall in `count` `periods`."""
         whole = Votes.of(self.sides[rows])
         if self.correction is None:
             return whole
-        given = self.held_out[rows] if self.model else np.eye(3)[self.guesses[rows]]
-        corrected, is_known = self.correction.votes(given, periods, count), self.known[rows] >= 0
+        corrected = self.correction.votes(self.given(rows), periods, count)
+        is_known = self.known[rows] != UNLABELLED
         corrected.values[is_known] = whole.values[is_known]
         return corrected
 

@@ -8,7 +8,6 @@ import numpy as np
 from wenmai.corpus.columns import Column
 from wenmai.corpus.corpus import Corpus
 from wenmai.errors import WenmaiError
-from wenmai.stance.correction import Correction
 from wenmai.stance.discussion import Discussion
 from wenmai.stance.judgement import UNLABELLED, ErrorSource, GainSource, Judgement
 from wenmai.stance.keywords import KeywordLists, sides_by
@@ -49,18 +48,25 @@ def judge_discussion(
     sample, chosen = (known_sides(corpus, each, model)[corpus.numbers] for each in (coded, labels))
     known, is_coded = np.where(sample == UNLABELLED, chosen, sample), sample != UNLABELLED
     lists = lists.aliased(corpus.aliases)
+    source = ErrorSource.SAMPLE
     if model is not None:
         if target:
             model.require_target(target)
-        found = _by_model(debate, model, lists, known, is_coded, targets)
+        found = _by_model(debate, model.for_source(corpus), lists, known, targets)
+        _hold_out(found, model, *model.learnt_from(debate.keys, targets))
     elif fewest_on_a_side(known) >= (FEWEST_TO_TRAIN if lists else 1):
-        found = _by_labels(debate, lists, known, is_coded, targets)
+        found, source = _by_labels(debate, lists, known, targets), ErrorSource.TRAINING_SAMPLE
     elif lists:
-        found = _by_lists(debate, lists, known, is_coded)
+        found = _by_lists(debate, lists, known)
     else:
         raise WenmaiError(
             "Both sides need labelled posts, or keywords." if labels or coded else NOTHING_GIVEN
         )
+    if model is None or fewest_on_a_side(known[is_coded]) >= _FEWEST_FOR_ERROR:
+        found.measure(found.given(is_coded), known[is_coded], source)
+    else:
+        found.measure(*_training_posts(model, targets), ErrorSource.TRAINING_ELSEWHERE)
+        found.has_unused_sample = bool(is_coded.any())
     if not found.gains.any():
         found.gain_source = GainSource.PREDICTIONS
         found.gains = found.lists.gains(found.hits, np.where(debate.is_original, found.sides, NONE))
@@ -69,74 +75,32 @@ def judge_discussion(
     return found
 
 
-def _by_lists(
-    debate: Discussion, lists: KeywordLists, known: np.ndarray, is_coded: np.ndarray
-) -> Judgement:
+def _by_lists(debate: Discussion, lists: KeywordLists, known: np.ndarray) -> Judgement:
     hits = lists.find(debate.posts)
     leanings = lists.leanings(hits, debate.posts.size)
     shares = np.column_stack([leanings.clip(0), (-leanings).clip(0), 1 - abs(leanings)])
-    found = Judgement(debate.corpus, shares, shares, sides_by(leanings), known, lists, hits)
-    _measure(found, np.eye(3)[found.guesses[is_coded]], known[is_coded], ErrorSource.SAMPLE)
-    return found
+    return Judgement(debate.corpus, shares, shares, sides_by(leanings), known, lists, hits)
 
 
 def _by_labels(
-    debate: Discussion,
-    lists: KeywordLists,
-    known: np.ndarray,
-    is_coded: np.ndarray,
-    targets: Column,
+    debate: Discussion, lists: KeywordLists, known: np.ndarray, targets: Column
 ) -> Judgement:
     from wenmai.mining.text_model import tokenizer_of
     from wenmai.stance.model import StanceModel
 
-    rows = np.flatnonzero(known != UNLABELLED)
-    pro, con = lists.spellings()
-    model = StanceModel(pro=pro, con=con, tokenizer=tokenizer_of(debate.corpus)).fit(
-        debate.posts.take(rows),
-        [SIDES[side] for side in known[rows]],
-        Column(targets.values, targets.codes[rows]),
-    )
-    found = _classified(debate, model, lists, known, targets)
+    rows, (pro, con) = np.flatnonzero(known != UNLABELLED), lists.spellings()
+    model = StanceModel(pro=pro, con=con, tokenizer=tokenizer_of(debate.corpus))
+    labels = [SIDES[side] for side in known[rows]]
+    model.fit(debate.posts.take(rows), labels, Column(targets.values, targets.codes[rows]))
+    found = _by_model(debate, model, lists, known, targets)
     found.held_out[rows] = model.held_out.probabilities
     found.guesses[rows] = model.decide(found.held_out[rows])
     if lists:  # The model has weighed a keyword's aliases apart.
         found.gains = lists.gains(found.hits, np.where(known == UNLABELLED, NONE, known))
-    _measure(found, found.held_out[is_coded], known[is_coded], ErrorSource.TRAINING_SAMPLE)
     return found
 
 
 def _by_model(
-    debate: Discussion,
-    model: "StanceModel",
-    lists: KeywordLists,
-    known: np.ndarray,
-    is_coded: np.ndarray,
-    targets: Column,
-) -> Judgement:
-    model = model.for_source(debate.corpus)
-    found, held = _classified(debate, model, lists, known, targets), model.held_out
-    rows, learnt = model.learnt_from(debate.keys, targets)
-    found.held_out = found.probabilities.copy()
-    found.held_out[rows] = held.probabilities[learnt]
-    found.guesses[rows] = model.decide(found.held_out[rows])
-    known[rows] = np.where(known[rows] == UNLABELLED, held.sides[learnt], known[rows])
-    if fewest_on_a_side(known[is_coded]) >= _FEWEST_FOR_ERROR:
-        _measure(found, found.held_out[is_coded], known[is_coded], ErrorSource.SAMPLE)
-        return found
-    found.has_unused_sample = bool(is_coded.any())
-    # The training posts of these targets serve if they are enough, and otherwise all do.
-    places = np.unique(places_among(model.targets, targets))
-    serves = np.isin(held.targets, places)
-    serves |= fewest_on_a_side(held.sides[serves]) < _FEWEST_FOR_ERROR
-    tested, sides = held.probabilities[serves], held.sides[serves]
-    if model.targets and (places < 0).all():
-        tested, sides = held.by_shared, held.sides
-    _measure(found, tested, sides, ErrorSource.TRAINING_ELSEWHERE)
-    return found
-
-
-def _classified(
     debate: Discussion,
     model: "StanceModel",
     lists: KeywordLists,
@@ -155,9 +119,20 @@ def _classified(
     return found
 
 
-def _measure(found: Judgement, tested: np.ndarray, sides: np.ndarray, source: ErrorSource) -> None:
-    """Record the error, from the probabilities that posts of these true `sides` were given."""
-    found.error_source = source
-    found.correction = Correction.measure(tested, sides, source is ErrorSource.TRAINING_ELSEWHERE)
-    if len(sides):
-        found.check = found.model.decide(tested) if found.model else tested.argmax(axis=1), sides
+def _hold_out(found: Judgement, model: "StanceModel", rows: np.ndarray, learnt: np.ndarray) -> None:
+    """Give the posts at `rows` the held-out values and labels of the model's posts `learnt`."""
+    held, known = model.held_out, found.known
+    found.held_out = found.probabilities.copy()
+    found.held_out[rows] = held.probabilities[learnt]
+    found.guesses[rows] = model.decide(found.held_out[rows])
+    known[rows] = np.where(known[rows] == UNLABELLED, held.sides[learnt], known[rows])
+
+
+def _training_posts(model: "StanceModel", targets: Column) -> tuple[np.ndarray, np.ndarray]:
+    """Return the held-out probabilities and sides of these targets' posts, or of all if too few."""
+    held, places = model.held_out, np.unique(places_among(model.targets, targets))
+    if model.targets and (places < 0).all():
+        return held.by_shared, held.sides
+    serves = np.isin(held.targets, places)
+    serves |= fewest_on_a_side(held.sides[serves]) < _FEWEST_FOR_ERROR
+    return held.probabilities[serves], held.sides[serves]

@@ -91,6 +91,4 @@ class Posts(NamedTuple):
             part = Posts(self.codes[bounds[0] : bounds[-1]], bounds - bounds[0])
             return function(part, slice(*batch))
 
-        work = batches(self.bounds, _BATCH_CHARACTERS) or [(0, 0)]
-        yield apply(work[0])  # Otherwise each thread would load the segmenter and the cues.
-        yield from map_threads(apply, work[1:])
+        return map_threads(apply, batches(self.bounds, _BATCH_CHARACTERS) or [(0, 0)])

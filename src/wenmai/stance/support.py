@@ -1,4 +1,4 @@
-"""Each period's share in favour, with a 95% interval.
+"""Each period's share in favour, with a 95% interval, and how far a few voices fill it.
 
 Support is a ratio of summed votes. Its interval is Fieller's, which for whole votes is Wilson's.
 """
@@ -43,6 +43,21 @@ def design_effects(
     return np.maximum(1 + (mean_sizes - 1).clip(0) * correlation, own)
 
 
+def concentration(
+    owners: np.ndarray, periods: np.ndarray, count: int, top: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each period's number of owners, and the `top` ones' share of its posts."""
+    is_known = owners >= 0
+    members, examples = distinct(owners[is_known] * count + periods[is_known])
+    sizes, homes = np.bincount(members), periods[is_known][examples]
+    order = np.argsort(homes * (len(owners) + 1) - sizes)
+    sizes, homes = sizes[order], homes[order]
+    leads = np.arange(len(homes)) - np.searchsorted(homes, homes) < top
+    posts = np.bincount(periods, minlength=count)
+    shares = np.bincount(homes, sizes * leads, count) / np.where(posts, posts, np.nan)
+    return np.bincount(homes, minlength=count), shares
+
+
 def _solve(falling: Callable[[np.ndarray], np.ndarray], goals: np.ndarray) -> np.ndarray:
     low, high = np.zeros_like(goals), np.ones_like(goals)
     for _ in range(_HALVINGS):
@@ -53,10 +68,7 @@ def _solve(falling: Callable[[np.ndarray], np.ndarray], goals: np.ndarray) -> np
 
 
 def estimate_support(
-    votes: Votes,
-    periods: np.ndarray,
-    count: int,
-    clusterings: Sequence[np.ndarray] = (),
+    votes: Votes, periods: np.ndarray, count: int, clusterings: Sequence[np.ndarray] = ()
 ) -> dict[str, np.ndarray]:
     """Return `support`, `low`, `high` and `design_effect` by period, or NaN where no one votes.
 
@@ -78,10 +90,8 @@ def estimate_support(
         """Return the variance that the classifier adds, if support is `s`."""
         if votes.noise is None:
             return np.zeros(count)
-        contrast, sizes = (
-            np.array([1 - s, -s]),
-            np.array([s * sided, (1 - s) * sided, posts - sided]),
-        )
+        contrast = np.array([1 - s, -s])
+        sizes = np.array([s * sided, (1 - s) * sided, posts - sided])
         each = np.einsum("ip,pcij,jp->cp", contrast, votes.noise, contrast)
         return (each * sizes * (effects + sizes * votes.doubts[:, None])).sum(axis=0)
 

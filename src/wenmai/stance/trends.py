@@ -9,14 +9,14 @@ import pandas as pd
 
 from wenmai.corpus.results import ColumnNames, add_columns, corpus_cells
 from wenmai.errors import WenmaiError, require_choice
-from wenmai.stance.authors import concentration
+from wenmai.stance.correction import Votes
 from wenmai.stance.discussion import Discussion
 from wenmai.stance.explanation import method_of, stance_warnings, support_warnings
 from wenmai.stance.judgement import Judgement
 from wenmai.stance.sides import AGAINST, FAVOR, NONE, SIDES
 from wenmai.stance.smoothing import smooth_support
 from wenmai.stance.spikes import find_spikes, words_behind
-from wenmai.stance.support import estimate_support
+from wenmai.stance.support import concentration, estimate_support
 from wenmai.stance.timeline import TrendAxis
 
 FEW_POSTS, TOP_AUTHORS, DOMINANT, _WIDE = 10, 3, 0.5, 0.8
@@ -24,38 +24,32 @@ FEW_POSTS, TOP_AUTHORS, DOMINANT, _WIDE = 10, 3, 0.5, 0.8
 _READABLE = 90
 
 
+@dataclass(eq=False)
 class Series:
     """One target's trend. `periods` has each post's row, or -1 where the post is not counted."""
 
-    def __init__(
-        self,
-        name: str,
-        debate: Discussion,
-        judgement: Judgement,
-        timeline: TrendAxis,
-        copies: bool,
-        smooth: bool,
-    ) -> None:
-        self.name, self.debate, self.judgement, self.timeline = name, debate, judgement, timeline
-        self.keeps_copies, self.is_smoothed = copies, smooth
-        places = timeline.places[debate.corpus.numbers]
-        self._posts = np.bincount(places + 1, minlength=len(timeline) + 1)[1:]
-        self.periods = np.where(copies or debate.originals(places), places, -1)
+    name: str
+    debate: Discussion
+    judgement: Judgement
+    timeline: TrendAxis
+    keeps_copies: bool
+    is_smoothed: bool
+
+    def __post_init__(self) -> None:
+        places = self.timeline.places[self.debate.corpus.numbers]
+        self._posts = np.bincount(places + 1, minlength=len(self.timeline) + 1)[1:]
+        self.periods = np.where(self.keeps_copies or self.debate.originals(places), places, -1)
         self._counted = np.flatnonzero(self.periods >= 0)
 
-    def _support(
-        self, periods: np.ndarray, count: int, doubted: bool = True
-    ) -> dict[str, np.ndarray]:
-        rows, debate = self._counted, self.debate
-        clusterings = [each[rows] for each in (debate.threads, debate.authors) if each.max() >= 0]
-        votes = self.judgement.votes(rows, periods, count)
-        return estimate_support(
-            votes if doubted else votes.undoubted(), periods, count, clusterings
-        )
+    def _support(self, votes: Votes, periods: np.ndarray, count: int) -> dict[str, np.ndarray]:
+        owners = self.debate.threads, self.debate.authors
+        clusterings = [each[self._counted] for each in owners if each.max() >= 0]
+        return estimate_support(votes, periods, count, clusterings)
 
     def overall(self) -> dict[str, float]:
         """Return `support`, `low` and `high` for all periods as one."""
-        found = self._support(np.zeros(len(self._counted), np.int64), 1)
+        periods = np.zeros(len(self._counted), np.int64)
+        found = self._support(self.judgement.votes(self._counted, periods, 1), periods, 1)
         return {name: float(values[0]) for name, values in found.items()}
 
     def _published(self) -> tuple[np.ndarray, np.ndarray]:
@@ -71,25 +65,22 @@ class Series:
         count, periods = len(self.timeline), self.periods[self._counted]
         tally = np.bincount(3 * periods + self.judgement.sides[self._counted], minlength=3 * count)
         favor, against, none = tally.reshape(-1, 3).T
-        counted, support = favor + against + none, self._support(periods, count)
-        popularity, support_ig = self._published()
-        effects = support.pop("design_effect")
-        columns = {
-            self.timeline.key: self.timeline.names(),
-            "posts": self._posts,
-            "counted": counted,
-        }
+        counted, votes = favor + against + none, self.judgement.votes(self._counted, periods, count)
+        support, (popularity, support_ig) = self._support(votes, periods, count), self._published()
+        effects, axis = support.pop("design_effect"), self.timeline
+        columns = {axis.key: axis.names(), "posts": self._posts, "counted": counted}
         if self.is_smoothed:
-            sizes, breaks = (favor + against).clip(1) / effects, self.timeline.event_names()
-            chance = self._support(periods, count, doubted=False) | {"support": support["support"]}
+            sizes, breaks = (favor + against).clip(1) / effects, axis.event_names()
+            chance = self._support(votes.undoubted(), periods, count) | {
+                "support": support["support"]
+            }
             support["smoothed"] = smooth_support(chance, sizes, np.array(breaks) != "")
         columns |= support | {"popularity": popularity, "support_ig": support_ig}
         columns |= {"favor": favor, "against": against, "none": none}
         columns |= {"support_raw": _ratio(favor, favor + against), "design_effect": effects}
-        cautions = {"few posts": (counted > 0) & (favor + against < FEW_POSTS)}
-        cautions["wide interval"] = (support["high"] - support["low"] > _WIDE) & ~cautions[
-            "few posts"
-        ]
+        is_few = (counted > 0) & (favor + against < FEW_POSTS)
+        is_wide = support["high"] - support["low"] > _WIDE
+        cautions = {"few posts": is_few, "wide interval": is_wide & ~is_few}
         for name, share, owners, top, caution in (
             ("threads", "top_thread", self.debate.threads, 1, "one thread"),
             ("authors", "top_authors", self.debate.authors, TOP_AUTHORS, "few authors"),
@@ -98,14 +89,14 @@ class Series:
                 numbers, shares = concentration(owners[self._counted], periods, count, top)
                 columns |= {name: numbers, share: shares}
                 cautions[caution] = (shares > DOMINANT) & (counted >= FEW_POSTS)
-        if self.timeline.is_time:
+        if axis.is_time:
             columns["spike"] = find_spikes(counted)[0]
         columns["caution"] = [
             ", ".join(name for name, holds in zip(cautions, row, strict=True) if holds)
             for row in np.transpose(list(cautions.values())).tolist()
         ]
-        if self.timeline.events:
-            columns["events"] = self.timeline.event_names()
+        if axis.events:
+            columns["events"] = axis.event_names()
         return pd.DataFrame(columns)
 
     def spikes(self) -> pd.DataFrame:
@@ -121,12 +112,9 @@ class Series:
         lists, hits, gains = self.judgement.lists, self.judgement.hits, self.judgement.gains
         counts = self.periods[hits.posts] >= 0
         uses = np.bincount(hits.words[counts], minlength=len(lists))
+        denied = np.bincount(hits.words[counts & (hits.polarities < 0)], minlength=len(lists))
         columns = {"keyword": lists.words, "side": np.array(SIDES)[lists.sides], "gain": gains}
-        columns["count"] = uses
-        columns["denied"] = np.bincount(
-            hits.words[counts & (hits.polarities < 0)], None, len(lists)
-        )
-        columns["popularity"] = gains * uses
+        columns |= {"count": uses, "denied": denied, "popularity": gains * uses}
         return pd.DataFrame(columns).sort_values("popularity", ascending=False, kind="stable")
 
     def typical(self, count: int = 1) -> pd.DataFrame:

@@ -63,9 +63,7 @@ def apply_verdicts(
         return
     text, starts, ends = to_text(codes), found.starts[hits], found.ends[hits]
     limits = np.minimum(bounds[np.searchsorted(bounds, starts, "right")], ends + _AFTER)
-    for hit, start, end, limit in zip(
-        *(a.tolist() for a in (hits, starts, ends, limits)), strict=True
-    ):
+    for hit, start, end, limit in np.column_stack([hits, starts, ends, limits]).tolist():
         verdict = _VERDICT.match(text, end, limit)
         if verdict is None or not signs[hit]:
             continue

@@ -8,7 +8,7 @@ import wenmai
 from wenmai.cli.choices import CLUSTER_METHODS
 from wenmai.cli.command import command
 from wenmai.cli.rows import analysis_option, by_option, gives_rows, store_option, with_option
-from wenmai.cli.sources import on_corpus, on_text
+from wenmai.cli.sources import Callback, on_corpus, on_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -17,11 +17,19 @@ _COUNT = "How many. By default it is chosen."
 _sentences = click.option(
     "--sentences", type=click.IntRange(1), default=3, help="The length of a summary."
 )
-_sample = click.option(
-    "--sample", type=click.IntRange(1), help="Learn from only so many different documents."
-)
-# With no default, since giving a seed means to fit anew.
-_seed = click.option("--seed", type=click.IntRange(0), help="Decides every random choice.")
+
+
+def _analysis_options(function: Callback) -> Callback:
+    return by_option(analysis_option(store_option(with_option(gives_rows(function)))))
+
+
+def _fitting_options(function: Callback) -> Callback:
+    sample = click.option(
+        "--sample", type=click.IntRange(1), help="Learn from only so many different documents."
+    )
+    # With no default, since giving a seed means to fit anew.
+    seed = click.option("--seed", type=click.IntRange(0), help="Decides every random choice.")
+    return sample(seed(_analysis_options(function)))
 
 
 @command()
@@ -37,17 +45,11 @@ _seed = click.option("--seed", type=click.IntRange(0), help="Decides every rando
     type=click.Choice(["overview", "words", "documents"], case_sensitive=False),
     help="A row for each topic (the default), each of its words, or each document.",
 )
-@by_option
 @click.option(
     "--infer", multiple=True, metavar="INPUT", help="Give the shares in these new documents."
 )
 @click.option("--top", type=click.IntRange(1), default=10, help="How many words for each topic.")
-@_sample
-@_seed
-@analysis_option
-@store_option
-@with_option
-@gives_rows
+@_fitting_options
 def topics(infer: tuple[str, ...], **options: Any) -> "DataFrame":
     """Find the topics that the documents mix.
 
@@ -69,14 +71,8 @@ def topics(infer: tuple[str, ...], **options: Any) -> "DataFrame":
     type=click.Choice(["documents", "overview", "summaries", "tree"], case_sensitive=False),
     help="A row for each document (the default), cluster, sentence of a summary, or merge.",
 )
-@by_option
 @_sentences
-@_sample
-@_seed
-@analysis_option
-@store_option
-@with_option
-@gives_rows
+@_fitting_options
 def clusters(**options: Any) -> "DataFrame":
     """Put like documents in groups.
 
@@ -88,12 +84,8 @@ def clusters(**options: Any) -> "DataFrame":
 @command()
 @on_corpus
 @click.argument("codebook", required=False)
-@by_option
 @click.option("--documents", is_flag=True, help="List the coded documents.")
-@analysis_option
-@store_option
-@with_option
-@gives_rows
+@_analysis_options
 def codes(**options: Any) -> "DataFrame":
     """Code documents by rules, and count the codes.
 

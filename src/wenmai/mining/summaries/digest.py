@@ -77,7 +77,4 @@ def digests(
     weights[is_stated & pool.is_content] *= _THEME_WEIGHT
     places = np.arange(len(quoted)) - by_document[owners(by_document)]
     chosen = select(pool, weights, 1 + _OPENING_BONUS / np.sqrt(1 + places), sentences)
-    summaries: list[list[Quoted]] = [[] for _ in groups]
-    for number, group in zip(np.flatnonzero(chosen), owners(by_group)[chosen], strict=True):
-        summaries[group].append(quoted[number])
-    return summaries
+    return [[quoted[first + n] for n in own] for first, own in zip(by_group, chosen, strict=False)]

@@ -105,8 +105,8 @@ def _weights_and_factors(sentences: Sentences) -> tuple[np.ndarray, np.ndarray]:
 
 def select(
     sentences: Sentences, weights: np.ndarray, factors: np.ndarray, count: int
-) -> np.ndarray:
-    """Return a mask of at most `count` sentences of each text. `weights` are the columns'."""
+) -> list[list[int]]:
+    """Return the numbers of at most `count` sentences of each text. `weights` are the columns'."""
     counts, sizes, text_of = sentences.counts, sentences.sizes, owners(sentences.bounds)
     lengths, present = counts @ sizes, presence(counts)
     distinct_lengths = present @ sizes
@@ -118,7 +118,7 @@ def select(
     fading = chances * _SECOND_USE
     cell_uses = (1 - fading[counts.indices] ** counts.data) / (1 - fading[counts.indices])
     worth = chances * sizes
-    chosen, open_ = np.zeros(len(lengths), bool), lengths > 0
+    chosen, open_ = [list[int]() for _ in ideal], lengths > 0
     gained, spent = np.zeros(len(ideal)), np.zeros(len(ideal))
     for step in range(1, count + 1):
         if not open_.any():
@@ -127,18 +127,21 @@ def select(
         both_lengths = (spent + ideal * step / count)[text_of] + lengths
         scores = (gained[text_of] + gains) / (both_lengths + 1e-9)
         winners = _first_best(np.where(open_, scores, -1), text_of, len(ideal))
-        gained[text_of[winners]] += gains[winners]
-        spent[text_of[winners]] += lengths[winners]
-        chosen[winners] = True
+        texts = text_of[winners]
+        gained[texts] += gains[winners]
+        spent[texts] += lengths[winners]
+        numbers = winners - sentences.bounds[texts]
+        for text, number in zip(texts.tolist(), numbers.tolist(), strict=True):
+            chosen[text].append(number)
         used = counts[winners].sum(axis=0)
         worth *= fading**used
         shared = present @ (sizes * (used > 0))
         winner_lengths = np.full(len(ideal), np.inf)
-        winner_lengths[text_of[winners]] = distinct_lengths[winners]
+        winner_lengths[texts] = distinct_lengths[winners]
         # A sentence that holds a chosen one repeats it too, unless that is a mere word or two.
         held = np.maximum(winner_lengths, _HEADLINE_SIZE)[text_of]
         open_ &= shared < _REPEATED_SHARE * np.minimum(distinct_lengths, held)
-    return chosen
+    return list(map(sorted, chosen))
 
 
 def _first_best(scores: np.ndarray, text_of: np.ndarray, texts: int) -> np.ndarray:
@@ -155,9 +158,4 @@ def choose_sentences(
     """Return the numbers of the chosen sentences of texts that are already cut into sentences."""
     bounds = np.cumsum([0, *map(len, texts)])
     sentences = Sentences.of([each for text in texts for each in text], bounds, segmenter)
-    chosen = select(sentences, *_weights_and_factors(sentences), count)
-    numbers: list[list[int]] = [[] for _ in texts]
-    places, text_of = np.flatnonzero(chosen), owners(bounds)[chosen]
-    for text, number in zip(text_of.tolist(), (places - bounds[text_of]).tolist(), strict=True):
-        numbers[text].append(number)
-    return numbers
+    return select(sentences, *_weights_and_factors(sentences), count)
