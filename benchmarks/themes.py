@@ -11,6 +11,7 @@ from sklearn.metrics import normalized_mutual_info_score as nmi
 
 import wenmai
 from benchmarks.common import WENMAI, process_cost, records_of, run_parts, seconds, show
+from wenmai.files.corpus_folder import LAYER_MARK
 from wenmai.learn.clustering import METHODS
 from wenmai.learn.kmeans import spherical_kmeans
 from wenmai.learn.lsi import LSI
@@ -120,13 +121,23 @@ def speed(data):
         space = TruncatedSVD(100).fit_transform(tf_idf(counts[:, informative_columns(counts)]))
         KMeans(20, n_init=1).fit(normalize(space))
 
+    def forget(corpus):
+        """Delete the default fit that the corpus keeps, so that the next call makes it again."""
+        corpus.snapshot.layers.clear()
+        for layer in corpus.path.rglob(f"*{LAYER_MARK}*"):
+            layer.unlink()
+
     with _corpus(data, "20news") as (corpus, _):
         ours = seconds(lambda: Clusters(corpus, 20).documents(), 2)
         show("20news: 20 clusters", ours, "s", LSA=seconds(lambda: peer(corpus), 2))
-        show("20news: the report's sections", seconds(lambda: theme_sections(corpus), 2), "s")
+        first = seconds(lambda: (forget(corpus), theme_sections(corpus)), 2)
+        again = seconds(lambda: theme_sections(corpus), 2)
+        show("20news: the report's sections", first, "s", again=again)
         for command in "clusters", "topics":
-            time, memory = process_cost(WENMAI, command, corpus.path, "--format", "jsonl")
-            show(f"20news: wenmai {command}", time, "s", megabytes=memory)
+            forget(corpus)
+            run = partial(process_cost, WENMAI, command, corpus.path, "--format", "jsonl")
+            (time, memory), (again, _) = run(), run()
+            show(f"20news: wenmai {command}", time, "s", megabytes=memory, again=again)
 
 
 if __name__ == "__main__":

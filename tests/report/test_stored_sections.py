@@ -39,7 +39,7 @@ def test_the_report_and_the_note_show_what_is_stored(corpus, tmp_path):
     wenmai.remove(corpus.path, corpus.ids(corpus.numbers[-1:]))
     corpus = wenmai.Corpus(corpus.path)
     page, note = body(corpus, tmp_path), methods_note(corpus)
-    for fact in "topics stored as 'theme'", "plsa", "&lt;i&gt;boss", ">Stance<", "take a side":
+    for fact in "stored as 'theme'", "plsa", "&lt;i&gt;boss", ">Stance<", "take a side":
         assert fact in page
     assert "<i>boss" not in page
     assert page.count("1 document removed") == note.count("removed: 1") == 3
@@ -63,8 +63,7 @@ def test_faulty_analyses_stop_neither_and_the_filter_is_named(corpus, tmp_path):
     page, note = body(view, tmp_path), methods_note(view)
     assert "board=workplace; since 2024-03" in page.partition("</header>")[0]
     assert "board=workplace; since 2024-03" in note.partition("\n")[0]
-    assert "cannot be applied" in page
-    assert "cannot be shown" in page
+    assert page.count("cannot be shown") == 2
     assert "line 1" in note
 
 
@@ -76,3 +75,33 @@ def test_many_stored_topics_are_not_taken_for_a_tally(tmp_path):
     assert len(values := corpus.column("theme").values) > 5
     assert "0" in values
     assert "theme" in telling_columns(corpus)
+
+
+def test_a_stored_filter_holds_until_another_is_given(corpus, tmp_path, run):
+    own, other = (corpus.select(f"board={name}") for name in ("workplace", "parenting"))
+    rules, lists = {"boss": "老闆"}, {"pro": ["支持"], "con": ["反對"], "by": "all"}
+    wenmai.codes(own, rules, store="coded")
+    wenmai.stance.trend(own, **lists, store="side")
+    for view, meant in (corpus, own), (other, other):
+        assert wenmai.codes(view).equals(wenmai.codes(meant, rules))
+        assert wenmai.stance.trend(view, by="all").equals(wenmai.stance.trend(meant, **lists))
+    share = wenmai.codes(own, rules)["share"].item()
+    page = body(corpus, tmp_path)
+    assert all(fact in page for fact in (f">{share:.1%}<", "'coded' (board=workplace)."))
+    assert "'side' (board=workplace), shown here for board=parenting." in body(other, tmp_path)
+    assert "(board=workplace)" in run("codes", corpus.path).stderr
+
+
+def test_the_note_describes_what_the_report_shows_under_a_filter(corpus, tmp_path):
+    coded = dict(zip(range(0, 200, 2), ["favor", "against"] * 50, strict=True))
+    wenmai.stance.trend(corpus, coded=coded, store="side")
+    wenmai.topics(corpus, 2, store="theme")
+    view = corpus.select("board=workplace")
+    page, note, count = body(view, tmp_path), methods_note(view), view.chosen[list(coded)].sum()
+    assert 0 < count < len(coded)
+    assert f"trained on {count} labelled" in page
+    assert f"coded random sample: {count}." in note
+    assert "stored as 'side', shown here for board=workplace." in page
+    assert "“theme”" not in note
+    labels = wenmai.topics(view)["label"]
+    assert all(fact in note for fact in (f"The {len(labels)} topics were", *labels, "not stored"))

@@ -39,7 +39,7 @@ def test_stored_lists_serve_later_commands_and_give_a_column(corpus, rows, run, 
     assert stances(rows("stance", corpus.path)) == stances(judged)
     assert stances(rows("trend", corpus.path, "--show", "posts")) == stances(judged)
     assert rows("trend", corpus.path) == rows("trend", corpus.path, *lists)
-    assert "stored 'side'" in run("trend", corpus.path).stderr
+    assert "stored as 'side'" in run("trend", corpus.path).stderr
     kept = Corpus(corpus.path).select("side=against").numbers.tolist()
     assert kept == [row["document"] for row in judged if row["stance"] == "against"]
 
@@ -88,6 +88,10 @@ def test_stored_phrases_and_events_are_not_parsed_again(mined):
     given = {"pro": ["yes, please"], "con": ["no, no, no"], "events": {"2024-05-01": "10:30 vote"}}
     trend(corpus, **given, store="side")
     assert trend(corpus)[["favor", "against", "events"]].values.tolist() == [[1, 1, "10:30 vote"]]
+    analysis = StanceAnalysis(corpus)
+    analysis.save(**analysis.texts)
+    assert analysis.lists.pro == ["yes, please"]
+    assert trend(corpus, pro=["yes"], store="side")["events"].tolist() == ["10:30 vote"]
 
 
 def test_a_failure_or_a_taken_name_overwrites_nothing(corpus):

@@ -49,7 +49,7 @@ def test_a_stored_analysis_follows_a_command_and_says_what_changed(api, run, cor
         assert api("selection", where="theme=4")["documents"] == len(
             wenmai.Corpus(corpus_path).select("theme=4")
         )
-    assert api("topics")["notes"] == []
+    assert not any("changed" in note for note in api("topics")["notes"])
     run("remove", corpus_path, "rare")
     assert "1 document removed" in api("topics")["notes"][0]
 

@@ -178,7 +178,7 @@ def methods_note(corpus: SourceLike, language: str = "en", seed: int = 0) -> str
     if corpus.analyses or snapshot.stored_columns:
         from wenmai.report.stored_methods import SENTENCES, stored_paragraphs
 
-        written[2:2] = stored_paragraphs(corpus, wording | _worded(SENTENCES, language))
+        written[2:2] = stored_paragraphs(corpus, wording | _worded(SENTENCES, language), seed)
     written += [
         wording["list"].format(wording[name], len(words), comma.join(words))
         for name, words in lists.items()

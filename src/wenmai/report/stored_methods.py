@@ -7,19 +7,27 @@ from wenmai.corpus.storing import find_analysis
 from wenmai.errors import WenmaiError
 from wenmai.files.codebook import parse_codebook
 from wenmai.mining.counts.codes import stored_codebook
-from wenmai.mining.themes.analysis import shown_name
-from wenmai.mining.themes.clusters import Clusters
-from wenmai.mining.themes.topics import Topics
+from wenmai.mining.themes.analysis import Themes
+from wenmai.mining.themes.topics import shown_themes
 
 # Each sentence, in English and in Traditional Chinese.
 SENTENCES = {
     "topics": (
-        "The {count} topics “{name}” were found by the topic model {method}, with the seed {seed}.",
-        "主題「{name}」共 {count} 個，以 {method} 主題模型求得，亂數種子為 {seed}。",
+        "The {count} topics{name} were found by the topic model {method}, with the seed {seed}.",
+        "主題{name}共 {count} 個，以 {method} 主題模型求得，亂數種子為 {seed}。",
     ),
     "clusters": (
-        "The {count} clusters “{name}” were found by the method {method}, with the seed {seed}.",
-        "分群「{name}」共 {count} 群，以 {method} 方法求得，亂數種子為 {seed}。",
+        "The {count} clusters{name} were found by the method {method}, with the seed {seed}.",
+        "分群{name}共 {count} 群，以 {method} 方法求得，亂數種子為 {seed}。",
+    ),
+    "name": (" “{}”", "「{}」"),
+    "unstored": (
+        "They are not stored: they are the default ones for the documents described above.",
+        "此結果未儲存，係以預設值就上述文件求得。",
+    ),
+    "wordless": (
+        "Documents with no words to go by, in none: {:,}.",
+        "無詞可據而未歸類的文件 {:,} 篇。",
     ),
     "chosen": ("Their number was chosen from the text.", "其數目依文本自動決定。"),
     "sampled": (
@@ -40,6 +48,7 @@ SENTENCES = {
     "pro": ("Keywords in favour", "支持方關鍵詞"),
     "con": ("Keywords against", "反對方關鍵詞"),
     "filters": ("It was stored for the selection {}.", "儲存時的篩選條件為 {}。"),
+    "reapplied": ("Here it is applied to the selection {}.", "此處套用於篩選條件 {}。"),
     "changed": ("The corpus has changed since it was stored.", "語料庫在儲存之後已有變動。"),
     "moved": ("Documents added: {:,}; removed: {:,}.", "新增文件 {:,} 篇，移除 {:,} 篇。"),
     "reworded": ("Words have been corrected or learnt anew.", "詞彙經過修正或重新學習。"),
@@ -60,6 +69,8 @@ def _state(corpus: Corpus, name: str, wording: dict[str, str]) -> Iterator[str]:
     saved, catalogue = corpus.analyses[name], corpus.snapshot.catalogue
     if saved.filters:
         yield wording["filters"].format("; ".join(saved.filters))
+    if corpus.filters not in ((), saved.filters):
+        yield wording["reapplied"].format("; ".join(corpus.filters))
     if saved.settings.get("borrowed"):
         yield wording["borrowed"]
     if saved.changes(catalogue):
@@ -69,11 +80,11 @@ def _state(corpus: Corpus, name: str, wording: dict[str, str]) -> Iterator[str]:
         yield wording["reworded"] * (saved.state["words"] != catalogue.words_checksum())
 
 
-def _themes(corpus: Corpus, name: str, wording: dict[str, str]) -> Iterator[str]:
-    kind = corpus.analyses[name].kind
-    found = (Topics if kind == "topics" else Clusters).shown(corpus, name)
-    for sentence in kind, *filter(found.settings.get, ("chosen", "sampled")):
+def _themes(found: Themes, wording: dict[str, str]) -> Iterator[str]:
+    name = wording["name"].format(found.name) if found.name else ""
+    for sentence in f"{found.unit}s", *filter(found.settings.get, ("chosen", "sampled")):
         yield wording[sentence].format(name=name, **found.settings)
+    yield wording["wordless"].format(found.wordless) * bool(found.wordless)
     labels = (f"({number}) {label}" for number, label in enumerate(found.labels, 1))
     yield wording["labels"].format(wording["semicolon"].join(labels))
 
@@ -90,8 +101,11 @@ def _stance(corpus: Corpus, name: str, wording: dict[str, str]) -> Iterator[str]
     analysis = StanceAnalysis(corpus, name)
     settings = analysis.settings
     yield wording["stance"].format(name)
-    for sentence, posts in ("labelled", analysis.labelled), ("coded", analysis.sampled):
-        yield wording[sentence].format(len(posts)) * bool(posts)
+    target, labelled = settings.get("target"), analysis.labelled.keys() - analysis.sampled.keys()
+    judged = analysis.debate.about(target).corpus if target else analysis.view
+    for sentence, posts in ("labelled", labelled), ("coded", analysis.sampled):
+        if count := judged.chosen[list(posts)].sum():
+            yield wording[sentence].format(count)
     if "model" in settings:
         yield wording["model"].format(settings["model_checksum"])
     if options := [f"{key}={settings[key]}" for key in _STANCE_OPTIONS if settings.get(key)]:
@@ -102,21 +116,34 @@ def _stance(corpus: Corpus, name: str, wording: dict[str, str]) -> Iterator[str]
             yield "\n" + wording["list"].format(wording[side], len(words), listed)
 
 
-def stored_paragraphs(corpus: Corpus, wording: dict[str, str]) -> Iterator[str]:
-    """Yield a paragraph for each analysis that the view shows, and one for the stored columns."""
-    themes = [(shown_name(corpus, kind), _themes) for kind in ("clusters", "topics")]
+def _paragraph(
+    corpus: Corpus, name: str | None, described: Iterator[str], wording: dict[str, str]
+) -> str:
+    parts: list[str] = []
+    try:
+        parts.extend(described)
+    except WenmaiError as error:
+        parts.append(wording["faulty"].format(error))
+    parts += _state(corpus, name, wording) if name else [wording["unstored"]]
+    # Lists, which start on lines of their own, come after all the sentences.
+    lists = [part for part in parts if part.startswith("\n")]
+    return wording["space"].join(p for p in parts if p and p not in lists) + "".join(lists)
+
+
+def stored_paragraphs(corpus: Corpus, wording: dict[str, str], seed: int) -> Iterator[str]:
+    """Yield a paragraph for each analysis that the report shows, and one for the stored columns.
+
+    Default clusters and topics take a fit, so they are described only where the corpus stores
+    others that could be taken for them, and the `seed` is theirs.
+    """
+    if find_analysis(corpus, "clusters") or find_analysis(corpus, "topics"):
+        for found in shown_themes(corpus) or ():
+            if found.name or found.settings["seed"] == seed:
+                yield _paragraph(corpus, found.name, _themes(found, wording), wording)
     codes = find_analysis(corpus, "codes") if stored_codebook(corpus).strip() else None
-    for name, describe in (*themes, (codes, _codes), (find_analysis(corpus, "stance"), _stance)):
+    for name, describe in (codes, _codes), (find_analysis(corpus, "stance"), _stance):
         if name is not None:
-            parts: list[str] = []
-            try:
-                parts.extend(describe(corpus, name, wording))
-            except WenmaiError as error:
-                parts.append(wording["faulty"].format(error))
-            # Lists, which start on lines of their own, come after all the sentences.
-            lists = [part for part in parts if part.startswith("\n")]
-            sentences = [*(p for p in parts if p not in lists), *_state(corpus, name, wording)]
-            yield wording["space"].join(filter(None, sentences)) + "".join(lists)
+            yield _paragraph(corpus, name, describe(corpus, name, wording), wording)
     if columns := corpus.snapshot.stored_columns:
         makers = [wording.get(f"by {c.made_by.split()[0]}", c.made_by) for c in columns.values()]
         named = map(str.__add__, columns, map(wording["bracket"].format, makers))

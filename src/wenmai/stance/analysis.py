@@ -16,6 +16,7 @@ from wenmai.corpus.source import SourceLike, as_corpus
 from wenmai.errors import WenmaiError, require_choice
 from wenmai.files.lists import words_in
 from wenmai.files.models import json_checksum, model_checksum
+from wenmai.mining.stored import kept_as, origin, stored_view
 from wenmai.stance.coding import Sheets, coded_labels
 from wenmai.stance.debate import Debate, ModelLike, open_model
 from wenmai.stance.events import Events, events_in, read_events
@@ -35,15 +36,12 @@ _TEXTS, _COLUMNS = ("pro", "con", "events"), ("thread", "author", "target_column
 _POSTS_A_PERIOD = 100
 
 
-def _kept_as(corpus: Corpus, name: str) -> str | None:
-    return next((known for known in corpus.analyses if known.lower() == name.lower()), None)
-
-
 class StanceAnalysis:
     """The analysis of this `name` in a corpus, or its latest, or else an empty one.
 
-    `source` is the corpus, or an open `Debate` whose work is reused. `labelled` maps posts that
-    were chosen for their doubt to their sides, and `sampled` those of a random sample.
+    `source` is the corpus, or an open `Debate` whose work is reused. `view` has the posts that it
+    judges: those of the source's filter, or else of its own. `labelled` maps posts that were chosen
+    for their doubt to their sides, and `sampled` those of a random sample.
 
     Example:
         >>> wenmai.stance.StanceAnalysis(corpus).save(pro="支持", con="反對")
@@ -57,15 +55,8 @@ class StanceAnalysis:
         found = storing.find_analysis(self.corpus, KIND, name)
         self.name, self.is_stored, self._is_to_store = found or KIND, found is not None, False
         self.settings: dict[str, Any] = dict.fromkeys(_TEXTS, "")
-        # Lists apply to posts that came later too, unless a filter chose the posts.
-        self._scope = self.corpus.whole()
-        if found is not None:
-            saved = self.corpus.analyses[found]
-            self.settings |= saved.settings
-            if saved.filters:
-                self._scope = self.corpus.only(saved.covers)
-                self._scope.filters = saved.filters
-        self._scope.borrowed = self.settings.get("borrowed", False)
+        self.settings |= self.corpus.analyses[found].settings if found else {}
+        self.view = stored_view(self.corpus, found)
         self.labelled, self.sampled = self._labels("labelled"), self._labels("sampled")
 
     def _labels(self, kind: str) -> dict[int, str]:
@@ -80,22 +71,19 @@ class StanceAnalysis:
     @property
     def texts(self) -> dict[str, str]:
         """The lists `pro` and `con`, and the `events`, as a person edits them."""
-        return {name: self.settings[name] for name in _TEXTS}
+        kept = {name: self.settings[name] for name in _TEXTS}
+        return {name: v if isinstance(v, str) else "\n".join(v) for name, v in kept.items()}
 
     @property
     def state(self) -> str:
         """A key that changes with the settings and the labels."""
         return json_checksum([self.name, self.settings, self.labelled, self.sampled])
 
-    def _entries(self, name: str) -> list[str] | None:
-        """Return the lines of a text that came from a file, and so must not be parsed again."""
-        is_parsed = name in self.settings.get("parsed", ())
-        return self.settings[name].splitlines() if is_parsed else None
-
     @property
     def lists(self) -> KeywordLists:
-        pro, con = (self._entries(n) or words_in(self.settings[n], n) for n in ("pro", "con"))
-        return KeywordLists(pro, con)
+        # A typed text is parsed. What came from a file is kept as entries, and must not be again.
+        kept = {name: self.settings[name] for name in ("pro", "con")}
+        return KeywordLists(*(words_in(v, n) if isinstance(v, str) else v for n, v in kept.items()))
 
     @cached_property
     def model(self) -> "StanceModel | None":
@@ -110,14 +98,6 @@ class StanceAnalysis:
             f"{self.name!r} was stored with the model {path}, which has moved or changed. Put it "
             "back, or store the analysis again with `model=` and `store=`."
         )
-
-    @property
-    def view(self) -> Corpus:
-        """The posts in view that the analysis is about."""
-        view = self.corpus.only(self.corpus.chosen & self._scope.chosen)
-        view.filters = tuple(dict.fromkeys((*self._scope.filters, *self.corpus.filters)))
-        view.borrowed = self.corpus.borrowed or self._scope.borrowed
-        return view
 
     @cached_property
     def debate(self) -> Debate:
@@ -147,15 +127,11 @@ class StanceAnalysis:
         """Return the trend `by` a period or a column. `options` go to `Debate.trend`."""
         if self._is_to_store and options.get("compare"):
             raise WenmaiError("A post has one stored stance: `store=` cannot go with `compare=`.")
-        by, lines = by or self.settings.get("by") or self._fitting_period(), self._entries("events")
-        events: Any = [line.split("\t") for line in lines] if lines else None
-        found = self.debate.trend(
-            *self._evidence(),
-            by=by,
-            events=events or events_in(self.settings["events"]),
-            keep_copies=self.settings.get("keep_copies", False),
-            **options,
-        )
+        kept = self.settings["events"]
+        events: Any = events_in(kept) if isinstance(kept, str) else [e.split("\t") for e in kept]
+        by = by or self.settings.get("by") or self._fitting_period()
+        options["keep_copies"] = self.settings.get("keep_copies", False)
+        found = self.debate.trend(*self._evidence(), by=by, events=events, **options)
         if self._is_to_store:
             whole = self.debate.judge(*self._evidence()) if found.compared else None
             self._store(whole or found.series[0].judgement)
@@ -175,13 +151,8 @@ class StanceAnalysis:
         """Keep the typed `texts` of `pro`, `con` or `events` in the corpus."""
         for name in texts:
             require_choice("text", name, _TEXTS)
-        changed = {name for name, text in texts.items() if text != self.settings[name]}
-        parsed = [name for name in self.settings.get("parsed", ()) if name not in changed]
-        self.settings |= {**texts, "parsed": parsed}
-        saved = self._saved()
-        if self._scope.filters:  # Posts that came since are still left out, and that must be said.
-            saved = {self.name: replace(self.corpus.analyses[self.name], settings=self.settings)}
-        storing.store(self.corpus, KIND, analyses=saved)
+        self.settings |= {name: text for name, text in texts.items() if text != self.texts[name]}
+        storing.store(self.corpus, KIND, analyses=self._saved())
         self._renew_column()
 
     def label(self, document: int, side: str, sampled: bool = False) -> None:
@@ -194,15 +165,23 @@ class StanceAnalysis:
         self.labelled, self.sampled = self._labels("labelled"), self._labels("sampled")
         self._renew_column()
 
+    @property
+    def _whole(self) -> Corpus:
+        return self.corpus.whole().select(borrowed=self.settings.get("borrowed", False))
+
     def _saved(self) -> dict[str, SavedAnalysis]:
-        return {self.name: storing.analysis_of(self._scope, KIND, self.settings)}
+        """Return the analysis with its present settings, and its own filter, not the view's."""
+        if self.is_stored and (earlier := self.corpus.analyses[self.name]).filters:
+            # Posts that came since are still left out, and that must still be said.
+            return {self.name: replace(earlier, settings=self.settings)}
+        return {self.name: storing.analysis_of(self._whole, KIND, self.settings)}
 
     def _renew_column(self) -> None:
         """Keep the column of stances, if there is one, true to what has just been stored."""
         self.is_stored, column = True, self.corpus.snapshot.stored_columns.get(self.name)
         if column and column.made_by == KIND:
             with suppress(WenmaiError):  # A list may be half typed. The trend shows the cause.
-                found = StanceAnalysis(self._scope, self.name).judge()
+                found = StanceAnalysis(self._whole, self.name).judge()
                 storing.store(self.corpus, KIND, {self.name: found.stances}, found.corpus.numbers)
 
     def _store(self, found: Judgement) -> None:
@@ -213,9 +192,9 @@ class StanceAnalysis:
             storing.store(self.corpus, ASSIGNED, labels, np.array(numbers))
         if self._is_undated:
             self.settings.pop("by", None)
-        self._scope, self.is_stored, self._is_to_store = self.view, True, False
-        column = {self.name: found.stances}
-        storing.store(self.corpus, KIND, column, found.corpus.numbers, self._saved())
+        self.is_stored, self._is_to_store = True, False
+        saved = {self.name: storing.analysis_of(self.view, KIND, self.settings)}
+        storing.store(self.corpus, KIND, {self.name: found.stances}, found.corpus.numbers, saved)
 
     @classmethod
     def given(
@@ -238,22 +217,25 @@ class StanceAnalysis:
         corpus, lists = as_corpus(source), KeywordLists(pro, con)
         if store is not None:
             storing.require_storable(corpus, store, KIND)
-            if not (model or lists) and (labels or coded):  # More labels do not undo the lists.
-                analysis = analysis or _kept_as(corpus, store)
+            store = kept_as(corpus, store)
+            if store in corpus.analyses and (labels or coded) and not (model or lists):
+                analysis = analysis or store  # More labels do not undo the lists.
         self = cls(corpus, analysis)
         if analysis is None and (model or lists or labels or coded):
             self.settings, self.labelled, self.sampled = dict.fromkeys(_TEXTS, ""), {}, {}
-            self._scope, self.settings["by"] = self.corpus, "day"
-        elif storing.open_analysis(self.corpus, KIND, analysis) is None:
+            self.view, self.settings["by"] = corpus, "day"
+        elif self.is_stored:
+            notice = storing.change_notice(corpus, self.name)
+            progress.note(f"{origin(corpus, self.name)} {notice}".strip())
+        else:
             raise WenmaiError(NOTHING_GIVEN)
         if store is not None:
             self._rename(store)
         if (by := settings.pop("by", None)) and is_time_unit(self.corpus, by):
             self.settings["by"] = by
-        lines = {"pro": lists.pro, "con": lists.con, "events": map("\t".join, read_events(events))}
-        texts = {name: text for name, each in lines.items() if (text := "\n".join(each))}
-        self.settings |= {name: value for name, value in settings.items() if value} | texts
-        self.settings["parsed"] = sorted({*self.settings.get("parsed", ()), *texts})
+        settings |= {"pro": lists.pro, "con": lists.con}
+        settings["events"] = list(map("\t".join, read_events(events)))
+        self.settings |= {name: value for name, value in settings.items() if value}
         if model is not None:
             self.model = open_model(model)
             if isinstance(model, str | Path):
@@ -269,7 +251,7 @@ class StanceAnalysis:
 
     def _rename(self, name: str) -> None:
         """Take a name, with the labels and events that are kept under it: they are a person's."""
-        self.name, self._is_to_store = _kept_as(self.corpus, name) or name, True
+        self.name, self._is_to_store = name, True
         labelled, sampled = self._labels("labelled"), self._labels("sampled")
         if others := len({*labelled, *sampled} - {*self.labelled, *self.sampled}):
             progress.note(f"Labelled posts that {name!r} already has, also used: {others:,}.")

@@ -11,6 +11,7 @@ from wenmai.mining import sample
 from wenmai.mining.themes import bags
 from wenmai.mining.themes.topics import shown_themes
 from wenmai.report.corpus.themes import theme_sections
+from wenmai.report.methods import methods_note
 from wenmai.report.page import write_page
 
 THEMES = {
@@ -163,7 +164,8 @@ def test_a_frame_serves_as_a_corpus_does(corpus):
 
 
 @pytest.mark.parametrize("tokens", [700, 10**6])
-def test_a_large_corpus_is_sampled_alike_for_every_face(corpus, monkeypatch, tokens):
+def test_a_large_corpus_is_sampled_alike_for_every_face(tmp_path, monkeypatch, tokens):
+    corpus = mined(tmp_path, posts())
     monkeypatch.setattr(bags, "_WHOLE_ROWS", 30)
     monkeypatch.setattr(bags, "_START_ROWS", (20, 20))
     monkeypatch.setattr(sample, "MOST_TOKENS", tokens)
@@ -236,3 +238,37 @@ def test_erased_words_leave_the_stored_topics(tmp_path):
     assert mining.Topics.shown(corpus.path).infer(["銀行"])["topic"][0] > 0
     assert mining.Topics(mining.Clusters.shown(corpus.path)).count == 3
     assert len(theme_sections(wenmai.Corpus(corpus.path))) == 2
+
+
+@pytest.mark.parametrize("kind", [mining.Clusters, mining.Topics])
+def test_the_default_fit_is_kept_until_documents_or_words_change(tmp_path, monkeypatch, kind):
+    path = mined(tmp_path, posts()).path
+    for change in (
+        lambda: None,
+        lambda: wenmai.remove(path, ["p0", "p1"]),
+        lambda: wenmai.edit_words(path, stop_words=["soup"], report=False),
+    ):
+        change()
+        shown_themes(wenmai.Corpus(path))
+        fitted = kind(path)
+        with monkeypatch.context() as patch:
+            patch.delattr(bags.Bags, "weighted")  # So that nothing can be fitted.
+            kept = kind.shown(path)
+        assert (kept.name, kept.settings) == (None, fitted.settings)
+        assert kept.overview().equals(fitted.overview())
+        assert kept.documents().equals(fitted.documents())
+        assert len(list(path.rglob(f"*+{kind.unit}s.*"))) == 1
+    assert mining.Topics(mining.Clusters.shown(path)).labels == mining.Topics(path).labels
+    kept.store("kept")
+    assert kind.shown(path).overview().equals(fitted.overview())
+
+
+@pytest.mark.parametrize("kind", ["clusters", "topics"])
+def test_every_document_is_accounted_for(tmp_path, run, kind):
+    corpus, said = mined(tmp_path, posts()), "no words to go by: 1 of 151"
+    assert said in " ".join(run(kind, corpus.path, "--by", "theme").stderr.split())
+    assert all(said in section.blocks[0] for section in theme_sections(corpus))
+    getattr(mining, kind)(corpus.select("theme=sport"), 2, store="part")
+    assert "no words to go by, in none: 1." in methods_note(corpus)
+    with pytest.raises(wenmai.WenmaiError, match="covers none of the chosen documents"):
+        getattr(mining, kind)(corpus.select("theme=money"), analysis="part")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ from wenmai.files.codebook import codebook_text, parse_codebook, read_codebook
 from wenmai.mining.boolean import leaves, mask_of
 from wenmai.mining.retrieval.nearness import places
 from wenmai.mining.retrieval.query import Node, Text, parse_rule
+from wenmai.mining.stored import kept_as, origin, stored_view
 
 KIND = "codes"
 MOST_GROUPS = 2000
@@ -126,12 +128,11 @@ def stored_codebook(corpus: Corpus, analysis: str | None = None) -> str:
 
 def save_codebook(corpus: Corpus, text: str, name: str | None = None) -> None:
     """Keep a text, faulty or not, as the codebook `name` or the latest. Its columns stay."""
-    name = name or storing.find_analysis(corpus, KIND) or KIND
+    name = kept_as(corpus, name or storing.find_analysis(corpus, KIND) or KIND)
     storing.require_storable(corpus, name, KIND)
     saved = storing.analysis_of(corpus.whole(), KIND, {"codebook": text})
-    for known, earlier in corpus.analyses.items():
-        if known.lower() == name.lower() and "columns" in earlier.settings:
-            saved = replace(earlier, settings=earlier.settings | {"codebook": text})
+    if (earlier := corpus.analyses.get(name)) and "columns" in earlier.settings:
+        saved = replace(earlier, settings=earlier.settings | {"codebook": text})
     storing.store(corpus, KIND, analyses={name: saved})
 
 
@@ -150,23 +151,18 @@ def _store(corpus: Corpus, name: str, text: str, coded: dict[str, np.ndarray]) -
     for code, mask in coded.items():
         listed[mask] += f"; {code}"
     columns = {name: [cell[2:] for cell in listed]}
+    made = {known: saved.settings.get("columns", ()) for known, saved in corpus.analyses.items()}
+    stale = {column.lower() for column in made.pop(kept_as(corpus, name), ())}
     # Another codebook's column may have such a name, and so may a code in another letter case.
-    taken = {
-        column.lower()
-        for known, saved in corpus.analyses.items()
-        if known.lower() != name.lower()
-        for column in (known, *(saved.settings.get("columns", ()) if saved.kind == KIND else ()))
-    }
+    taken = {column.lower() for column in chain(made, *made.values())}
     for code, mask in coded.items():
         column = re.sub("[=<>]", "_", f"{name}_{code}")
         if column.lower() in taken:
             raise WenmaiError(f"The code {code!r} needs the column {column!r}, which is taken.")
         columns[column] = np.where(mask, "yes", "no").tolist()
         taken.add(column.lower())
-    earlier = [s for known, s in corpus.analyses.items() if known.lower() == name.lower()]
-    stale = {column.lower() for saved in earlier for column in saved.settings.get("columns", ())}
-    made = corpus.snapshot.stored_columns.items()
-    drop = [known for known, column in made if known.lower() in stale and column.made_by == KIND]
+    stored = corpus.snapshot.stored_columns.items()
+    drop = [known for known, column in stored if known.lower() in stale and column.made_by == KIND]
     settings = {"codebook": text, "coded_by": text, "columns": list(columns)}
     analyses = {name: storing.analysis_of(corpus, KIND, settings)}
     storing.store(corpus, KIND, columns, analyses=analyses, drop=drop)
@@ -180,6 +176,7 @@ def coded_documents(
     analysis: str | None = None,
 ) -> np.ndarray:
     """Return the numbers of the documents with a code of the stored codebook, or of one group."""
+    corpus = stored_view(corpus, storing.find_analysis(corpus, KIND, analysis))
     rules = parse_codebook(stored_codebook(corpus, analysis))
     require_choice("code", code, rules)
     # A rule may name the codes above it.
@@ -202,7 +199,7 @@ def codes(
 
     Args:
         codebook: A file, or a mapping of codes to rules. By default, the one that the corpus
-            stores as `analysis`, or else its latest.
+            stores as `analysis`, or else its latest. That keeps its filter unless one is given.
         by: A column or a period. A code then has a row for each group, and a test between them.
         documents: List the coded documents instead, once for each code, with `with_columns`.
         store: Keep the codebook under this name, with a column of each document's codes, and for
@@ -221,8 +218,8 @@ def codes(
     if codebook is None:
         if (name := storing.find_analysis(corpus, KIND, analysis)) is None:
             raise WenmaiError(f"{corpus.name} keeps no codebook. Give one.")
-        notice = codes_notice(corpus, name)
-        progress.note(f"This is the codebook stored as {name!r}. {notice}".strip())
+        progress.note(f"{origin(corpus, name)} {codes_notice(corpus, name)}".strip())
+        corpus = stored_view(corpus, name)
         rules = parse_codebook(text := stored_codebook(corpus, name))
     elif analysis is not None:
         raise WenmaiError("`analysis=` names a stored codebook, so give no other.")

@@ -1,8 +1,10 @@
 """What clusters and topics share: being kept in a corpus, their labels, members and shares."""
 
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from importlib.metadata import version
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,32 +13,25 @@ import pandas as pd
 from wenmai import progress
 from wenmai.corpus import storing
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.groups import PERIODS, groups_of, is_period, periods_of
+from wenmai.corpus.groups import groups_of, is_period, periods_of
+from wenmai.corpus.layers import read_layer
 from wenmai.corpus.results import ColumnNames, document_rows, listed_names
 from wenmai.corpus.source import SourceLike, as_corpus
 from wenmai.errors import WenmaiError, require_choice
+from wenmai.files.models import Stored, nest
 from wenmai.learn.matrices import best
 from wenmai.mining.distribution import timeline
 from wenmai.mining.stems import stem_merging
+from wenmai.mining.stored import origin, shown_name
 from wenmai.mining.themes.bags import Bags
 from wenmai.mining.themes.hashed import HashedWords, hash_words
+from wenmai.text.codes import to_codes, to_text
 
 LISTED_WORDS, TYPICAL_DOCUMENTS = 10, 3
 _LABEL_WORDS = 3
 _MOST_DRAWN, _FEWEST_COMPARED = 150, 10
-
-
-def shown_name(corpus: Corpus, kind: str) -> str | None:
-    """Return the name of the latest stored analysis that a view shows if none is asked for.
-
-    A view with a filter shows only one that was made with that filter, and so too with `borrowed`.
-    """
-    for name, saved in reversed(corpus.analyses.items()):
-        is_own = saved.filters == corpus.filters and (saved.covers <= corpus.chosen).all()
-        fits = saved.settings.get("borrowed") or not corpus.borrowed
-        if saved.kind == kind and fits and (is_own or not corpus.filters):
-            return name
-    return None
+# A default fit takes about 100 bytes for each document.
+_MOST_CACHED = 100_000
 
 
 def require_table(
@@ -69,6 +64,8 @@ class Themes(ABC):
     """
 
     unit: ClassVar[str]
+    # What becomes of the documents that have no words to go by.
+    _LEFT_OUT: ClassVar[str]
     name: str | None = None
     _words: np.ndarray | HashedWords
     settings: dict[str, Any]
@@ -82,41 +79,72 @@ class Themes(ABC):
         self.settings |= {"sample": bags.sample, "fitted": len(bags), "sampled": is_sampled}
 
     @classmethod
-    def shown(
-        cls, corpus: SourceLike, analysis: str | None = None, refit: bool = False, **fitting: Any
-    ) -> Self:
-        """Return the one that every face shows: `analysis`, or the latest stored, or the default.
-
-        With `refit`, or any of the constructor's options that is not None, it is fitted anew.
-        """
-        corpus, kind = as_corpus(corpus), f"{cls.unit}s"
-        fitting = {name: value for name, value in fitting.items() if value is not None}
-        if analysis is not None and (fitting or refit):
-            given = next(iter(fitting), "store")
-            raise WenmaiError(f"`analysis=` shows {kind} that are stored, so leave out `{given}=`.")
-        if analysis is None and (fitting or refit or not (analysis := shown_name(corpus, kind))):
-            progress.stage(f"Finding {kind}")
-            return cls(corpus, **fitting)  # type: ignore[call-arg]
+    def _restored(cls, corpus: Corpus, numbers: np.ndarray, settings: dict[str, Any]) -> Self:
         found = cls.__new__(cls)
-        found.corpus, found.name = corpus, storing.find_analysis(corpus, kind, analysis)
-        saved = corpus.analyses[str(found.name)]
-        found.settings, found.arrays = saved.settings, saved.arrays
-        found.count = saved.settings["count"]
-        found.numbers = np.flatnonzero(saved.covers & corpus.chosen)
-        found.values = {name: rows[found.numbers] for name, rows in saved.by_document.items()}
+        found.corpus, found.numbers = corpus, numbers
+        found.settings, found.count = settings, settings["count"]
+        return found
+
+    @classmethod
+    def _stored(cls, corpus: Corpus, name: str) -> Self:
+        saved = corpus.analyses[name]
+        found = cls._restored(corpus, np.flatnonzero(saved.covers & corpus.chosen), saved.settings)
+        if len(corpus) and not len(found.numbers):
+            raise WenmaiError(
+                f"{name!r} covers none of the chosen documents. To find {cls.unit}s in them, leave "
+                "out `analysis=`."
+            )
+        found.name, found.arrays = name, saved.arrays
+        found.values = {key: rows[found.numbers] for key, rows in saved.by_document.items()}
         found._words = HashedWords(corpus, saved.arrays, saved.by_document[cls.unit])
         return found
 
     @classmethod
-    def requested(
-        cls, corpus: Corpus, analysis: str | None, store: str | None, **fitting: Any
+    def default(cls, corpus: Corpus, fit: Callable[[], Self]) -> Self:
+        """Return what `fit` finds by the default settings. A whole corpus keeps it as a layer."""
+        is_whole = 0 < len(corpus) == len(corpus.chosen) <= _MOST_CACHED
+        if not is_whole or corpus.borrowed or corpus.snapshot.is_temporary:
+            return fit()
+        catalogue = corpus.snapshot.catalogue
+        maker = version("wenmai"), catalogue.words_checksum(), [s.words for s in catalogue.shards]
+        layer = partial(read_layer, corpus, 0, f"{cls.unit}s", maker)
+        if kept := dict(layer(None)):
+            found = cls._restored(corpus, corpus.numbers, json.loads(to_text(kept["settings"])))
+            found._words, parts = kept["words"], Stored(kept, {"own": {}, "rows": {}})
+            found.arrays, found.values = parts.part("own").arrays, parts.part("rows").arrays
+        else:
+            found = fit()
+            kept = nest({"own": Stored(found.arrays, {}), "rows": Stored(found.values, {})}).arrays
+            settings = to_codes(json.dumps(found.settings))
+            layer(lambda _: kept | {"words": np.asarray(found._words), "settings": settings})
+        return found
+
+    @classmethod
+    def shown(
+        cls,
+        corpus: SourceLike,
+        analysis: str | None = None,
+        store: str | None = None,
+        **fitting: Any,
     ) -> Self:
-        """Return what `shown` does, keep it as `store`, and tell the user if it is a stored one."""
+        """Return the one that every face shows: `analysis`, or the latest stored, or the default.
+
+        With a name to `store` it under, or any of the constructor's options, it is a new one.
+        """
+        corpus, kind = as_corpus(corpus), f"{cls.unit}s"
+        fitting = {name: value for name, value in fitting.items() if value is not None}
+        if not fitting and store is None:
+            name = shown_name(corpus, kind) if analysis is None else analysis
+            if name is not None:
+                return cls._stored(corpus, str(storing.find_analysis(corpus, kind, name)))
+        elif analysis is not None:
+            given = next(iter(fitting), "store")
+            raise WenmaiError(f"`analysis=` shows {kind} that are stored, so leave out `{given}=`.")
         if store is not None:
-            storing.require_storable(corpus, store, f"{cls.unit}s")
-        found = cls.shown(corpus, analysis, store is not None, **fitting)
-        if found.name:
-            progress.note(f"{found.origin()} {found.notice}".strip())
+            storing.require_storable(corpus, store, kind)
+        progress.stage(f"Finding {kind}")
+        fit = partial(cls, corpus, **fitting)  # type: ignore[call-arg]
+        found = fit() if fitting else cls.default(corpus, fit)
         if store is not None:
             found.store(store)
         return found
@@ -134,11 +162,15 @@ class Themes(ABC):
         column = self.values[self.unit].tolist()
         storing.store(self.corpus, kind, {name: column}, analyses={name: saved})
 
-    def origin(self) -> str:
-        """Return a sentence that names the stored analysis and its filter, or nothing."""
-        filters = "; ".join(self.corpus.analyses[self.name].filters) if self.name else ""
-        chosen = f" ({filters})" if filters else ""
-        return f"These are the {self.unit}s stored as {self.name!r}{chosen}." if self.name else ""
+    def announce(self) -> None:
+        """Tell the user whether this is a stored analysis, and its `notice`."""
+        if said := f"{origin(self.corpus, self.name) if self.name else ''} {self.notice}".strip():
+            progress.note(said)
+
+    @property
+    def wordless(self) -> int:
+        """How many of the documents that it covers have no words to go by."""
+        return int(np.count_nonzero(self.values[self.unit] == 0))
 
     @property
     def notice(self) -> str:
@@ -146,18 +178,22 @@ class Themes(ABC):
         changes = storing.change_notice(self.corpus, self.name) if self.name else ""
         if count := len(self.corpus) - len(self.numbers):
             changes += f" Documents that it does not cover, left out of its shares: {count:,}."
+        if count := self.wordless:
+            changes += f" Documents with no words to go by: {count:,} of {len(self.numbers):,}."
+            changes += f" {self._LEFT_OUT}"
         return changes.strip()
 
     def basis(self) -> str:
         """Return the settings in English sentences."""
         settings = self.settings
         number = "chosen from the text" if settings["chosen"] else "given"
-        text = f"{self.origin()} The method is {settings['method']}, the seed {settings['seed']}, "
+        text = f"{origin(self.corpus, self.name)} " if self.name else ""
+        text += f"The method is {settings['method']}, the seed {settings['seed']}, "
         text += f"and the number of {self.unit}s was {number}."
         if settings["sampled"]:
             text += f" They were learnt from {settings['fitted']:,} different documents, sampled by"
             text += " content, and the others were then placed."
-        return text.strip()
+        return text
 
     @abstractmethod
     def _ranked_words(self, top: int) -> list[np.ndarray]:
@@ -253,8 +289,7 @@ class Themes(ABC):
         if by:
             groups, is_usual = groups_of(self.corpus, self.numbers, by), slice(None)
         elif line := timeline(self.corpus, _FEWEST_COMPARED):
-            by = line.unit if line.unit in PERIODS else "hour"
-            group = periods_of if is_period(self.corpus, by) else groups_of
+            by, group = line.unit, periods_of if is_period(self.corpus, line.unit) else groups_of
             # A stray date has a period to itself, whose one document would outshine the rest.
             groups, is_usual = group(self.corpus, self.numbers, by), line.places[self.numbers] >= 0
         else:

@@ -1,5 +1,7 @@
 """Groups of like documents, each with a label, typical documents and a place on a map."""
 
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 
@@ -46,6 +48,7 @@ class Clusters(Themes):
     """
 
     unit = "cluster"
+    _LEFT_OUT = "They are in no cluster, and are what the clusters' shares lack of 100%."
 
     def __init__(
         self,
@@ -77,6 +80,12 @@ class Clusters(Themes):
         sizes = np.bincount(labels)[order]
         means = group_sums(points, labels, self.count)[order] / sizes[:, None]
         self.arrays = {"means": means, "sizes": sizes, "listed": (columns >= 0).sum(axis=1)}
+
+    @cached_property
+    def bags(self) -> Bags:
+        """The bags that these were fitted on, made again if they were kept in the corpus."""
+        view = self.corpus.only(self.numbers) if self.name else self.corpus
+        return Bags(view, self.settings["sample"], self.settings["chosen"])
 
     def _ranked_words(self, top: int) -> list[np.ndarray]:
         listed = self.arrays["listed"]
@@ -166,8 +175,10 @@ def clusters(
     corpus = as_corpus(corpus)
     tables = ("documents", "overview", "summaries", "tree")
     show = require_table(corpus, tables, with_columns, show, by)
-    fitting = {"count": count, "method": method, "sample": sample, "seed": seed}
-    found = Clusters.requested(corpus, analysis, store, **fitting)
+    found = Clusters.shown(
+        corpus, analysis, store, count=count, method=method, sample=sample, seed=seed
+    )
+    found.announce()
     if show == "documents":
         return found.documents(with_columns)
     if show == "summaries":

@@ -17,7 +17,8 @@ from wenmai.learn.columns import count_ids
 from wenmai.learn.matrices import best, group_sums, shares, with_values
 from wenmai.learn.topics import PRIORS, TopicModel, train_topics
 from wenmai.mining.sample import content_sample
-from wenmai.mining.themes.analysis import LISTED_WORDS, Themes, require_table, shown_name
+from wenmai.mining.stored import shown_name
+from wenmai.mining.themes.analysis import LISTED_WORDS, Themes, require_table
 from wenmai.mining.themes.bags import Bags, informative_columns
 from wenmai.mining.themes.clusters import Clusters
 from wenmai.mining.themes.hashed import HashedWords
@@ -64,6 +65,7 @@ class Topics(Themes):
     """
 
     unit = "topic"
+    _LEFT_OUT = "They have no topic, and the topics' shares and counts are of the others."
 
     def __init__(
         self,
@@ -78,8 +80,7 @@ class Topics(Themes):
         if not isinstance(start := corpus, Clusters):
             bags = Bags(as_corpus(start), sample, not count)
             start = Clusters(bags, count and min(count, len(bags)), seed=seed)
-        bags = Bags(start.corpus.only(start.numbers), sample) if start.name else start.bags
-        chosen = not count and start.settings["chosen"]
+        bags, chosen = start.bags, not count and start.settings["chosen"]
         self._begin(bags, count or start.count, chosen, method, seed)
         clusters = np.zeros(len(bags.copies) + 1, np.int64)
         clusters[bags.rows] = start.values["cluster"]
@@ -164,15 +165,17 @@ def shown_themes(corpus: Corpus) -> tuple[Clusters, Topics] | None:
     """
     names = shown_name(corpus, "clusters"), shown_name(corpus, "topics")
     if not all(names):
+        sample = content_sample(corpus)
         try:
-            bags = Bags(content_sample(corpus), bounded=True)
+            default = Clusters.default(sample, lambda: Clusters(sample))
         except WenmaiError:
             return None
-        if len(bags) < _FEWEST_REPORTED and not any(names):
+        if default.settings["fitted"] < _FEWEST_REPORTED and not any(names):
             return None
-        default = Clusters(bags)
     clusters = Clusters.shown(corpus, names[0]) if names[0] else default
-    return clusters, Topics.shown(corpus, names[1]) if names[1] else Topics(default)
+    if names[1]:
+        return clusters, Topics.shown(corpus, names[1])
+    return clusters, Topics.default(sample, lambda: Topics(default))
 
 
 def topics(
@@ -211,8 +214,10 @@ def topics(
         show = require_table(corpus, tables, with_columns, show, by)
     elif by or show not in (None, "overview", "documents"):
         raise WenmaiError("`show=`, `by=` and `infer=` each choose the table. Give one of them.")
-    fitting = {"count": count, "method": method, "sample": sample, "seed": seed}
-    found = Topics.requested(corpus, analysis, store, **fitting)
+    found = Topics.shown(
+        corpus, analysis, store, count=count, method=method, sample=sample, seed=seed
+    )
+    found.announce()
     if new is not None:
         return predict_documents(
             new, lambda batch: found.infer([d.text for d in batch]), "Inferring", with_columns

@@ -3,12 +3,11 @@
 from pathlib import Path
 
 from wenmai.corpus.corpus import Corpus
-from wenmai.report.corpus.codes import codes_section
 from wenmai.report.corpus.duplicates import duplicates_section
 from wenmai.report.corpus.groups import groups_section
 from wenmai.report.corpus.network import network_section
 from wenmai.report.corpus.overview import overview_section
-from wenmai.report.corpus.stance import stance_section
+from wenmai.report.corpus.stored import stored_sections
 from wenmai.report.corpus.themes import theme_sections
 from wenmai.report.corpus.timeline import time_section
 from wenmai.report.corpus.wording import new_words_section, word_sections
@@ -28,8 +27,7 @@ def _sections(corpus: Corpus) -> list[Section]:
         groups_section(corpus),
         network_section(corpus),
         *theme_sections(corpus),
-        codes_section(corpus),
-        stance_section(corpus),
+        *stored_sections(corpus),
         duplicates_section(corpus),
         examples,
     ]

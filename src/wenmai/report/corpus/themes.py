@@ -92,6 +92,6 @@ def theme_sections(corpus: Corpus) -> list[Section]:
         return []
     clusters, topics = found
     return [
-        _section(corpus, clusters, _cluster_blocks(clusters), "Each document is in one cluster."),
+        _section(corpus, clusters, _cluster_blocks(clusters), "No document is in two clusters."),
         _section(corpus, topics, _topic_blocks(topics), "A document may mix several topics."),
     ]

@@ -6,6 +6,7 @@ from wenmai import progress
 from wenmai.corpus.corpus import Corpus
 from wenmai.files.codebook import parse_codebook
 from wenmai.mining.counts import codes
+from wenmai.mining.stored import origin, stored_view
 from wenmai.report.figures import bars, heat_map
 from wenmai.web.asking import Ask, answers
 from wenmai.web.pages.documents import SETS
@@ -14,7 +15,9 @@ _TESTS = ["code", "chi_square", "p", "cramers_v", "reliable"]
 
 
 def _counts(corpus: Corpus, name: str | None, by: str | None) -> dict[str, Any]:
-    rules = parse_codebook(codes.stored_codebook(corpus, name))
+    rules, corpus = parse_codebook(codes.stored_codebook(corpus, name)), stored_view(corpus, name)
+    if name and corpus.analyses[name].filters:
+        progress.note(origin(corpus, name))
     coded = codes.apply_rules(corpus, rules)
     totals = codes.count_codes(corpus, coded)
     found: dict[str, Any] = {"rules": [*rules.items()], "totals": totals}

@@ -5,7 +5,7 @@ from typing import Any
 from wenmai import progress
 from wenmai.corpus.corpus import Corpus
 from wenmai.learn.clustering import MOST_CLUSTERS
-from wenmai.mining.themes.analysis import shown_name
+from wenmai.mining.stored import shown_name
 from wenmai.mining.themes.clusters import Clusters
 from wenmai.mining.themes.topics import Topics
 from wenmai.report.corpus.themes import SUMMARY_SENTENCES, topic_shares
