@@ -52,6 +52,7 @@ class Bags:
 
     A model learns from the first bags: all, or `sample`, or few enough to be quick if `bounded`.
     They are `counts`, with a column for each of `words`. `others` has the vocabulary's columns.
+    Bounded bags that are more than a fit would start from are `is_large`, and get fewer passes.
     """
 
     def __init__(self, corpus: Corpus, sample: int | None = None, bounded: bool = False) -> None:
@@ -74,6 +75,7 @@ class Bags:
         documents, self.copies = filled[firsts[order]], copies[order]
         self._sizes, self.start_rows = np.diff(matrix.indptr)[documents], None
         totals = np.cumsum(self._sizes[:size])
+        self.is_large = bounded and (size > _START_ROWS[1] or totals[-1] > _START_CELLS)
         if bounded and (size > _WHOLE_ROWS or totals[-1] > _WHOLE_CELLS):
             self.start_rows = int(np.clip(totals.searchsorted(_START_CELLS), *_START_ROWS))
             sample = 2 * self.start_rows

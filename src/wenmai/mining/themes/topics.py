@@ -91,7 +91,7 @@ class Topics(Themes):
             self.count,
             method,
             clusters=(clusters[placed] - 1) % self.count,
-            passes=_PASSES if bags.start_rows else 2 * _PASSES,
+            passes=_PASSES if bags.is_large else 2 * _PASSES,
             seed=seed,
         )
         others = _mixes(model, bags.others[:, self._words], _PLACING_PASSES)
