@@ -98,3 +98,14 @@ def test_a_prediction_is_stored_filtered_on_and_exported(example, rows, run, tmp
         row["label"] for row in predicted
     }
     assert "guess = business" in run("export", corpus, "--format", "conllu", "--no-tags").stdout
+
+
+def test_groups_that_are_numbers_go_by_size(file):
+    frame = pd.read_csv(file).assign(wave=lambda rows: rows.index % 12 + 1)
+    corpus = wenmai.open_source(frame)
+    for rows in (
+        wenmai.codes(corpus, {"a": "補助"}, by="wave"),
+        wenmai.topics(corpus, by="wave"),
+        wenmai.trend(corpus, **LISTS, by="wave"),
+    ):
+        assert list(dict.fromkeys(rows["group"])) == [str(n) for n in range(1, 13)]

@@ -18,7 +18,7 @@ from wenmai.files.tables import read_table
 
 ROOT = Path(__file__).parents[2]
 PASSED_OVER = re.compile(
-    r"python3 -m venv |pip install |python -m (benchmarks|recipes)\.|wenmai serve\b"
+    r"python3 -m venv |pip install |npm |python -m (benchmarks|recipes)\.|wenmai serve\b"
 )
 
 

@@ -47,6 +47,14 @@ def groups_of(corpus: Corpus, numbers: np.ndarray, by: str) -> pd.Series:
     return groups
 
 
+def number_groups(groups: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """Return each group's place, or -1, and their names in order. Numbers go by size: 2, 10."""
+    names = pd.Index(groups.dropna().unique()).sort_values()
+    sizes = pd.to_numeric(names, errors="coerce")
+    names = names if sizes.hasnans else names[sizes.argsort(kind="stable")]
+    return names.get_indexer(groups), names
+
+
 def group_views(corpus: Corpus, by: str, most: int) -> dict[str, Corpus]:
     """Return a view for each of at most `most` groups: periods in order, others largest first."""
     groups = groups_of(corpus, corpus.numbers, by)

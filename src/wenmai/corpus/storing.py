@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from wenmai import progress
 from wenmai.corpus.annotations import ASSIGNED, SavedAnalysis, StoredColumn
 from wenmai.corpus.catalogue import write_catalogue
 from wenmai.corpus.columns import Column
@@ -124,13 +123,3 @@ def change_notice(corpus: Corpus, name: str) -> str:
     changes = corpus.analyses[name].changes(corpus.snapshot.catalogue)
     notice = f"The corpus has changed since {name!r} was stored: {'; '.join(changes)}."
     return notice if changes else ""
-
-
-def open_analysis(corpus: Corpus, kind: str, name: str | None = None) -> SavedAnalysis | None:
-    """Return the analysis that `find_analysis` names, and tell the user which it is."""
-    if (name := find_analysis(corpus, kind, name)) is None:
-        return None
-    analysis = corpus.analyses[name]
-    chosen = f", of {'; '.join(analysis.filters)}" if analysis.filters else ""
-    progress.note(f"This is the stored {name!r}{chosen}. {change_notice(corpus, name)}".strip())
-    return analysis

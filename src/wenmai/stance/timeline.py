@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.groups import PERIODS, groups_of, is_period, period_names
+from wenmai.corpus.groups import PERIODS, groups_of, is_period, number_groups, period_names
 from wenmai.corpus.periods import period_count, period_starts, periods_between
 from wenmai.errors import WenmaiError
 from wenmai.stance.events import Event, Events, read_events
@@ -65,7 +65,7 @@ def axis_of(corpus: Corpus, by: str, events: Events = None) -> TrendAxis:
     places = np.where(corpus.chosen, 0, -1)
     if by.lower() == ALL and ALL not in map(str.lower, corpus.columns):
         return TrendAxis(ALL, [ALL], places)
-    places[corpus.numbers], names = groups_of(corpus, corpus.numbers, by).factorize(sort=True)
+    places[corpus.numbers], names = number_groups(groups_of(corpus, corpus.numbers, by))
     if names.empty:
         raise WenmaiError(f"None of the chosen posts has a value of {by}.")
     return TrendAxis(by, names.tolist(), places)

@@ -13,7 +13,7 @@ import pandas as pd
 from wenmai import progress
 from wenmai.corpus import storing
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.groups import groups_of
+from wenmai.corpus.groups import groups_of, number_groups
 from wenmai.corpus.results import ColumnNames, document_rows, listed_names
 from wenmai.corpus.source import SourceLike, as_corpus
 from wenmai.errors import WenmaiError, require_choice
@@ -108,7 +108,7 @@ def count_codes(
     """Return a row for each code or, with `by`, for each code and group."""
     if by is None:
         return pd.DataFrame([_counts(code, m.sum(), len(corpus)) for code, m in coded.items()])
-    numbers, names = pd.factorize(groups_of(corpus, corpus.numbers, by), sort=True)
+    numbers, names = number_groups(groups_of(corpus, corpus.numbers, by))
     if len(names) > MOST_GROUPS:
         raise WenmaiError(f"{by} has {len(names):,} values, and `by=` takes {MOST_GROUPS:,}.")
     count = partial(np.bincount, minlength=len(names) + 1)

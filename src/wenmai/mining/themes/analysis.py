@@ -13,7 +13,7 @@ import pandas as pd
 from wenmai import progress
 from wenmai.corpus import storing
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.groups import groups_of, is_period, periods_of
+from wenmai.corpus.groups import groups_of, is_period, number_groups, periods_of
 from wenmai.corpus.layers import read_layer
 from wenmai.corpus.results import ColumnNames, document_rows, listed_names
 from wenmai.corpus.source import SourceLike, as_corpus
@@ -268,7 +268,7 @@ class Themes(ABC):
         return self._within(groups_of(self.corpus, self.numbers, name))
 
     def _within(self, groups: pd.Series) -> pd.DataFrame:
-        codes, names = pd.factorize(groups, sort=True)
+        codes, names = number_groups(groups)
         sizes, means = (each[1:] for each in self._shares(codes + 1, len(names) + 1))
         rows = {
             groups.name: names.repeat(self.count),
