@@ -1,6 +1,6 @@
 """A corpus as it stood when it was opened, or a selection of its documents."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ import numpy as np
 
 from wenmai.compiled.threads import map_threads
 from wenmai.corpus.filters import Where, conditions, matching, period
+from wenmai.errors import WenmaiError
 from wenmai.files.document import Document
 from wenmai.text.codes import bounds_of, ranges, to_text
 
@@ -142,6 +143,16 @@ class Corpus:
         limits = [f"{n} {d}" for n, d in (("since", since), ("until", until)) if d is not None]
         view.filters = (*self.filters, *map("".join, conditions(where)), *limits)
         view.borrowed = self.borrowed if borrowed is None else borrowed
+        return view
+
+    def with_ids(self, ids: Iterable[str]) -> "Corpus":
+        """Return the documents in view with these `ids`. One that several files use is refused."""
+        view, files = self.select({"id": list(ids)}), dict[str, str]()
+        sources = self.snapshot.cells("source", view.numbers)
+        for name, source in zip(view.ids(view.numbers), sources, strict=True):
+            if files.setdefault(name, source) != source:
+                mend = f'Choose one with `where="source={source}"`.'
+                raise WenmaiError(f"Several files have a document {name!r}. {mend}")
         return view
 
     def document(self, number: int) -> Document:

@@ -63,7 +63,8 @@ def predict_documents(
         progress.advance(len(batch))
     if unseen and corpus is None:
         raise WenmaiError(f"The input has no column {min(unseen)!r}, or nothing in it.")
-    table = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+    parts = [part for part in parts if len(part)] or parts[:1]
+    table = pd.concat(parts, ignore_index=True) if parts[1:] else parts[0]
     if store and corpus is not None:
         fields = {column: table[field].tolist() for field, column in columns.items()}
         storing.store(corpus, made_by, fields, table["document"].to_numpy())

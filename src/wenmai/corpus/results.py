@@ -8,7 +8,6 @@ import pandas as pd
 
 from wenmai.corpus.columns import OWN_COLUMNS
 from wenmai.corpus.corpus import Corpus
-from wenmai.errors import WenmaiError
 from wenmai.files.document import Document
 
 # Names of columns to add to a result: metadata, stored columns, `date` or `text`.
@@ -26,8 +25,12 @@ def joinable(rows: Any, numbers: np.ndarray, ids: Sequence[str]) -> pd.DataFrame
         return pd.DataFrame(
             keys | {name: c for name, c in rows.items() if name not in keys}, copy=False
         )
-    rest = rows.drop(columns=list(keys), errors="ignore").reset_index(drop=True)
-    return pd.concat([pd.DataFrame(keys), rest], axis=1)
+    table = rows.reset_index(drop=True)
+    for place, (name, cells) in enumerate(keys.items()):
+        if name in table:
+            del table[name]
+        table.insert(place, name, cells)
+    return table
 
 
 def add_columns(rows: pd.DataFrame, names: ColumnNames, cells: Callable[[str], list]) -> None:
@@ -51,18 +54,6 @@ def corpus_cells(corpus: Corpus, numbers: np.ndarray, name: str) -> list[Any]:
         texts = {number: corpus.text(number) for number in set(numbers.tolist())}
         return [texts[number] for number in numbers.tolist()]
     return corpus.column(name).cells(numbers)
-
-
-def with_ids(corpus: Corpus, ids: Iterable[str]) -> Corpus:
-    """Return the documents in view with these ids. An id that several files use is refused."""
-    view, files = corpus.select({"id": list(ids)}), dict[str, str]()
-    sources = view.snapshot.cells("source", view.numbers)
-    for name, source in zip(view.ids(view.numbers), sources, strict=True):
-        if files.setdefault(name, source) != source:
-            raise WenmaiError(
-                f'Several files have a document {name!r}. Choose one: `where="source={source}"`.'
-            )
-    return view
 
 
 def document_rows(

@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from itertools import chain
 from pathlib import Path
-from typing import Any, Self
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, Self
 
 from wenmai.corpus.source import Source, SourceLike, open_source
 from wenmai.errors import WenmaiError
@@ -17,14 +15,15 @@ from wenmai.files.models import Stored
 from wenmai.files.options import ReadOptions
 from wenmai.files.walk import list_files, suffix_of
 from wenmai.metrics import set_scores
-from wenmai.places import scoring
 from wenmai.places.addresses.finder import find_addresses
-from wenmai.places.extraction import find_places
 from wenmai.places.names.features import join_lines
 from wenmai.places.names.labelling import NameList
 from wenmai.places.names.tagger import KIND, VERSION, PlaceTagger, open_tagger, restored_tagger
 from wenmai.places.training import train_tagger
 from wenmai.text.given import listed_texts
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 KnownNames = str | Path | Iterable[str]
 
@@ -88,8 +87,10 @@ class NameModel(PlaceTagger, Estimator):
         """Return the names in each of the texts `X`."""
         return [[text[start:end] for start, end in self._spans(text)] for text in listed_texts(X)]
 
-    def evaluate(self, X: SourceLike, y: Any = None, *, details: bool = False) -> pd.DataFrame:
+    def evaluate(self, X: SourceLike, y: Any = None, *, details: bool = False) -> "pd.DataFrame":
         """Return how well the mentions of the names `y` are found, with `details` in each text."""
+        import pandas as pd
+
         names, found, right = _name_list(self.names if y is None else y), [], []
         for number, document in enumerate(open_source(X).documents(keep_empty=True)):
             listed = names.find(document.text)
@@ -104,11 +105,14 @@ class NameModel(PlaceTagger, Estimator):
 
     def evaluate_data(
         self, data: Any, reading: ReadOptions | None = None, *, details: bool = False
-    ) -> pd.DataFrame:
+    ) -> "pd.DataFrame":
         """Return the scores of addresses and their pairing, with `details` for each site.
 
         `data` is JSON Lines of labels, and the pages. Without pages, they lie beside the labels.
         """
+        from wenmai.places import scoring
+        from wenmai.places.extraction import find_places
+
         source = open_source(data, reading)
         paths = [path for part in source.parts if isinstance(part, list) for path in part]
         files = [path for path in paths if suffix_of(path.name) == ".jsonl"]

@@ -154,6 +154,7 @@ def extract(
     if rows.empty:
         advice = " Say where they are: `lines=True`, `notes=True` or `prose=True`."
         progress.note("No references were found." + advice * (not levels and not lines))
-    rows = rows.rename(columns={"id": "document_id"}).astype({"year": "Int64"})
+    rows = rows.rename(columns={"id": "document_id"})
+    rows["year"] = rows["year"].astype("Int64")
     rows.insert(1, "id", [csl["id"] for csl in rows["csl"]])
     return rows

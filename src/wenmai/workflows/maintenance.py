@@ -10,7 +10,6 @@ from wenmai.corpus.columns import Column
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.corrections import correct
 from wenmai.corpus.filters import Where, conditions, matching
-from wenmai.corpus.results import with_ids
 from wenmai.corpus.writer import Writer
 from wenmai.errors import WenmaiError
 from wenmai.workflows.reporting import renew_report
@@ -72,7 +71,7 @@ def remove(
                 progress.note(f"Rows that another file gave too, and so are kept: {kept:,}.")
         else:
             corpus = corpus.select(where, since, until)
-            numbers = (with_ids(corpus, ids) if ids else corpus).numbers.tolist()
+            numbers = (corpus.with_ids(ids) if ids else corpus).numbers.tolist()
             count, erased = len(numbers), set(numbers)
             writer.withdraw(numbers, lambda each: each.document in erased)
         if numbers:

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-import pandas as pd
 
 from wenmai.academic.moves.labelled import (
     paired,
@@ -29,6 +28,9 @@ from wenmai.language.english.analysis import analyze
 from wenmai.learn.validation import class_scores, overall_scores
 from wenmai.mining.text_model import TextModel
 from wenmai.text.codes import batches, bounds_of
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 PATH = SHIPPED / "moves.safetensors"
 _SENTENCES_AT_ONCE = 10_000
@@ -118,8 +120,10 @@ class MoveTagger(TextModel):
         """Return the moves of one text's sentences, in order."""
         return self.predict([sentences])[0]
 
-    def evaluate(self, X: Texts, y: Any = None, *, details: bool = False) -> pd.DataFrame:
+    def evaluate(self, X: Texts, y: Any = None, *, details: bool = False) -> "pd.DataFrame":
         """Return one row of overall scores, or with `details` a row for each label."""
+        import pandas as pd
+
         texts = respelled(paired(X, y), self.labels)
         right = np.array([label for text in texts for label in text.labels], str)
         if not set(self.labels) & set(right):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from wenmai import progress
 from wenmai.corpus.corpus import Corpus
-from wenmai.corpus.results import ColumnNames, document_rows, with_ids
+from wenmai.corpus.results import ColumnNames, document_rows
 from wenmai.errors import WenmaiError
 from wenmai.mining.kwic import KIND_NAMES
 
@@ -65,7 +65,7 @@ def numbers_of(corpus: Corpus, documents: str | int | Iterable[str | int]) -> li
             raise WenmaiError(f"{corpus.name} has no document number {name}.")
     if len(firsts) < len(ids):  # Where ids repeat, the one in view is meant.
         with progress.without_notes():
-            view = with_ids(corpus, (name for name in listed if isinstance(name, str)))
+            view = corpus.with_ids(name for name in listed if isinstance(name, str))
         firsts |= dict(zip(view.ids(view.numbers[::-1]), view.numbers[::-1].tolist(), strict=True))
     return [firsts[name] if isinstance(name, str) else int(name) for name in listed]
 
