@@ -1,5 +1,6 @@
 """A draft's moves, held against those of a field's introductions."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -81,9 +82,10 @@ def _review(
         openings = [item.text for item in suggester.suggest("", move, _OPENINGS)]
         norms[move] = shares.mean(), *np.quantile(shares, _USUAL), (shares > 0).mean(), openings
     for draft in _by_draft(sentences):
-        keys = draft[["document", "id", "source"]].iloc[0]
+        keys = [draft[name].iat[0] for name in ("document", "id", "source")]
+        counts = Counter(draft["move"].tolist())
         for move, (mean, low, high, papers, openings) in norms.items():
-            count = int((draft["move"] == move).sum())
+            count = counts[move]
             share = count / len(draft)
             verdict = _verdict(share, low, high, papers)
             rows.append((*keys, move, count, share, verdict, mean, low, high, papers, openings))

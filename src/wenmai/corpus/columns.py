@@ -8,10 +8,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wenmai.files.document import Document
 from wenmai.files.models import Stored
 
 # The fields of a document that serve as columns, beside its metadata.
 OWN_COLUMNS = ("id", "source", "title", "date", "label")
+
+
+def document_cell(document: Document, name: str) -> Any:
+    """Return a document's value in a column, or its `text`."""
+    key = name.lower()
+    own = getattr(document, key) if key in (*OWN_COLUMNS, "text") else None
+    return own or next((v for n, v in document.metadata.items() if n.lower() == key), None)
 
 
 def to_bytes(value: Any) -> np.ndarray:

@@ -7,14 +7,8 @@ import numpy as np
 import pandas as pd
 
 from wenmai import progress
-from wenmai.corpus.results import (
-    ColumnNames,
-    add_columns,
-    corpus_cells,
-    document_cell,
-    joinable,
-    listed_names,
-)
+from wenmai.corpus.columns import document_cell
+from wenmai.corpus.results import ColumnNames, add_columns, corpus_cells, joinable, listed_names
 from wenmai.corpus.source import Source
 from wenmai.errors import WenmaiError
 from wenmai.files.document import Document

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wenmai.corpus.columns import OWN_COLUMNS
 from wenmai.corpus.corpus import Corpus
-from wenmai.files.document import Document
 
 # Names of columns to add to a result: metadata, stored columns, `date` or `text`.
 ColumnNames = str | Iterable[str]
@@ -41,12 +39,6 @@ def add_columns(rows: pd.DataFrame, names: ColumnNames, cells: Callable[[str], l
             rows[name] = added
         elif rows[name].fillna("").tolist() != added.fillna("").tolist():
             rows[f"document_{name}"] = added
-
-
-def document_cell(document: Document, name: str) -> Any:
-    key = name.lower()
-    own = getattr(document, key) if key in (*OWN_COLUMNS, "text") else None
-    return own or next((v for n, v in document.metadata.items() if n.lower() == key), None)
 
 
 def corpus_cells(corpus: Corpus, numbers: np.ndarray, name: str) -> list[Any]:

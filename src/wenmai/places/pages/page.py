@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from wenmai.corpus.results import document_cell
+from wenmai.corpus.columns import document_cell
 from wenmai.files.document import Document
 from wenmai.files.formats.whole import set_date
 from wenmai.places.pages.outline import STARTS_LINE, Outline
