@@ -1,6 +1,7 @@
 """Telling which documents of a file a corpus already has. In doubt, both are kept."""
 
 import re
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -48,7 +49,7 @@ class Register:
         self.rewritten: list[int] = []
         # Rows that another file gave too. A row that this run stores is numbered on from the last.
         self.occurrences: list[Occurrence] = []
-        self._numbers_of_added: list[int] = []
+        self._numbers_of_added = array("q")
         self._files_met: set[tuple[str, str, int]] = set()
         self._copies: dict[int, dict[str | None, list[int]]] = {}
 
@@ -151,7 +152,7 @@ class Register:
                     entries[row], states[row], is_fresh[row] = successor, successor.state, True
         fresh = list(compress(entries, is_fresh.tolist()))
         first = known.stored + self._tally.stored
-        self._numbers_of_added += range(first, first + len(fresh))
+        self._numbers_of_added.extend(range(first, first + len(fresh)))
         known.add(keys[is_fresh], states[is_fresh], np.full(len(fresh), origin))
         absent = int(known.is_open[known.stored_from([origin])].sum())
         if absent and fresh and Path(entries[0].document.origin).is_absolute():
