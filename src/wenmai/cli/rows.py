@@ -1,7 +1,7 @@
 """The options and output that every command with rows shares."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,19 +14,16 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 FORMATS = ("table", "jsonl", "csv", "xlsx")
-with_option = click.option(
+_output_option = partial(click.option, cls=SharedOption, section="Output")
+with_option = _output_option(
     "--with",
     "with_columns",
-    cls=SharedOption,
-    section="Output",
     multiple=True,
     metavar="COLUMN",
     help="Add this column, or date or text, to rows about documents. May be repeated.",
 )
-store_option = click.option(
+store_option = _output_option(
     "--store",
-    cls=SharedOption,
-    section="Output",
     metavar="NAME",
     help="Keep the result in the corpus under this name, to filter, group and export by.",
 )
@@ -38,10 +35,8 @@ analysis_option = click.option(
     metavar="NAME",
     help="Use what was stored under this name. By default, the latest.",
 )
-report_option = click.option(
+report_option = _output_option(
     "--report",
-    cls=SharedOption,
-    section="Output",
     type=click.Path(path_type=Path),
     metavar="FILE.html|FOLDER",
     help="Also write a report, as this page or into this folder.",
@@ -65,19 +60,15 @@ def show(rows: "DataFrame", form: str | None, output: Path | None) -> None:
 
 def output_options(*more_formats: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Add `--format` and `-o`, which arrive as `form` and `output`."""
-    form = click.option(
+    form = _output_option(
         "--format",
         "form",
-        cls=SharedOption,
-        section="Output",
         type=click.Choice([*FORMATS, *more_formats], case_sensitive=False),
         help="How to write the rows. By default, as the name of the output file suggests.",
     )
-    output = click.option(
+    output = _output_option(
         "-o",
         "--output",
-        cls=SharedOption,
-        section="Output",
         type=click.Path(dir_okay=False, path_type=Path),
         help="Write to this file.",
     )

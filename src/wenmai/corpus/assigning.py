@@ -13,7 +13,7 @@ from wenmai.corpus.annotations import ASSIGNED
 from wenmai.corpus.corpus import Corpus
 from wenmai.corpus.joining import documents_in, unguarded
 from wenmai.corpus.results import ColumnNames, listed_names
-from wenmai.corpus.storing import store
+from wenmai.corpus.storing import RESERVED, store
 from wenmai.errors import WenmaiError
 from wenmai.files.tables import read_table
 from wenmai.files.tables.frames import frame_table
@@ -56,9 +56,7 @@ def assign(
     stored = corpus.snapshot.stored_columns.items()
     results = {name.lower() for name, column in stored if column.made_by != ASSIGNED}
     names = [given.require(name) for name in listed_names(columns)] or [
-        name
-        for name in given.columns
-        if name.lower() not in ("document", "id", "text", "date", "title", "source")
+        name for name in given.columns if name.lower() not in RESERVED
     ]
     cells = {name: _values(given[name]) for name in names}
     rows = [row for row in range(len(given)) if any(values[row] for values in cells.values())]

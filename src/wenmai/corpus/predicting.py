@@ -33,13 +33,12 @@ def predict_documents(
     names, corpus = listed_names(with_columns), source.stored
     columns = {f: f"{store}_{f}" if n else store for n, f in enumerate(stored)} if store else {}
     made_by = f"predicted {stored[0]}" if stored else ""
-    if store and corpus is None:
-        raise WenmaiError("Only a corpus can store a result. First make one with `mine()`.")
-    if corpus is not None:
+    if store:
         from wenmai.corpus import storing
 
         for column in columns.values():
             storing.require_storable(corpus, column, made_by)
+    if corpus is not None:
         for name in names:
             corpus_cells(corpus, corpus.numbers[:0], name)  # Refuses a wrong name now.
     progress.stage(stage, None if corpus is None else len(corpus))

@@ -13,25 +13,25 @@ from wenmai.corpus.corpus import Corpus
 from wenmai.errors import WenmaiError
 from wenmai.files.tables.frames import cell_text
 
-_RESERVED = ("document", "id", "source", "title", "date", "text")
+RESERVED = ("document", "id", "source", "title", "date", "text")
 
 
 def _spelt_as(name: str, names: Iterable[str]) -> str:
     return next((known for known in names if known.lower() == name.lower()), name)
 
 
-def require_storable(corpus: Corpus, name: str, made_by: str) -> None:
+def require_storable(corpus: Corpus | None, name: str, made_by: str) -> None:
     """Refuse a name whose use would hide or overwrite another's work. Ask before long work."""
+    if corpus is None or corpus.snapshot.is_temporary:
+        raise WenmaiError("Only a corpus can store a result. First make one with `mine()`.")
     snapshot = corpus.snapshot
     column = snapshot.stored_columns.get(_spelt_as(name, snapshot.stored_columns))
     analysis = snapshot.analyses.get(_spelt_as(name, snapshot.analyses))
-    if snapshot.is_temporary:
-        raise WenmaiError("Only a corpus can store a result. First make one with `mine()`.")
     if made_by != ASSIGNED and not len(corpus):
         raise WenmaiError("No document is chosen, so nothing is stored. Check the filters.")
     if not name or name != name.strip() or {*name} & {*"=<>"}:
         raise WenmaiError(f"{name!r} cannot name a column, since no filter could then name it.")
-    if name.lower() in _RESERVED or (
+    if name.lower() in RESERVED or (
         not column and name.lower() in map(str.lower, snapshot.file_columns)
     ):
         raise WenmaiError(f"{corpus.name} has its own column {name!r}. Choose another name.")

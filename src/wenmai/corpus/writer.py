@@ -111,12 +111,12 @@ class Writer:
     def copy_from(self, corpus: Corpus) -> None:
         """Add the documents in view of another corpus, with its stored columns as metadata."""
         self._register = self._register or Register(self.before, self.tally)
-        places = ((corpus.snapshot.locate(n), n) for n in corpus.numbers.tolist())
-        readings = ((s.is_segmented, s.entry(row), n) for (s, row), n in places)
-        for (segmented, reading, *_), group in groupby(
-            readings, lambda r: (r[0], r[1].reading, r[1].document.origin, r[1].document.is_row)
-        ):
-            entries = entries_of((corpus.document(number) for *_, number in group), reading)
+        snapshot, numbers = corpus.snapshot, corpus.numbers
+        are_segmented = [snapshot.locate(number)[0].is_segmented for number in numbers.tolist()]
+        fields = (snapshot.cells(name, numbers) for name in ("reading", "origin", "is_row"))
+        documents = iter(corpus)
+        for (segmented, reading, *_), run in groupby(zip(are_segmented, *fields, strict=True)):
+            entries = entries_of((next(documents) for _ in run), reading)
             self._packer.add(self._register.admit(entries), segmented)
 
     @cached_property
